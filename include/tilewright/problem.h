@@ -1,0 +1,126 @@
+// What to compute: D = activation(alpha * A * B + beta * C + bias). Needs no OpenCL header.
+// Zero is the default of every field, so a designated initialiser names only what it needs.
+#ifndef TILEWRIGHT_PROBLEM_H
+#define TILEWRIGHT_PROBLEM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// The same type as cl_mem.
+typedef struct _cl_mem *tw_buffer;  // NOLINT(bugprone-reserved-identifier,cert-dcl*)
+
+typedef enum tw_dtype {
+  TW_DTYPE_DEFAULT = 0,
+  TW_F32 = 1,
+  TW_F64 = 2,
+  TW_F16 = 3,
+  TW_BF16 = 4,
+  TW_E4M3 = 5,
+  TW_E5M2 = 6,
+  TW_I8 = 7,
+  TW_U8 = 8,
+  TW_I32 = 9,
+  // Packed types, for A and B only. Their offset, ld and batch strides count bytes.
+  // Below a byte, the earlier element takes the lower bits.
+  TW_I4 = 10,
+  TW_U4 = 11,
+  TW_I2 = 12,
+  TW_U2 = 13,
+  TW_E2M1 = 14,
+  // ggml's blocks, as they lie in a GGUF file. They run along k: A row-major, B column-major.
+  TW_Q8_0 = 15,
+  TW_Q4_0 = 16,
+  TW_Q4_1 = 17,
+  TW_Q4_K = 18,
+  TW_Q6_K = 19,
+  TW_MXFP4 = 20,
+} tw_dtype;
+
+typedef enum tw_layout { TW_ROW_MAJOR = 0, TW_COL_MAJOR = 1 } tw_layout;
+
+// Lets a device with matrix hardware multiply f32 operands in fewer bits.
+typedef enum tw_precision {
+  TW_PRECISION_FULL = 0,
+  TW_PRECISION_TF32 = 1,    // 10 bits of mantissa
+  TW_PRECISION_TF32X3 = 2,  // three tf32 products, close to f32
+} tw_precision;
+
+typedef enum tw_activation {
+  TW_ACTIVATION_NONE = 0,
+  TW_RELU = 1,
+  TW_GELU = 2,
+  TW_GELU_TANH = 3,
+  TW_SILU = 4,
+} tw_activation;
+
+typedef enum tw_bias_axis {
+  TW_BIAS_NONE = 0,
+  TW_BIAS_PER_ROW = 1,  // m values
+  TW_BIAS_PER_COL = 2,  // n values
+} tw_bias_axis;
+
+// Offsets and strides count elements.
+typedef struct tw_matrix {
+  tw_buffer buffer;
+  size_t offset;
+  size_t ld;  // from one row to the next (column, if column-major); 0 means no gap
+  tw_layout layout;
+  tw_dtype dtype;           // default: from the problem's dtype
+  size_t batch_strides[2];  // 0 broadcasts an input
+} tw_matrix;
+
+// A gapless array that goes with a matrix.
+typedef struct tw_array {
+  tw_buffer buffer;
+  size_t offset;
+  tw_dtype dtype;  // default: f32, or for a bias the output's type
+  size_t batch_strides[2];
+} tw_array;
+
+// An element stands for (stored - zero point) * scale. Scales and zero points are gapless matrices
+// in the operand's layout, with one value for each block_rows x block_cols block; an extent of 0
+// spans the operand. Each is in use if it has a buffer or a dtype.
+typedef struct tw_scaling {
+  tw_array scales;
+  tw_array zero_points;
+  uint32_t block_rows;
+  uint32_t block_cols;
+} tw_scaling;
+
+typedef struct tw_problem {
+  size_t struct_size;  // sizeof(tw_problem), so that the struct can grow
+  size_t m, n, k;
+  double alpha;    // as in BLAS, 0 leaves A and B unread: a plain product needs 1
+  double beta;     // 0 leaves C unread
+  tw_dtype dtype;  // of every matrix that names none; default f32. C is i32 for i8, f32 for fp8.
+  tw_precision precision;
+  tw_matrix a;  // m x k
+  tw_matrix b;  // k x n
+  tw_matrix c;  // m x n
+  tw_matrix d;  // in C's layout; with no buffer and no dtype, the result replaces C
+
+  uint32_t batch_rank;  // how many entries of `batch` count: 0, 1 or 2
+  size_t batch[2];
+
+  tw_scaling a_scaling;
+  tw_scaling b_scaling;
+
+  tw_array bias;
+  tw_bias_axis bias_axis;
+  tw_activation activation;
+  // OpenCL C that defines `float epilogue(float value, uint row, uint col)` (double for f64).
+  // It runs last, after the activation.
+  const char *epilogue_source;
+
+  const char *config;   // pinned keys, such as "lhs.tiling=ordered,planes=4"; NULL pins nothing
+  tw_buffer workspace;  // scratch for this call; NULL borrows from the context's pool
+} tw_problem;
+
+#ifdef __cplusplus
+}
+#endif
+#endif

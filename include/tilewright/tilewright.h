@@ -1,0 +1,83 @@
+// Tilewright: matmul in the caller's OpenCL context, through kernels written at run time.
+// Every function may be called from many threads, on one context or one plan.
+#ifndef TILEWRIGHT_TILEWRIGHT_H
+#define TILEWRIGHT_TILEWRIGHT_H
+
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 120
+#endif
+#include <CL/cl.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <tilewright/problem.h>
+#include <tilewright/profile.h>
+#include <tilewright/recipe.h>
+#include <tilewright/stage.h>
+#include <tilewright/status.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct tw_context tw_context;
+typedef struct tw_plan tw_plan;
+
+typedef enum tw_log_level { TW_LOG_WARNING = 0, TW_LOG_INFO = 1 } tw_log_level;
+typedef void (*tw_log_function)(void *user, tw_log_level level, const char *message);
+
+typedef struct tw_context_options {
+  size_t struct_size;     // sizeof(tw_context_options)
+  const char *cache_dir;  // default: $TILEWRIGHT_CACHE_DIR, else the user's cache directory
+  const char *shipped_cache_dir;  // read-only, searched after cache_dir
+  uint64_t disk_cache_bytes;      // default: 512 MiB
+  const char *tuning_file;        // default: $TILEWRIGHT_TUNING_FILE, else the user's own
+  bool no_disk_cache;
+  bool no_tuning_file;
+  bool portable_only;  // turns every vendor path off
+  tw_log_function log;
+  void *log_user;
+} tw_context_options;
+
+typedef struct tw_cache_stats {
+  size_t struct_size;  // sizeof(tw_cache_stats), set by the caller
+  uint64_t memory_hits;
+  uint64_t disk_hits;
+  uint64_t misses;  // each is one compile
+  double compile_seconds;
+} tw_cache_stats;
+
+// `device` may be NULL if the OpenCL context has only one; `options` may be NULL.
+TW_API tw_status tw_context_create(cl_context opencl, cl_device_id device,
+                                   const tw_context_options *options, tw_context **context,
+                                   tw_error *error);
+// Work that is already enqueued still completes.
+TW_API void tw_context_destroy(tw_context *context);
+TW_API tw_status tw_context_cache_stats(tw_context *context, tw_cache_stats *stats,
+                                        tw_error *error);
+
+TW_API tw_status tw_profile_probe(cl_device_id device, tw_profile **profile, tw_error *error);
+
+// Enqueues the problem and returns without waiting for it. The wait list and the event work as in
+// any clEnqueue call. Bad input is refused before anything is enqueued.
+TW_API tw_status tw_matmul(tw_context *context, cl_command_queue queue, const tw_problem *problem,
+                           cl_uint wait_count, const cl_event *wait_list, cl_event *event,
+                           tw_error *error);
+
+// A plan chooses and compiles ahead of the first call. The problem needs no buffers yet.
+TW_API tw_status tw_plan_create(tw_context *context, const tw_problem *problem, tw_plan **plan,
+                                tw_error *error);
+TW_API void tw_plan_destroy(tw_plan *plan);
+TW_API const char *tw_plan_config(const tw_plan *plan);
+TW_API size_t tw_plan_workspace_size(const tw_plan *plan);
+
+// Like tw_matmul, with the plan's kernel. The problem may differ from the planned one in buffers,
+// sizes, scalars, offsets and strides, as long as it is aligned well enough for that kernel.
+TW_API tw_status tw_plan_run(tw_plan *plan, cl_command_queue queue, const tw_problem *problem,
+                             cl_uint wait_count, const cl_event *wait_list, cl_event *event,
+                             tw_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

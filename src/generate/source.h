@@ -1,0 +1,25 @@
+// Writes a kernel's text: a block of constants, then the chosen fragments.
+#ifndef TW_GENERATE_SOURCE_H
+#define TW_GENERATE_SOURCE_H
+
+#include "model/kernel.h"
+
+typedef struct tw_source {
+  // The owner frees it. Kernels that differ only in their number of parts of k have the same text.
+  char *text;
+  size_t length;
+  char options[96];
+  bool needs_retarget;  // pass the built binary through tw_retarget_ptx and build that
+} tw_source;
+
+// Added to the options, this makes every wait in the kernel give up after a while.
+#define TW_BOUNDED_WAITS_OPTION " -DTW_BOUNDED_WAITS"
+
+tw_status tw_source_generate(const tw_kernel *kernel, const char *epilogue_source,
+                             tw_source *source, tw_error *error);
+
+// Turns the driver's sm_90 PTX into sm_90a, with the instructions that comments hid switched on.
+// The new binary is `retargeted`'s data with its closing NUL.
+tw_status tw_retarget_ptx(const char *ptx, size_t length, tw_text *retargeted, tw_error *error);
+
+#endif

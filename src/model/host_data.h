@@ -1,0 +1,34 @@
+// A problem's operands on the host, and a check of its result against plain C arithmetic.
+// Known-answer runs, the tuner and the benchmark share it; the tests have a reference of their own.
+#ifndef TW_MODEL_HOST_DATA_H
+#define TW_MODEL_HOST_DATA_H
+
+#include "model/problem.h"
+
+typedef enum tw_fill {
+  TW_FILL_SMALL_INTEGERS,  // sums are exact, so the result must be too
+  TW_FILL_RANDOM,          // uniform in (-1, 1); integer types use their whole range
+} tw_fill;
+
+typedef struct tw_host_data {
+  tw_problem problem;  // resolved
+  tw_fill fill;
+  // What to upload, by role; NULL for a role that is not in use. C is there even if beta is 0, and
+  // D only if it is apart from C. An output that the call does not read is filled with poison.
+  void *bytes[TW_ROLE_COUNT];
+  size_t sizes[TW_ROLE_COUNT];
+  tw_role result_role;  // C or D
+} tw_host_data;
+
+// Takes any problem with no epilogue source; its buffers are ignored.
+tw_status tw_host_data_create(const tw_problem *problem, tw_fill fill, uint64_t seed,
+                              tw_host_data *data, tw_error *error);
+void tw_host_data_release(tw_host_data *data);
+
+// Checks the result of one call: no poison is left anywhere, and about `samples` elements, edges
+// among them, are right (all of them, if there are no more). `relative_error` is the norm of their
+// error over their norm. TW_WRONG_RESULT names the first element that is wrong.
+tw_status tw_host_data_check(const tw_host_data *data, const void *result, size_t samples,
+                             double *relative_error, tw_error *error);
+
+#endif

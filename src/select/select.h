@@ -1,0 +1,41 @@
+// From a workload, a profile and pinned keys to ranked kernels. Nothing here allocates.
+#ifndef TW_SELECT_SELECT_H
+#define TW_SELECT_SELECT_H
+
+#include "model/kernel.h"
+
+enum { TW_MAX_CANDIDATES = 96, TW_POOL_BYTES = 32 << 20 };
+
+typedef struct tw_request {
+  const tw_workload *workload;
+  const tw_profile *profile;
+  const tw_pins *pins;
+  size_t workspace_limit;  // candidates need no more scratch than this
+  bool widely;             // for a tuner: also configs that are never a default
+} tw_request;
+
+typedef struct tw_candidate {
+  tw_config config;  // tw_kernel_derive accepts it
+  float seconds;     // the cost model's estimate
+  const char *why;   // what the config is meant for; static text
+} tw_candidate;
+
+typedef struct tw_ranking {
+  tw_candidate candidates[TW_MAX_CANDIDATES];  // best first
+  size_t count;
+} tw_ranking;
+
+// Gives at least one candidate that keeps every pinned key, or says why there is none.
+tw_status tw_select(const tw_request *request, tw_ranking *ranking, tw_error *error);
+
+// A small problem whose kernel leans on one vendor feature, and on no higher tw_feature bit.
+typedef struct tw_feature_trial {
+  uint32_t m, n, k;
+  tw_dtype dtype;
+  const char *config;
+} tw_feature_trial;
+
+// Row-major A and C, column-major B, no gaps.
+const tw_feature_trial *tw_feature_trial_of(tw_feature feature);
+
+#endif

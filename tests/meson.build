@@ -1,0 +1,57 @@
+cmocka = dependency('cmocka')
+
+# Tests run from the source root, and write only inside the build directory.
+scratch = meson.current_build_dir() / 'scratch'
+test_environment = environment({
+  'POCL_CACHE_DIR': scratch / 'pocl',
+  'TILEWRIGHT_CACHE_DIR': scratch / 'cache',
+  'TILEWRIGHT_TUNING_FILE': scratch / 'tuning.txt',
+  'XDG_CACHE_HOME': scratch / 'xdg-cache',
+  'XDG_CONFIG_HOME': scratch / 'xdg-config',
+})
+test_defaults = {'env': test_environment, 'workdir': meson.project_source_root(), 'timeout': 600}
+
+# Every cmocka test links these.
+test_dependencies = [internal, cmocka]
+
+# One line makes a cmocka test: 'model/config' builds model/config_test.c as the test model-config.
+# Its suite says where it runs:
+#   unit     needs no device; also runs under ASan and UBSan
+#   device   compiles a few kernels; also runs under ASan and UBSan
+#   threads  like device; also runs under ThreadSanitizer
+#   sweep    compiles many kernels; left out of sanitizer runs
+# Optional keys: sources, dependencies, link_args, args, depends.
+cmocka_tests = {
+  # Base
+  'base/text': {'suite': 'unit'},
+
+  # Model
+
+  # Generator and selector
+
+  # Kernels' results
+
+  # Cache and runtime
+
+  # The command
+
+  # The CLBlast layer
+}
+
+foreach path, settings : cmocka_tests
+  name = path.replace('/', '-')
+  program = executable(
+    name, path + '_test.c', settings.get('sources', []),
+    dependencies: [test_dependencies, settings.get('dependencies', [])],
+    link_args: settings.get('link_args', []),
+  )
+  test(
+    name, program,
+    args: settings.get('args', []),
+    depends: settings.get('depends', []),
+    suite: settings['suite'],
+    # The longest start first, so that no core idles at the end.
+    priority: settings['suite'] == 'sweep' ? 1 : 0,
+    kwargs: test_defaults,
+  )
+endforeach

@@ -1,4 +1,6 @@
 library_sources += files(
   'error.c',
+  'file.c',
+  'lines.c',
   'text.c',
 )

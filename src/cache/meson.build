@@ -1,0 +1,4 @@
+library_sources += files(
+  'disk.c',
+  'key.c',
+)

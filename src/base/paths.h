@@ -1,0 +1,30 @@
+// Where the user's own files go.
+#ifndef TW_BASE_PATHS_H
+#define TW_BASE_PATHS_H
+
+#include <limits.h>
+
+#include <tilewright/status.h>
+
+// An environment variable; NULL if it is empty or unset, or if the program is set-user-ID.
+const char *tw_environment(const char *name);
+
+// `given` if it is neither NULL nor empty, else $`own_variable`, else $`xdg_variable`/`leaf`, else
+// $HOME/`home_folder`/`leaf`.
+typedef struct tw_location {
+  const char *own_variable;
+  const char *xdg_variable;
+  const char *home_folder;
+  const char *leaf;
+} tw_location;
+
+tw_status tw_path_locate(const tw_location *location, const char *given, char path[PATH_MAX],
+                         tw_error *error);
+
+// Makes a relative path absolute, so that it outlasts a change of directory.
+tw_status tw_path_absolute(const char *given, char path[PATH_MAX], tw_error *error);
+
+// Creates what is missing of the directories that lead to `path`, for this user alone.
+tw_status tw_path_make_parents(const char *path, tw_error *error);
+
+#endif

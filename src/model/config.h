@@ -81,7 +81,23 @@ typedef struct tw_pins {
   tw_config given;
 } tw_pins;
 
-// NULL and "" pin nothing.
+typedef struct tw_config_key {
+  const char *name;
+  size_t offset;  // in tw_config; of Lhs's field, for a per-operand key
+  bool per_operand;
+  uint32_t min, max;
+  const char *(*value_name)(uint32_t value);  // NULL for a number
+  const char *help;
+} tw_config_key;
+
+// The keys in the order of canonical text; NULL past the last.
+const tw_config_key *tw_config_key_at(size_t nth);
+uint32_t tw_config_get(const tw_config *config, const tw_config_key *key, tw_side side);
+void tw_config_set(tw_config *config, const tw_config_key *key, tw_side side, uint32_t value);
+// What the key allows: "1 to 16", or "off, on".
+void tw_config_key_values(const tw_config_key *key, char text[TW_CONFIG_TEXT_CAPACITY]);
+
+// NULL and "" pin nothing. Allocates nothing.
 tw_status tw_config_parse(const char *text, tw_pins *pins, tw_error *error);
 void tw_config_format(const tw_config *config, char text[TW_CONFIG_TEXT_CAPACITY]);
 void tw_pins_format(const tw_pins *pins, char text[TW_CONFIG_TEXT_CAPACITY]);
@@ -96,5 +112,7 @@ const char *tw_writer_name(uint32_t writer);
 const char *tw_schedule_name(uint32_t schedule);
 const char *tw_tiling_name(uint32_t tiling);
 const char *tw_loader_name(uint32_t loader);
+const char *tw_swizzle_name(uint32_t swizzle);
+const char *tw_layout_name(uint32_t layout);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef TW_MODEL_HOST_DATA_H
 #define TW_MODEL_HOST_DATA_H
 
+#include "model/dtype.h"
 #include "model/problem.h"
 
 typedef enum tw_fill {
@@ -20,7 +21,12 @@ typedef struct tw_host_data {
   tw_role result_role;  // C or D
 } tw_host_data;
 
-// Takes any problem with no epilogue source; its buffers are ignored.
+// NaN in every float type; in an integer, a value that is seldom right.
+static inline uint8_t tw_poison_byte(tw_dtype dtype) {
+  return tw_dtype_info_of(dtype)->kind == TW_KIND_INTEGER ? 0xA5 : 0xFF;
+}
+
+// Takes any problem with no epilogue source. Its buffers only tell whether D is apart from C.
 tw_status tw_host_data_create(const tw_problem *problem, tw_fill fill, uint64_t seed,
                               tw_host_data *data, tw_error *error);
 void tw_host_data_release(tw_host_data *data);

@@ -52,6 +52,8 @@ typedef struct tw_region {
 
 // One past the region's last byte, or 0 if it is empty. False if that overflows.
 bool tw_region_end(const tw_region *region, size_t *end_byte);
+// Where the nth slice starts, counting through one matrix of the batch after another.
+size_t tw_region_slice(const tw_region *region, size_t nth);
 
 // These take a resolved problem. A region, unlike a span, does not depend on alpha and beta.
 tw_region tw_problem_region(const tw_problem *problem, tw_role role);

@@ -100,6 +100,13 @@ bool tw_region_end(const tw_region *region, size_t *end_byte) {
   return !overflow && *end_byte <= PTRDIFF_MAX;
 }
 
+size_t tw_region_slice(const tw_region *region, size_t nth) {
+  const size_t matrix = nth / region->extents[1];
+  return region->offset + nth % region->extents[1] * region->strides[1] +
+         matrix / region->extents[3] * region->strides[2] +
+         matrix % region->extents[3] * region->strides[3];
+}
+
 static bool is_empty(const tw_problem *problem) {
   return !problem->m || !problem->n || !problem->batch[0] || !problem->batch[1];
 }

@@ -12,7 +12,10 @@ test_environment = environment({
 test_defaults = {'env': test_environment, 'workdir': meson.project_source_root(), 'timeout': 600}
 
 # Every cmocka test links these.
-test_dependencies = [internal, cmocka]
+subdir('support')
+test_dependencies = [internal, cmocka, support]
+
+try_case = executable('try-case', 'try_case.c', dependencies: support, build_by_default: false)
 
 # One line makes a cmocka test: 'model/config' builds model/config_test.c as the test model-config.
 # Its suite says where it runs:

@@ -1,0 +1,22 @@
+// The device that tests run on: $TILEWRIGHT_TEST_DEVICE is "cpu" (the default) or "gpu".
+#ifndef TW_TESTS_DEVICE_H
+#define TW_TESTS_DEVICE_H
+
+#include <tilewright/tilewright.h>
+
+typedef struct test_device {
+  cl_device_id id;
+  cl_context opencl;
+  cl_command_queue queue;  // in order
+  tw_context *context;
+} test_device;
+
+// With NULL options, the context reads no tuning file and prints its warnings.
+tw_status test_device_open(test_device *device, const tw_context_options *options, tw_error *error);
+void test_device_close(test_device *device);
+
+// For cmocka_run_group_tests: each test's *state is then the test_device.
+int test_device_setup(void **state);
+int test_device_teardown(void **state);
+
+#endif

@@ -1,0 +1,106 @@
+#include "harness.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "model/dtype.h"
+#include "reference.h"
+
+static cl_mem buffer_of(const device_case *run, tw_role role) {
+  tw_problem problem = run->problem;
+  return *tw_problem_buffer(&problem, role);
+}
+
+tw_status device_case_create(const test_device *device, const host_case *host, device_case *run,
+                             tw_error *error) {
+  *run = (device_case){device, host, host->spec.problem};
+  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+    const case_array *array = &host->arrays[role];
+    if (!array->dtype) continue;
+    const cl_mem_flags access = role == host->output ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+    cl_int code = CL_SUCCESS;
+    *tw_problem_buffer(&run->problem, role) = clCreateBuffer(
+        device->opencl, access | CL_MEM_COPY_HOST_PTR, array->size, array->bytes, &code);
+    if (code == CL_SUCCESS) continue;
+    device_case_release(run);
+    return TW_FAIL(error, TW_OPENCL_FAILED, "no buffer of %zu bytes for %s: OpenCL error %d",
+                   array->size, tw_role_name(role), code);
+  }
+  return TW_OK;
+}
+
+void device_case_release(device_case *run) {
+  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+    if (buffer_of(run, role)) clReleaseMemObject(buffer_of(run, role));
+  }
+  run->problem = (tw_problem){0};
+}
+
+static tw_status verify_role(const device_case *run, tw_role role, bool written, tw_error *error) {
+  const case_array *array = &run->host->arrays[role];
+  uint8_t *bytes = test_allocate(array->size);
+  const cl_int code = clEnqueueReadBuffer(run->device->queue, buffer_of(run, role), CL_TRUE, 0,
+                                          array->size, bytes, 0, NULL, NULL);
+  tw_status status = TW_OK;
+  if (code != CL_SUCCESS) {
+    status = TW_FAIL(error, TW_OPENCL_FAILED, "cannot read %s back: OpenCL error %d",
+                     tw_role_name(role), code);
+  } else if (written) {
+    status = reference_verify(run->host, bytes, error);
+  } else if (memcmp(bytes, array->bytes, array->size) != 0) {
+    status = TW_FAIL(error, TW_WRONG_RESULT, "the call changed %s", tw_role_name(role));
+  }
+  free(bytes);
+  return status;
+}
+
+static tw_status verify_roles(const device_case *run, bool called, tw_error *error) {
+  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+    if (!run->host->arrays[role].dtype) continue;
+    TW_TRY(verify_role(run, role, called && role == run->host->output, error));
+  }
+  return TW_OK;
+}
+
+tw_status device_case_verify(const device_case *run, tw_error *error) {
+  return verify_roles(run, true, error);
+}
+
+tw_status device_case_verify_untouched(const device_case *run, tw_error *error) {
+  return verify_roles(run, false, error);
+}
+
+static tw_status call_and_verify(const device_case *run, tw_error *error) {
+  const test_device *device = run->device;
+  const tw_status status =
+      tw_matmul(device->context, device->queue, &run->problem, 0, NULL, NULL, error);
+  TW_TRY(verify_roles(run, status == TW_OK, error));
+  return status;
+}
+
+static const char *type_of(const host_case *host, tw_role role) {
+  return tw_dtype_info_of(host->arrays[role].dtype)->name;
+}
+
+tw_status run_host_case(const test_device *device, const host_case *host, tw_error *error) {
+  device_case run;
+  TW_TRY(device_case_create(device, host, &run, error));
+  tw_error cause;
+  const tw_status status = call_and_verify(&run, &cause);
+  device_case_release(&run);
+  if (status == TW_OK) return TW_OK;
+  const tw_problem *problem = &host->spec.problem;
+  return TW_FAIL(error, status, "%zux%zux%zu, %s x %s to %s, %c%c%c: %s", problem->m, problem->n,
+                 problem->k, type_of(host, TW_ROLE_A), type_of(host, TW_ROLE_B),
+                 type_of(host, host->output), "nt"[problem->a.layout], "nt"[problem->b.layout],
+                 "nt"[problem->c.layout], cause.message);
+}
+
+tw_status run_case(const test_device *device, const matmul_case *spec, tw_error *error) {
+  host_case host;
+  host_case_create(spec, &host);
+  const tw_status status = run_host_case(device, &host, error);
+  host_case_release(&host);
+  return status;
+}

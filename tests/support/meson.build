@@ -1,0 +1,16 @@
+support_library = static_library(
+  'test-support',
+  files(
+    'device.c',
+    'formats.c',
+    'harness.c',
+    'host_case.c',
+    'reference.c',
+  ),
+  dependencies: internal,
+)
+support = declare_dependency(
+  link_with: support_library,
+  include_directories: include_directories('.'),
+  dependencies: internal,
+)

@@ -24,17 +24,18 @@ typedef struct tw_context tw_context;
 typedef struct tw_plan tw_plan;
 
 typedef enum tw_log_level { TW_LOG_WARNING = 0, TW_LOG_INFO = 1 } tw_log_level;
+// Called on whichever thread has news, perhaps on several at once. It must not call Tilewright.
 typedef void (*tw_log_function)(void *user, tw_log_level level, const char *message);
 
 typedef struct tw_context_options {
-  size_t struct_size;     // sizeof(tw_context_options)
-  const char *cache_dir;  // default: $TILEWRIGHT_CACHE_DIR, else the user's cache directory
-  const char *shipped_cache_dir;  // read-only, searched after cache_dir
+  size_t struct_size;             // sizeof(tw_context_options)
+  const char *cache_dir;          // default: $TILEWRIGHT_CACHE_DIR, else the user's cache directory
+  const char *shipped_cache_dir;  // read-only; default: $TILEWRIGHT_SHIPPED_CACHE_DIR
   uint64_t disk_cache_bytes;      // default: 512 MiB
   const char *tuning_file;        // default: $TILEWRIGHT_TUNING_FILE, else the user's own
   bool no_disk_cache;
   bool no_tuning_file;
-  bool portable_only;  // turns every vendor path off
+  bool portable_only;  // turns every vendor path off, as $TILEWRIGHT_PORTABLE=1 does
   tw_log_function log;
   void *log_user;
 } tw_context_options;
@@ -51,7 +52,7 @@ typedef struct tw_cache_stats {
 TW_API tw_status tw_context_create(cl_context opencl, cl_device_id device,
                                    const tw_context_options *options, tw_context **context,
                                    tw_error *error);
-// Work that is already enqueued still completes.
+// Work that is already enqueued still completes, and a plan works until it is destroyed too.
 TW_API void tw_context_destroy(tw_context *context);
 TW_API tw_status tw_context_cache_stats(tw_context *context, tw_cache_stats *stats,
                                         tw_error *error);

@@ -1,4 +1,6 @@
 library_sources += files(
   'disk.c',
   'key.c',
+  'tuning.c',
+  'tuning_entry.c',
 )

@@ -24,8 +24,9 @@ void tw_device_data_release(tw_device_data *data);
 tw_status tw_device_data_check(tw_device_data *data, tw_plan *plan, size_t samples,
                                double *relative_error, tw_error *error);
 
-// Wall-clock seconds for one call, over `calls` of them back to back.
-tw_status tw_device_data_time(tw_device_data *data, tw_plan *plan, size_t calls, double *seconds,
-                              tw_error *error);
+// Wall-clock seconds for one call, over `calls` of them back to back. They take turns among
+// `copy_count` uploads on one queue, so that operands need not stay in the device's cache.
+tw_status tw_device_data_time(const tw_device_data *copies, size_t copy_count, tw_plan *plan,
+                              size_t calls, double *seconds, tw_error *error);
 
 #endif

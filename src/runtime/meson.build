@@ -1,0 +1,17 @@
+library_sources += files(
+  'arena.c',
+  'build.c',
+  'choice.c',
+  'choose.c',
+  'context.c',
+  'device_data.c',
+  'guard.c',
+  'matmul.c',
+  'opencl.c',
+  'operands.c',
+  'overlap.c',
+  'pool.c',
+  'probe.c',
+  'program.c',
+  'tune.c',
+)

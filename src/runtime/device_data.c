@@ -1,0 +1,103 @@
+#include "runtime/device_data.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "runtime/opencl.h"
+
+static tw_status upload(const tw_device_data *data, tw_role role, tw_error *error) {
+  const tw_host_data *host = data->host;
+  return TW_CL(error, clEnqueueWriteBuffer(data->queue, data->buffers[role], CL_TRUE, 0,
+                                           host->sizes[role], host->bytes[role], 0, NULL, NULL));
+}
+
+static tw_status create_buffers(tw_device_data *data, tw_error *error) {
+  cl_context opencl = NULL;
+  TW_TRY(TW_CL(error, clGetCommandQueueInfo(data->queue, CL_QUEUE_CONTEXT, TW_INTO(opencl))));
+  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+    const size_t size = data->host->sizes[role];
+    if (!data->host->bytes[role] || size == 0) continue;
+    cl_int code = CL_SUCCESS;
+    data->buffers[role] = clCreateBuffer(opencl, CL_MEM_READ_WRITE, size, NULL, &code);
+    if (code == CL_INVALID_BUFFER_SIZE) {
+      return TW_FAIL(error, TW_OUT_OF_MEMORY, "%s needs %zu bytes, more than the device allocates",
+                     tw_role_name(role), size);
+    }
+    TW_TRY(tw_opencl_status(error, code, "clCreateBuffer"));
+    TW_TRY(upload(data, role, error));
+    *tw_problem_buffer(&data->problem, role) = data->buffers[role];
+  }
+  return TW_OK;
+}
+
+tw_status tw_device_data_create(cl_command_queue queue, const tw_host_data *host,
+                                tw_device_data *data, tw_error *error) {
+  *data = (tw_device_data){.host = host, .queue = queue, .problem = host->problem};
+  data->problem.workspace = NULL;
+  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+    *tw_problem_buffer(&data->problem, role) = NULL;
+  }
+  if (host->result_role == TW_ROLE_C) data->problem.d = (tw_matrix){0};
+  const tw_status status = create_buffers(data, error);
+  if (status != TW_OK) tw_device_data_release(data);
+  return status;
+}
+
+void tw_device_data_release(tw_device_data *data) {
+  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+    if (data->buffers[role]) (void)clReleaseMemObject(data->buffers[role]);
+    data->buffers[role] = NULL;
+  }
+}
+
+static tw_status run_once(tw_device_data *data, tw_plan *plan, tw_error *error) {
+  cl_event done = NULL;
+  TW_TRY(tw_plan_run(plan, data->queue, &data->problem, 0, NULL, &done, error));
+  tw_status status = TW_CL(error, clFlush(data->queue));
+  if (status == TW_OK && data->timeout_seconds > 0) {
+    bool finished = true;
+    status = tw_event_wait_until(done, tw_now() + data->timeout_seconds, &finished, error);
+    if (status == TW_OK && !finished) {
+      data->timed_out = true;
+      status = TW_FAIL(error, TW_OPENCL_FAILED, "the kernel does not end within %g s",
+                       data->timeout_seconds);
+    }
+  }
+  if (status == TW_OK) status = TW_CL(error, clWaitForEvents(1, &done));
+  (void)clReleaseEvent(done);
+  return status;
+}
+
+tw_status tw_device_data_check(tw_device_data *data, tw_plan *plan, size_t samples,
+                               double *relative_error, tw_error *error) {
+  const tw_role role = data->host->result_role;
+  cl_mem output = data->buffers[role];
+  if (output) TW_TRY(upload(data, role, error));
+  TW_TRY(run_once(data, plan, error));
+  const size_t size = data->host->sizes[role];
+  void *result = malloc(size + 1);
+  if (!result) return TW_NO_MEMORY(error);
+  tw_status status = TW_OK;
+  if (output) {
+    status = TW_CL(
+        error, clEnqueueReadBuffer(data->queue, output, CL_TRUE, 0, size, result, 0, NULL, NULL));
+  }
+  if (status == TW_OK) {
+    status = tw_host_data_check(data->host, result, samples, relative_error, error);
+  }
+  free(result);
+  return status;
+}
+
+tw_status tw_device_data_time(const tw_device_data *copies, size_t copy_count, tw_plan *plan,
+                              size_t calls, double *seconds, tw_error *error) {
+  cl_command_queue queue = copies[0].queue;
+  TW_TRY(TW_CL(error, clFinish(queue)));
+  const double start = tw_now();
+  for (size_t nth = 0; nth < calls; nth++) {
+    TW_TRY(tw_plan_run(plan, queue, &copies[nth % copy_count].problem, 0, NULL, NULL, error));
+  }
+  TW_TRY(TW_CL(error, clFinish(queue)));
+  *seconds = (tw_now() - start) / (double)calls;
+  return TW_OK;
+}

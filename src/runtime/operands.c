@@ -1,0 +1,189 @@
+#include "runtime/operands.h"
+
+#include <string.h>
+
+#include "model/dtype.h"
+#include "runtime/context.h"
+#include "runtime/opencl.h"
+#include "runtime/overlap.h"
+
+// Where a buffer's bytes really are.
+typedef struct placement {
+  cl_mem root;    // the buffer that it is part of; NULL for the caller's host memory
+  size_t origin;  // in the root, or else the address
+  size_t size;
+} placement;
+
+static tw_status locate(const tw_context *context, const char *name, cl_mem buffer,
+                        cl_mem_flags forbidden, placement *place, tw_error *error) {
+  cl_context owner = NULL;
+  cl_mem_object_type type = 0;
+  cl_mem_flags flags = 0;
+  *place = (placement){0};
+  const cl_int code = clGetMemObjectInfo(buffer, CL_MEM_TYPE, TW_INTO(type));
+  if (code == CL_INVALID_MEM_OBJECT || (code == CL_SUCCESS && type != CL_MEM_OBJECT_BUFFER)) {
+    return TW_FAIL(error, TW_INVALID_ARGUMENT, "%s is not an OpenCL buffer", name);
+  }
+  TW_TRY(tw_opencl_status(error, code, "clGetMemObjectInfo"));
+  TW_TRY(TW_CL(error, clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, TW_INTO(owner))));
+  if (owner != context->opencl) {
+    return TW_FAIL(error, TW_INVALID_ARGUMENT, "%s: the buffer belongs to another OpenCL context",
+                   name);
+  }
+  TW_TRY(TW_CL(error, clGetMemObjectInfo(buffer, CL_MEM_FLAGS, TW_INTO(flags))));
+  if (flags & forbidden) {
+    const bool read_only = flags & CL_MEM_READ_ONLY;
+    return TW_FAIL(error, TW_INVALID_ARGUMENT, "%s: the buffer is %s, but the call %s it", name,
+                   read_only ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY",
+                   read_only ? "writes" : "reads");
+  }
+  TW_TRY(TW_CL(error, clGetMemObjectInfo(buffer, CL_MEM_SIZE, TW_INTO(place->size))));
+  cl_mem parent = NULL;
+  TW_TRY(TW_CL(error, clGetMemObjectInfo(buffer, CL_MEM_ASSOCIATED_MEMOBJECT, TW_INTO(parent))));
+  place->root = parent ? parent : buffer;
+  if (parent) {
+    TW_TRY(TW_CL(error, clGetMemObjectInfo(buffer, CL_MEM_OFFSET, TW_INTO(place->origin))));
+    TW_TRY(TW_CL(error, clGetMemObjectInfo(parent, CL_MEM_FLAGS, TW_INTO(flags))));
+  }
+  if (flags & CL_MEM_USE_HOST_PTR) {
+    void *address = NULL;
+    TW_TRY(TW_CL(error, clGetMemObjectInfo(place->root, CL_MEM_HOST_PTR, TW_INTO(address))));
+    place->root = NULL;
+    place->origin += (uintptr_t)address;
+  }
+  return TW_OK;
+}
+
+static tw_footprint footprint_of(const tw_problem *problem, tw_role role, const tw_span *span,
+                                 const placement *place) {
+  tw_footprint footprint = {.begin = place->origin + span->begin_byte,
+                            .end = place->origin + span->end_byte};
+  const tw_region region = tw_problem_region(problem, role);
+  for (size_t dim = 0; dim < TW_FOOTPRINT_RANK; dim++) {
+    if (region.extents[dim + 1] <= 1) continue;
+    footprint.extents[dim] = region.extents[dim + 1];
+    footprint.strides[dim] = region.strides[dim + 1] * tw_dtype_unit_bytes(region.dtype);
+  }
+  return footprint;
+}
+
+static tw_status check_overlaps(const tw_problem *problem, const tw_span *spans,
+                                const placement *places, const placement *workspace,
+                                const char *output_name, tw_error *error) {
+  const tw_footprint output =
+      footprint_of(problem, TW_ROLE_D, &spans[TW_ROLE_D], &places[TW_ROLE_D]);
+  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+    const placement *place = &places[role];
+    if (place->size == 0) continue;
+    const tw_footprint used = footprint_of(problem, role, &spans[role], place);
+    if (workspace->size && workspace->root == place->root && workspace->origin < used.end &&
+        used.begin < workspace->origin + workspace->size) {
+      return TW_FAIL(error, TW_INVALID_ARGUMENT, "the workspace overlaps %s",
+                     role == TW_ROLE_D ? output_name : tw_role_name(role));
+    }
+    if (role == TW_ROLE_D || !places[TW_ROLE_D].size || place->root != places[TW_ROLE_D].root) {
+      continue;
+    }
+    const bool in_place = role == TW_ROLE_C && memcmp(&used, &output, sizeof used) == 0;
+    if (in_place || tw_footprints_disjoint(&used, &output)) continue;
+    return TW_FAIL(error, TW_INVALID_ARGUMENT,
+                   "the output %s (bytes %zu to %zu) overlaps %s (bytes %zu to %zu), so writes "
+                   "would race with reads",
+                   output_name, spans[TW_ROLE_D].begin_byte, spans[TW_ROLE_D].end_byte,
+                   tw_role_name(role), spans[role].begin_byte, spans[role].end_byte);
+  }
+  return TW_OK;
+}
+
+static tw_status check_role(const tw_context *context, tw_call *call, tw_role role,
+                            const char *name, const tw_span *span, placement *place,
+                            tw_error *error) {
+  const cl_mem_flags forbidden = role == TW_ROLE_D ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY;
+  TW_TRY(locate(context, name, span->buffer, forbidden, place, error));
+  if (place->size < span->end_byte) {
+    return TW_FAIL(error, TW_INVALID_ARGUMENT,
+                   "%s: the buffer is too small: it holds %zu bytes, and the problem needs %zu",
+                   name, place->size, span->end_byte);
+  }
+  if (place->origin % TW_MAX_ALIGNMENT == 0) return TW_OK;
+  const tw_dtype dtype = tw_problem_region(&call->problem, role).dtype;
+  // A ggml block holds 16-bit scales, unless its size is odd.
+  const tw_dtype_info *info = tw_dtype_info_of(dtype);
+  const uint32_t least =
+      info->kind == TW_KIND_BLOCK ? 2 - info->block_bytes % 2 : info->block_bytes;
+  if (place->origin % least != 0) {
+    return TW_FAIL(error, TW_INVALID_ARGUMENT,
+                   "%s: the buffer's host pointer is not a multiple of %u bytes, as %s needs", name,
+                   least, info->name);
+  }
+  if (role > TW_ROLE_D) return TW_OK;
+  tw_signature *signature = &call->workload.signature;
+  tw_operand_class *class = role <= TW_ROLE_B ? &signature->operands[role] : &signature->out;
+  while (place->origin % class->alignment != 0) class->alignment /= 2;
+  return TW_OK;
+}
+
+tw_status tw_call_check(const tw_context *context, const tw_problem *problem, bool for_plan,
+                        tw_call *call, tw_error *error) {
+  TW_TRY(tw_problem_resolve(problem, &call->problem, error));
+  call->workload = tw_workload_of(&call->problem);
+  const char *output_name = problem->d.buffer || problem->d.dtype ? "d" : "c";
+  tw_span spans[TW_ROLE_COUNT];
+  placement places[TW_ROLE_COUNT] = {0};
+  tw_problem_spans(&call->problem, spans);
+  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+    const tw_span *span = &spans[role];
+    if (span->end_byte == 0) {
+      *tw_problem_buffer(&call->problem, role) = NULL;
+      continue;
+    }
+    const char *name = role == TW_ROLE_D ? output_name : tw_role_name(role);
+    if (span->buffer) {
+      TW_TRY(check_role(context, call, role, name, span, &places[role], error));
+    } else if (!for_plan) {
+      return TW_FAIL(error, TW_INVALID_ARGUMENT, "%s.buffer is NULL, but the call needs %zu bytes",
+                     name, span->end_byte);
+    }
+  }
+  placement workspace = {0};
+  if (problem->workspace) {
+    TW_TRY(locate(context, "workspace", problem->workspace, CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY,
+                  &workspace, error));
+    if (!workspace.root && workspace.origin % TW_WORKSPACE_ALIGNMENT != 0) {
+      return TW_FAIL(error, TW_INVALID_ARGUMENT,
+                     "workspace: the buffer's host pointer is not a multiple of %d bytes",
+                     TW_WORKSPACE_ALIGNMENT);
+    }
+  }
+  call->workspace_bytes = workspace.size;
+  return check_overlaps(&call->problem, spans, places, &workspace, output_name, error);
+}
+
+tw_status tw_submission_check(const tw_context *context, tw_submission *submission,
+                              tw_error *error) {
+  cl_command_queue queue = submission->queue;
+  if (!queue) return TW_FAIL(error, TW_INVALID_ARGUMENT, "queue is NULL");
+  cl_context owner = NULL;
+  cl_device_id device = NULL;
+  cl_command_queue_properties properties = 0;
+  TW_TRY(TW_CL(error, clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, TW_INTO(owner))));
+  TW_TRY(TW_CL(error, clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, TW_INTO(device))));
+  TW_TRY(TW_CL(error, clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, TW_INTO(properties))));
+  if (owner != context->opencl || device != context->device) {
+    return TW_FAIL(error, TW_INVALID_ARGUMENT, "the queue belongs to another %s",
+                   owner != context->opencl ? "OpenCL context" : "device");
+  }
+  submission->in_order = !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  if ((submission->wait_count == 0) != (submission->wait_list == NULL)) {
+    return TW_FAIL(error, TW_INVALID_ARGUMENT, "wait_count is %u, but wait_list is %s",
+                   submission->wait_count, submission->wait_list ? "not NULL" : "NULL");
+  }
+  for (cl_uint nth = 0; nth < submission->wait_count; nth++) {
+    cl_event event = submission->wait_list[nth];
+    if (event) TW_TRY(TW_CL(error, clGetEventInfo(event, CL_EVENT_CONTEXT, TW_INTO(owner))));
+    if (event && owner == context->opencl) continue;
+    return TW_FAIL(error, TW_INVALID_ARGUMENT, "wait_list[%u] %s", nth,
+                   event ? "belongs to another OpenCL context" : "is NULL");
+  }
+  return TW_OK;
+}

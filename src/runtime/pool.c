@@ -1,0 +1,156 @@
+#include "runtime/pool.h"
+
+#include "base/clock.h"
+#include "runtime/opencl.h"
+
+// Beyond this many slices, queues that may be long gone are asked to give theirs up.
+enum { UNCONTENDED_SLICES = 16 };
+
+// How long a marker may take to pass through an idle queue.
+static const double MARKER_SECONDS = 0.005;
+
+void tw_pool_init(tw_pool *pool, cl_context opencl) {
+  pool->opencl = opencl;
+  pthread_mutex_init(&pool->lock, NULL);
+}
+
+static void make_idle(tw_pool_slice *slice) {
+  if (slice->done) (void)clReleaseEvent(slice->done);
+  if (slice->queue) (void)clReleaseCommandQueue(slice->queue);
+  slice->done = NULL;
+  slice->queue = NULL;
+}
+
+// The driver keeps the memory until the work that uses it is complete.
+static void discard(tw_pool *pool, tw_pool_slice *slice) {
+  make_idle(slice);
+  (void)clReleaseMemObject(slice->buffer);
+  pool->bytes -= slice->bytes;
+  *slice = (tw_pool_slice){0};
+}
+
+void tw_pool_release(tw_pool *pool) {
+  for (size_t nth = 0; nth < pool->places; nth++) {
+    if (pool->slices[nth].buffer) discard(pool, &pool->slices[nth]);
+  }
+  pthread_mutex_destroy(&pool->lock);
+}
+
+// `queue` is NULL for one that is out of order.
+static bool is_free_for(const tw_pool_slice *slice, cl_command_queue queue) {
+  if (!slice->buffer || slice->lent) return false;
+  return slice->queue ? slice->queue == queue : !slice->done;
+}
+
+static tw_pool_slice *smallest_free(tw_pool *pool, cl_command_queue queue, size_t bytes) {
+  tw_pool_slice *best = NULL;
+  for (tw_pool_slice *slice = pool->slices; slice < pool->slices + pool->places; slice++) {
+    if (!is_free_for(slice, queue) || slice->bytes < bytes) continue;
+    if (!best || slice->bytes < best->bytes) best = slice;
+  }
+  return best;
+}
+
+static void reclaim_finished(tw_pool *pool, double deadline) {
+  for (tw_pool_slice *slice = pool->slices; slice < pool->slices + pool->places; slice++) {
+    bool finished = false;
+    if (slice->done && !slice->lent) {
+      (void)tw_event_wait_until(slice->done, deadline, &finished, NULL);
+    }
+    if (finished) make_idle(slice);
+  }
+}
+
+// Gives an event to each slice that another in-order queue left without one.
+static bool place_markers(tw_pool *pool, cl_command_queue queue) {
+  bool placed = false;
+  for (tw_pool_slice *slice = pool->slices; slice < pool->slices + pool->places; slice++) {
+    if (!slice->queue || slice->queue == queue || slice->done || slice->lent) continue;
+    if (clEnqueueMarkerWithWaitList(slice->queue, 0, NULL, &slice->done) != CL_SUCCESS) continue;
+    (void)clFlush(slice->queue);
+    placed = true;
+  }
+  return placed;
+}
+
+// Discards free slices, all of them too small, if that makes room for `bytes`.
+static bool make_room(tw_pool *pool, cl_command_queue queue, size_t bytes) {
+  size_t room = TW_POOL_BYTES - pool->bytes;
+  for (size_t nth = 0; nth < pool->places; nth++) {
+    if (is_free_for(&pool->slices[nth], queue)) room += pool->slices[nth].bytes;
+  }
+  if (room < bytes) return false;
+  for (size_t nth = 0; nth < pool->places && TW_POOL_BYTES - pool->bytes < bytes; nth++) {
+    if (is_free_for(&pool->slices[nth], queue)) discard(pool, &pool->slices[nth]);
+  }
+  return true;
+}
+
+// Leaves `*added` NULL if there is no room.
+static tw_status add_slice(tw_pool *pool, cl_command_queue queue, size_t bytes,
+                           tw_pool_slice **added, tw_error *error) {
+  // Powers of two keep a growing need from making a slice at every step.
+  size_t size = TW_MIN_SLICE_BYTES;
+  while (size < bytes) size *= 2;
+  if (!make_room(pool, queue, size)) {
+    size = (bytes + TW_MIN_SLICE_BYTES - 1) / TW_MIN_SLICE_BYTES * TW_MIN_SLICE_BYTES;
+    if (!make_room(pool, queue, size)) return TW_OK;
+  }
+  cl_int code = CL_SUCCESS;
+  cl_mem buffer = clCreateBuffer(pool->opencl, CL_MEM_READ_WRITE, size, NULL, &code);
+  TW_TRY(tw_opencl_status(error, code, "clCreateBuffer"));
+  size_t place = 0;
+  while (pool->slices[place].buffer) place++;
+  if (place == pool->places) pool->places++;
+  pool->bytes += size;
+  pool->slices[place] = (tw_pool_slice){.buffer = buffer, .bytes = size};
+  *added = &pool->slices[place];
+  return TW_OK;
+}
+
+static tw_status find_slice(tw_pool *pool, cl_command_queue queue, size_t bytes,
+                            tw_pool_slice **slice, tw_error *error) {
+  *slice = smallest_free(pool, queue, bytes);
+  if (*slice) return TW_OK;
+  if (pool->places >= UNCONTENDED_SLICES) {
+    pool->contended = true;
+    place_markers(pool, queue);
+  }
+  for (double deadline = 0;; deadline = tw_now() + MARKER_SECONDS) {
+    reclaim_finished(pool, deadline);
+    *slice = smallest_free(pool, queue, bytes);
+    if (!*slice) TW_TRY(add_slice(pool, queue, bytes, slice, error));
+    if (*slice) return TW_OK;
+    // From now on every use leaves an event, so there is no second wait for markers.
+    pool->contended = true;
+    if (!place_markers(pool, queue)) return TW_OK;
+  }
+}
+
+tw_status tw_pool_borrow(tw_pool *pool, const tw_submission *submission, size_t bytes,
+                         tw_pool_slice **slice, tw_error *error) {
+  *slice = NULL;
+  if (bytes > TW_POOL_BYTES) return TW_OK;
+  cl_command_queue queue = submission->in_order ? submission->queue : NULL;
+  pthread_mutex_lock(&pool->lock);
+  const tw_status status = find_slice(pool, queue, bytes, slice, error);
+  tw_pool_slice *found = *slice;
+  if (found) {
+    if (queue && !found->queue) (void)clRetainCommandQueue(queue);
+    if (found->done) (void)clReleaseEvent(found->done);
+    found->queue = queue;
+    found->done = NULL;
+    found->lent = true;
+    found->needs_event = !queue || pool->contended;
+  }
+  pthread_mutex_unlock(&pool->lock);
+  return status;
+}
+
+void tw_pool_return(tw_pool *pool, tw_pool_slice *slice, cl_event done) {
+  if (done) (void)clRetainEvent(done);
+  pthread_mutex_lock(&pool->lock);
+  slice->done = done;
+  slice->lent = false;
+  pthread_mutex_unlock(&pool->lock);
+}

@@ -26,9 +26,16 @@ try_case = executable('try-case', 'try_case.c', dependencies: support, build_by_
 # Optional keys: sources, dependencies, link_args, args, depends.
 cmocka_tests = {
   # Base
+  'base/file': {'suite': 'unit'},
+  'base/lines': {'suite': 'unit'},
   'base/text': {'suite': 'unit'},
 
   # Model
+  'model/codec': {'suite': 'unit'},
+  'model/config': {'suite': 'unit'},
+  'model/host_data': {'suite': 'unit'},
+  'model/problem': {'suite': 'unit'},
+  'model/profile': {'suite': 'unit'},
 
   # Generator and selector
 

@@ -16,20 +16,20 @@ typedef struct number_format {
 } number_format;
 
 static const number_format FORMATS[TW_DTYPE_COUNT] = {
-    [TW_F32] = {32, 23, -FLT_MAX, FLT_MAX},
-    [TW_F64] = {64, 52, -DBL_MAX, DBL_MAX},
+    [TW_F32] = {32, 23, .lowest = -FLT_MAX, .highest = FLT_MAX},
+    [TW_F64] = {64, 52, .lowest = -DBL_MAX, .highest = DBL_MAX},
     [TW_F16] = {16, 10, -65504, 65504, 0x7BFF, .has_infinity = true},
     [TW_BF16] = {16, 7, -0x1.FEp127, 0x1.FEp127, 0x7F7F, .has_infinity = true},
     [TW_E4M3] = {8, 3, -448, 448, 0x7E, .saturates = true},
     [TW_E5M2] = {8, 2, -57344, 57344, 0x7B, .has_infinity = true, .saturates = true},
     [TW_E2M1] = {4, 1, -6, 6, 0x7, .saturates = true},
-    [TW_I8] = {8, 0, INT8_MIN, INT8_MAX},
-    [TW_U8] = {8, 0, 0, UINT8_MAX},
-    [TW_I32] = {32, 0, INT32_MIN, INT32_MAX},
-    [TW_I4] = {4, 0, -8, 7},
-    [TW_U4] = {4, 0, 0, 15},
-    [TW_I2] = {2, 0, -2, 1},
-    [TW_U2] = {2, 0, 0, 3},
+    [TW_I8] = {8, 0, .lowest = INT8_MIN, .highest = INT8_MAX},
+    [TW_U8] = {8, 0, .lowest = 0, .highest = UINT8_MAX},
+    [TW_I32] = {32, 0, .lowest = INT32_MIN, .highest = INT32_MAX},
+    [TW_I4] = {4, 0, .lowest = -8, .highest = 7},
+    [TW_U4] = {4, 0, .lowest = 0, .highest = 15},
+    [TW_I2] = {2, 0, .lowest = -2, .highest = 1},
+    [TW_U2] = {2, 0, .lowest = 0, .highest = 3},
 };
 
 static uint32_t load_code(int bits, const uint8_t *slice, size_t index) {

@@ -41,23 +41,19 @@ static tw_status refuse_key(tw_slice name, tw_error *error) {
                  TW_SLICE_ARGUMENTS(name), names);
 }
 
-static tw_status parse_key(tw_slice name, const tw_config_key **key, int *side, tw_error *error) {
-  tw_slice rest = name;
+static const tw_config_key *find_key(tw_slice name, int *side) {
   tw_slice bare;
   *side = BOTH_SIDES;
-  if (tw_slice_split(&rest, '.', &bare)) {
-    if (!tw_slice_is(bare, "lhs") && !tw_slice_is(bare, "rhs")) return refuse_key(name, error);
+  if (tw_slice_split(&name, '.', &bare)) {
+    if (!tw_slice_is(bare, "lhs") && !tw_slice_is(bare, "rhs")) return NULL;
     *side = tw_slice_is(bare, "lhs") ? TW_LHS : TW_RHS;
-    bare = tw_slice_trim(rest);
+    bare = tw_slice_trim(name);
   }
-  for (size_t nth = 0; (*key = tw_config_key_at(nth)); nth++) {
-    if (!tw_slice_is(bare, (*key)->name)) continue;
-    if (*side == BOTH_SIDES || (*key)->per_operand) return TW_OK;
-    return TW_FAIL(error, TW_INVALID_CONFIG,
-                   "config key %s is for the whole kernel; drop the \"%s\"", (*key)->name,
-                   PREFIXES[*side]);
+  const tw_config_key *key = NULL;
+  for (size_t nth = 0; (key = tw_config_key_at(nth)); nth++) {
+    if (tw_slice_is(bare, key->name)) break;
   }
-  return refuse_key(name, error);
+  return key;
 }
 
 static bool parse_value(const tw_config_key *key, tw_slice text, uint32_t *value) {
@@ -83,9 +79,14 @@ static tw_status parse_item(tw_slice item, tw_pins *plain, tw_pins *prefixed, tw
                    TW_SLICE_ARGUMENTS(item));
   }
   text = tw_slice_trim(text);
-  const tw_config_key *key = NULL;
   int side = BOTH_SIDES;
-  TW_TRY(parse_key(name, &key, &side, error));
+  const tw_config_key *key = find_key(name, &side);
+  if (!key) return refuse_key(name, error);
+  if (side != BOTH_SIDES && !key->per_operand) {
+    return TW_FAIL(error, TW_INVALID_CONFIG,
+                   "config key %s is for the whole kernel; drop the \"%s\"", key->name,
+                   PREFIXES[side]);
+  }
   uint32_t value = 0;
   if (!parse_value(key, text, &value)) {
     char allowed[TW_CONFIG_TEXT_CAPACITY];

@@ -105,14 +105,14 @@ tw_pins tw_pins_of(const tw_config *config);  // pins every key
 bool tw_pins_allow(const tw_pins *pins, const tw_config *config);
 
 // How config text spells a value.
-const char *tw_tile_name(uint32_t tile);
-const char *tw_pipeline_name(uint32_t pipeline);
-const char *tw_plane_name(uint32_t plane);
-const char *tw_writer_name(uint32_t writer);
-const char *tw_schedule_name(uint32_t schedule);
-const char *tw_tiling_name(uint32_t tiling);
-const char *tw_loader_name(uint32_t loader);
-const char *tw_swizzle_name(uint32_t swizzle);
-const char *tw_layout_name(uint32_t layout);
+const char *tw_tile_name(uint32_t value);
+const char *tw_pipeline_name(uint32_t value);
+const char *tw_plane_name(uint32_t value);
+const char *tw_writer_name(uint32_t value);
+const char *tw_schedule_name(uint32_t value);
+const char *tw_tiling_name(uint32_t value);
+const char *tw_loader_name(uint32_t value);
+const char *tw_swizzle_name(uint32_t value);
+const char *tw_layout_name(uint32_t value);
 
 #endif

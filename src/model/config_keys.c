@@ -10,7 +10,6 @@
   }
 
 // clang-format off
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 SPELL(tw_tile_name, "register", "vecmat", "mma", "wgmma", "mfma", "wmma", "dpas")
 SPELL(tw_pipeline_name, "naive", "simple", "double", "ordered", "multistage", "specialized")
 SPELL(tw_plane_name, "emulated", "sub-group", "nvidia")
@@ -23,7 +22,6 @@ SPELL(tw_loader_name, "direct", "sync-full-cyclic", "sync-partial-cyclic", "sync
       "sync-full-tilewise", "sync-partial-tilewise", "sync-full-ordered", "async-full-cooperative",
       "async-full-strided", "async-partial-strided", "async-full-cyclic", "async-partial-cyclic",
       "async-full-tma", "async-partial-tma")
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 // clang-format on
 
 static const char *switch_name(uint32_t value) { return value ? "on" : "off"; }

@@ -25,6 +25,8 @@ typedef struct checker {
   double product_roundoff;  // of one product, where operands are narrowed
   bool integer_sums, integer_epilogue;
   double squared_error, squared_norm;
+  tw_status status;
+  tw_error *error;
 } checker;
 
 // One of a role's matrices.
@@ -125,8 +127,8 @@ static double activate(tw_activation activation, double x) {
   }
 }
 
-static tw_status check_element(checker *check, size_t batch, size_t row, size_t col, double sum,
-                               double norm, tw_error *error) {
+static void check_element(checker *check, size_t batch, size_t row, size_t col, double sum,
+                          double norm) {
   const tw_problem *problem = check->problem;
   const view c = input_of(check, TW_ROLE_C, batch);
   const view bias = input_of(check, TW_ROLE_BIAS, batch);
@@ -147,23 +149,24 @@ static tw_status check_element(checker *check, size_t batch, size_t row, size_t 
 
   const double right = activate(problem->activation, product + old + added);
   const double got = element(&d, problem->d.layout, row, col);
-  if (!(got >= tw_round_to(d.dtype, right - tolerance) &&
-        got <= tw_round_to(d.dtype, right + tolerance))) {
-    return TW_FAIL(error, TW_WRONG_RESULT,
-                   "row %zu, column %zu of matrix %zu is %.9g, but should be %.9g within %.2g", row,
-                   col, batch, got, tw_round_to(d.dtype, right), tolerance);
+  const bool is_right = got >= tw_round_to(d.dtype, right - tolerance) &&
+                        got <= tw_round_to(d.dtype, right + tolerance);
+  if (!is_right && check->status == TW_OK) {
+    check->status =
+        TW_FAIL(check->error, TW_WRONG_RESULT,
+                "row %zu, column %zu of matrix %zu is %.9g, but should be %.9g within %.2g", row,
+                col, batch, got, tw_round_to(d.dtype, right), tolerance);
   }
   double lowest = 0;
   double highest = 0;
   tw_dtype_range(d.dtype, &lowest, &highest);
-  if (right >= lowest && right <= highest && isfinite(got)) {
-    check->squared_error += (got - right) * (got - right);
-    check->squared_norm += right * right;
-  }
-  return TW_OK;
+  // Saturating or overflowing by right is no error.
+  if (is_right && (right < lowest || right > highest || isinf(got))) return;
+  check->squared_error += (got - right) * (got - right);
+  check->squared_norm += right * right;
 }
 
-static tw_status check_patch(checker *check, const patch *where, tw_error *error) {
+static void check_patch(checker *check, const patch *where) {
   double sums[SIDE][SIDE] = {0};
   double squares[SIDE][SIDE] = {0};
   double lhs[DEPTH][SIDE];
@@ -185,12 +188,10 @@ static tw_status check_patch(checker *check, const patch *where, tw_error *error
   }
   for (size_t row = 0; row < where->counts[TW_LHS]; row++) {
     for (size_t col = 0; col < where->counts[TW_RHS]; col++) {
-      TW_TRY(check_element(check, where->batch, where->indices[TW_LHS][row],
-                           where->indices[TW_RHS][col], sums[row][col], sqrt(squares[row][col]),
-                           error));
+      check_element(check, where->batch, where->indices[TW_LHS][row], where->indices[TW_RHS][col],
+                    sums[row][col], sqrt(squares[row][col]));
     }
   }
-  return TW_OK;
 }
 
 static patch patch_at(const tw_problem *problem, size_t batch, size_t row, size_t col) {
@@ -202,20 +203,19 @@ static patch patch_at(const tw_problem *problem, size_t batch, size_t row, size_
   return where;
 }
 
-static tw_status check_all(checker *check, size_t batches, tw_error *error) {
+static void check_all(checker *check, size_t batches) {
   for (size_t batch = 0; batch < batches; batch++) {
     for (size_t row = 0; row < check->problem->m; row += SIDE) {
       for (size_t col = 0; col < check->problem->n; col += SIDE) {
         const patch where = patch_at(check->problem, batch, row, col);
-        TW_TRY(check_patch(check, &where, error));
+        check_patch(check, &where);
       }
     }
   }
-  return TW_OK;
 }
 
 // The first two patches lie in the last matrix and the first, and take in their edges.
-static tw_status check_samples(checker *check, size_t batches, size_t samples, tw_error *error) {
+static void check_samples(checker *check, size_t batches, size_t samples) {
   const size_t extents[2] = {check->problem->m, check->problem->n};
   uint64_t random = samples;
   for (size_t count = 0, done = 0; done < samples; count++) {
@@ -228,10 +228,9 @@ static tw_status check_samples(checker *check, size_t batches, size_t samples, t
         indices[nth] = tw_random(&random) % extents[side];
       if (count < 2) indices[SIDE - 1] = extents[side] - 1;
     }
-    TW_TRY(check_patch(check, &where, error));
+    check_patch(check, &where);
     done += where.counts[TW_LHS] * where.counts[TW_RHS];
   }
-  return TW_OK;
 }
 
 // The first element from `index` on that is NaN, or `count`.
@@ -257,7 +256,7 @@ static size_t find_suspect(tw_dtype dtype, const uint8_t *slice, size_t index, s
   return count;
 }
 
-static tw_status check_suspects(checker *check, size_t batches, tw_error *error) {
+static void check_suspects(checker *check, size_t batches) {
   const tw_problem *problem = check->problem;
   const bool row_major = problem->d.layout == TW_ROW_MAJOR;
   const size_t count = row_major ? problem->n : problem->m;
@@ -267,11 +266,11 @@ static tw_status check_suspects(checker *check, size_t batches, tw_error *error)
       const uint8_t *bytes = d.start + slice * d.slice_bytes;
       for (size_t at = 0; (at = find_suspect(d.dtype, bytes, at, count)) < count; at++) {
         const patch where = {batch, {1, 1}, {{row_major ? slice : at}, {row_major ? at : slice}}};
-        TW_TRY(check_patch(check, &where, error));
+        check_patch(check, &where);
+        if (check->status != TW_OK) return;
       }
     }
   }
-  return TW_OK;
 }
 
 tw_status tw_host_data_check(const tw_host_data *data, const void *result, size_t samples,
@@ -282,21 +281,22 @@ tw_status tw_host_data_check(const tw_host_data *data, const void *result, size_
       .data = data,
       .problem = &data->problem,
       .result = result,
+      .error = error,
       .sum_roundoff = sum_dtype == TW_F64 ? 0x1p-52 : 0x1p-24,
       .product_roundoff = product_roundoff(&workload.signature, data->problem.config),
       .integer_sums = sum_dtype == TW_I32,
       .integer_epilogue = tw_has_integer_epilogue(&workload.signature),
   };
-  if (relative_error) *relative_error = INFINITY;
+
   const size_t elements = data->problem.m * data->problem.n * workload.batches;
   if (elements > samples) {
-    TW_TRY(check_suspects(&check, workload.batches, error));
-    TW_TRY(check_samples(&check, workload.batches, samples, error));
+    check_suspects(&check, workload.batches);
+    check_samples(&check, workload.batches, samples);
   } else if (elements > 0) {
-    TW_TRY(check_all(&check, workload.batches, error));
+    check_all(&check, workload.batches);
   }
   if (relative_error) {
-    *relative_error = check.squared_norm > 0 ? sqrt(check.squared_error / check.squared_norm) : 0;
+    *relative_error = check.squared_error == 0 ? 0 : sqrt(check.squared_error / check.squared_norm);
   }
-  return TW_OK;
+  return check.status;
 }

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/error.h"
 #include "base/numbers.h"
@@ -14,7 +15,7 @@
 
 // Pieces are a prime number of blocks long, so that they line up with no tile.
 enum { POOL_BLOCKS = 8191, PIECE_BLOCKS = 509, GGML_POOL_BLOCKS = 251, GGML_PIECE_BLOCKS = 7 };
-enum { POOL_BYTES = POOL_BLOCKS * sizeof(double) };
+enum { POOL_BYTES = POOL_BLOCKS * sizeof(double), HUGE_PAGE_BYTES = 2 << 20 };
 
 typedef struct value_range {
   double lowest, highest;
@@ -110,6 +111,12 @@ static void fill_region(tw_region region, const block_pool *pool, uint64_t *rand
   }
 }
 
+// Page faults would otherwise take most of the time.
+static void prefer_huge_pages(uint8_t *bytes, size_t size) {
+  const size_t lead = -(uintptr_t)bytes % HUGE_PAGE_BYTES;
+  if (size > lead + HUGE_PAGE_BYTES) (void)madvise(bytes + lead, size - lead, MADV_HUGEPAGE);
+}
+
 static tw_status create_role(tw_host_data *data, tw_role role, uint64_t *random, uint8_t *scratch,
                              tw_error *error) {
   const tw_region region = tw_problem_region(&data->problem, role);
@@ -124,6 +131,7 @@ static tw_status create_role(tw_host_data *data, tw_role role, uint64_t *random,
                    tw_role_name(role));
   }
   data->sizes[role] = size;
+  prefer_huge_pages(data->bytes[role], size);
   memset(data->bytes[role], tw_poison_byte(region.dtype), size);
   if (!end || role == TW_ROLE_D || (role == TW_ROLE_C && data->problem.beta == 0)) return TW_OK;
   const block_pool pool = make_pool(data, role, region.dtype, random, scratch);

@@ -33,7 +33,8 @@ void tw_host_data_release(tw_host_data *data);
 
 // Checks the result of one call: no poison is left anywhere, and about `samples` elements, edges
 // among them, are right (all of them, if there are no more). `relative_error` is the norm of their
-// error over their norm. TW_WRONG_RESULT names the first element that is wrong.
+// error over their norm, also if some are wrong. TW_WRONG_RESULT names the first element that is
+// wrong.
 tw_status tw_host_data_check(const tw_host_data *data, const void *result, size_t samples,
                              double *relative_error, tw_error *error);
 

@@ -118,7 +118,10 @@ static bool is_touched(const tw_problem *problem, tw_role role) {
   return role == TW_ROLE_D || role == TW_ROLE_BIAS || has_product(problem);
 }
 
-void tw_problem_spans(const tw_problem *problem, tw_span spans[TW_ROLE_COUNT]) {
+// On the path of every call: unrolled and inlined, it skips an unused role in a few instructions.
+__attribute__((flatten)) void tw_problem_spans(const tw_problem *problem,
+                                               tw_span spans[TW_ROLE_COUNT]) {
+#pragma GCC unroll 16
   for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
     const tw_region region = tw_problem_region(problem, role);
     tw_span *span = &spans[role];

@@ -72,8 +72,10 @@ static void release(solved *pair) {
 }
 
 static void assert_both_fail(const solved *pair, size_t samples) {
-  assert_int_equal(tw_host_data_check(&pair->data, pair->result, samples, NULL, NULL),
+  double relative_error = 0;
+  assert_int_equal(tw_host_data_check(&pair->data, pair->result, samples, &relative_error, NULL),
                    TW_WRONG_RESULT);
+  assert_true(relative_error != 0);
   assert_int_equal(reference_verify(&pair->host, pair->result, NULL), TW_WRONG_RESULT);
 }
 

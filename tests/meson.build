@@ -44,6 +44,9 @@ cmocka_tests = {
   # Cache and runtime
 
   # The command
+  'command/contest': {'suite': 'unit', 'dependencies': command_parts},
+  'command/npy': {'suite': 'unit', 'dependencies': command_parts},
+  'command/suite': {'suite': 'unit', 'dependencies': command_parts},
 
   # The CLBlast layer
 }

@@ -21,7 +21,7 @@ typedef struct stream {
 static tw_status set_up(const session *on, stream *run, tw_error *error) {
   const tw_profile *profile = on->profile;
   cl_ulong limit = 0;
-  clGetDeviceInfo(on->device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof limit, &limit, NULL);
+  clGetDeviceInfo(on->device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, TW_INTO(limit));
   run->group_units = profile->is_cpu ? 1 : TW_MIN(profile->max_units, 256);
   run->lines_per_unit = profile->is_cpu ? 1 << 16 : 64;
   const size_t unit_bytes = (size_t)run->lines_per_unit * LINE_BYTES;
@@ -40,7 +40,7 @@ static tw_status set_up(const session *on, stream *run, tw_error *error) {
   if (!code) code = clSetKernelArg(run->kernel, 0, sizeof(cl_mem), &run->lines);
   if (!code) code = clSetKernelArg(run->kernel, 1, sizeof(cl_uint), &run->lines_per_unit);
   if (!code) code = clSetKernelArg(run->kernel, 2, sizeof(cl_mem), &run->sums);
-  return opencl_status(code, "set up the streaming kernel", error);
+  return tw_opencl_status(error, code, "setting up the streaming kernel");
 }
 
 static tw_status time_passes(const session *on, const stream *run, double *gb_per_s,
@@ -53,7 +53,7 @@ static tw_status time_passes(const session *on, const stream *run, double *gb_pe
   }
   if (!code) code = clFinish(on->queue);
   *gb_per_s = 1e-9 * PASSES * (double)run->bytes / (tw_now() - start);
-  return opencl_status(code, "run the streaming kernel", error);
+  return tw_opencl_status(error, code, "the streaming kernel");
 }
 
 static tw_status check_sums(const session *on, const stream *run, tw_error *error) {

@@ -1,8 +1,10 @@
 #include "bench.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
+#include "base/numbers.h"
 #include "commands.h"
 #include "messages.h"
 #include "suite.h"
@@ -32,8 +34,12 @@ static tw_status bench_rows(const session *on, const suite *problems, report *re
   for (size_t nth = 0; nth < peers.count; nth++) {
     json_object_set_new(results->peers, peers.peers[nth]->name, json_text(peers.versions[nth]));
   }
+  char label[SPEC_TEXT_CAPACITY];
   for (size_t nth = 0; nth < problems->count; nth++) {
-    char label[SPEC_TEXT_CAPACITY];
+    spec_format(&problems->rows[nth], label);
+    results->label_length = TW_MAX(results->label_length, strlen(label));
+  }
+  for (size_t nth = 0; nth < problems->count; nth++) {
     spec_format(&problems->rows[nth], label);
     progress_show((double)nth / (double)problems->count, label);
     bench_problem(on, &peers, &problems->rows[nth], results);

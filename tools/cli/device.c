@@ -11,14 +11,6 @@
 #include "messages.h"
 #include "model/problem.h"
 
-tw_status opencl_status(cl_int code, const char *doing, tw_error *error) {
-  if (code == CL_SUCCESS) return TW_OK;
-  if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_INVALID_BUFFER_SIZE) {
-    return TW_FAIL(error, TW_OUT_OF_MEMORY, "cannot %s: too little device memory", doing);
-  }
-  return TW_FAIL(error, TW_OPENCL_FAILED, "cannot %s: OpenCL error %d", doing, code);
-}
-
 tw_status list_devices(device_list *list, tw_error *error) {
   cl_platform_id platforms[32];
   cl_uint platform_count = 0;
@@ -42,7 +34,7 @@ device_names names_of_device(cl_device_id device) {
   device_names names = {.device = ""};
   const size_t room = DEVICE_TEXT_CAPACITY - 1;
   cl_platform_id platform = NULL;
-  clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+  clGetDeviceInfo(device, CL_DEVICE_PLATFORM, TW_INTO(platform));
   clGetPlatformInfo(platform, CL_PLATFORM_NAME, room, names.platform, NULL);
   clGetDeviceInfo(device, CL_DEVICE_NAME, room, names.device, NULL);
   clGetDeviceInfo(device, CL_DEVICE_VERSION, room, names.version, NULL);
@@ -63,7 +55,7 @@ void describe_profile(const tw_profile *profile, const char *indent) {
 
 static cl_device_type type_of(cl_device_id device) {
   cl_device_type type = 0;
-  clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+  clGetDeviceInfo(device, CL_DEVICE_TYPE, TW_INTO(type));
   return type;
 }
 
@@ -71,9 +63,8 @@ static cl_device_type type_of(cl_device_id device) {
 static double rank_of(cl_device_id device) {
   cl_bool shares_memory = CL_TRUE;
   cl_uint compute_units = 0;
-  clGetDeviceInfo(device, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof shares_memory, &shares_memory,
-                  NULL);
-  clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof compute_units, &compute_units, NULL);
+  clGetDeviceInfo(device, CL_DEVICE_HOST_UNIFIED_MEMORY, TW_INTO(shares_memory));
+  clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, TW_INTO(compute_units));
   const cl_device_type type = type_of(device);
   const int gpu_class = shares_memory ? 2 : 3;
   const int other_class = (type & CL_DEVICE_TYPE_CPU) ? 1 : 0;
@@ -130,9 +121,9 @@ static tw_status fill_session(const options *given, session *opened, tw_error *e
   TW_TRY(find_device(given->device, &opened->device, error));
   cl_int code = CL_SUCCESS;
   opened->opencl = clCreateContext(NULL, 1, &opened->device, NULL, NULL, &code);
-  TW_TRY(opencl_status(code, "create a context", error));
+  TW_TRY(tw_opencl_status(error, code, "clCreateContext"));
   opened->queue = clCreateCommandQueue(opened->opencl, opened->device, 0, &code);
-  TW_TRY(opencl_status(code, "create a queue", error));
+  TW_TRY(tw_opencl_status(error, code, "clCreateCommandQueue"));
   TW_TRY(tw_profile_probe(opened->device, &opened->profile, error));
   const tw_context_options settings = context_options(given);
   return tw_context_create(opened->opencl, opened->device, &settings, &opened->context, error);
@@ -166,7 +157,7 @@ tw_status check_fits(const session *on, const tw_problem *problem, tw_error *err
   tw_span spans[TW_ROLE_COUNT];
   tw_problem_spans(&resolved, spans);
   cl_ulong limit = 0;
-  clGetDeviceInfo(on->device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof limit, &limit, NULL);
+  clGetDeviceInfo(on->device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, TW_INTO(limit));
   for (int role = 0; role < TW_ROLE_COUNT; role++) {
     if (spans[role].end_byte <= limit) continue;
     return TW_FAIL(error, TW_OUT_OF_MEMORY, "%s takes %zu bytes, and the device's limit is %zu",

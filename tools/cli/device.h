@@ -6,6 +6,7 @@
 
 #include "model/profile.h"
 #include "options.h"
+#include "runtime/opencl.h"
 
 enum { MAX_DEVICES = 256, DEVICE_TEXT_CAPACITY = 256 };
 
@@ -49,8 +50,5 @@ void session_close(session *opened);
 
 // Refuses a problem that no buffer could take, before the host fills gigabytes for it.
 tw_status check_fits(const session *on, const tw_problem *problem, tw_error *error);
-
-// Turns an OpenCL code into a status. `doing` completes "cannot ...".
-tw_status opencl_status(cl_int code, const char *doing, tw_error *error);
 
 #endif

@@ -25,27 +25,24 @@ static void opencl_destroy(void *buffer) { clReleaseMemObject(buffer); }
 
 static tw_status opencl_write(const session *on, void *buffer, size_t offset, const void *bytes,
                               size_t size, tw_error *error) {
-  return opencl_status(
-      clEnqueueWriteBuffer(on->queue, buffer, CL_TRUE, offset, size, bytes, 0, NULL, NULL),
-      "write a buffer", error);
+  return TW_CL(
+      error, clEnqueueWriteBuffer(on->queue, buffer, CL_TRUE, offset, size, bytes, 0, NULL, NULL));
 }
 
 static tw_status opencl_read(const session *on, void *buffer, size_t offset, void *bytes,
                              size_t size, tw_error *error) {
-  return opencl_status(
-      clEnqueueReadBuffer(on->queue, buffer, CL_TRUE, offset, size, bytes, 0, NULL, NULL),
-      "read a buffer", error);
+  return TW_CL(error,
+               clEnqueueReadBuffer(on->queue, buffer, CL_TRUE, offset, size, bytes, 0, NULL, NULL));
 }
 
 static tw_status opencl_repeat(const session *on, void *buffer, size_t offset, size_t size,
                                tw_error *error) {
-  return opencl_status(
-      clEnqueueCopyBuffer(on->queue, buffer, buffer, 0, offset, size, 0, NULL, NULL),
-      "copy a buffer", error);
+  return TW_CL(error,
+               clEnqueueCopyBuffer(on->queue, buffer, buffer, 0, offset, size, 0, NULL, NULL));
 }
 
 static tw_status opencl_finish(const session *on, tw_error *error) {
-  return opencl_status(clFinish(on->queue), "finish the queue", error);
+  return TW_CL(error, clFinish(on->queue));
 }
 
 const memory OPENCL_MEMORY = {opencl_create, opencl_destroy, opencl_write,

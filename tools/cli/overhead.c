@@ -8,8 +8,8 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "bench.h"
-#include "generate/launch.h"
-#include "generate/source.h"
+#include "runtime/build.h"
+#include "runtime/plan.h"
 
 enum { TURNS = 101, CALLS_PER_TURN = 16, DEFAULT_EXTENT = 64 };
 
@@ -21,8 +21,7 @@ typedef struct trial {
 
   tw_source source;
   tw_geometry geometry;
-  cl_program program;
-  cl_kernel kernels[TW_MAX_LAUNCHES];
+  tw_executable bare;
   void *workspace;
 } trial;
 
@@ -36,69 +35,33 @@ static tw_status enqueue_bare(const trial *run, tw_error *error) {
   cl_int code = CL_SUCCESS;
   for (size_t nth = 0; nth < run->geometry.launch_count && !code; nth++) {
     const tw_launch *launch = &run->geometry.launches[nth];
-    code = clEnqueueNDRangeKernel(run->on.queue, run->kernels[nth], 2, NULL, launch->global_size,
-                                  launch->local_size, 0, NULL, NULL);
+    code = clEnqueueNDRangeKernel(run->on.queue, run->bare.entries[nth], 2, NULL,
+                                  launch->global_size, launch->local_size, 0, NULL, NULL);
   }
-  return opencl_status(code, "launch the bare kernel", error);
-}
-
-static tw_status retarget(trial *run, tw_error *error) {
-  size_t size = 0;
-  cl_int code = clGetProgramInfo(run->program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
-  char *ptx = calloc(size + 1, 1);
-  if (!ptx) return TW_NO_MEMORY(error);
-  if (!code) code = clGetProgramInfo(run->program, CL_PROGRAM_BINARIES, sizeof ptx, &ptx, NULL);
-  tw_text binary = {0};
-  const tw_status status = code ? TW_OK : tw_retarget_ptx(ptx, size, &binary, error);
-  if (!code && status == TW_OK) {
-    const unsigned char *bytes = (const unsigned char *)binary.data;
-    size = binary.length + 1;
-    clReleaseProgram(run->program);
-    run->program =
-        clCreateProgramWithBinary(run->on.opencl, 1, &run->on.device, &size, &bytes, NULL, &code);
-    if (!code) code = clBuildProgram(run->program, 1, &run->on.device, "", NULL, NULL);
-  }
-  free(binary.data);
-  free(ptx);
-  return code ? opencl_status(code, "retarget the bare kernel", error) : status;
+  return tw_opencl_status(error, code, "clEnqueueNDRangeKernel");
 }
 
 static tw_status build_bare(trial *run, tw_error *error) {
   tw_plan *plan = NULL;
-  tw_pins pins;
   TW_TRY(tw_plan_create(run->on.context, &run->problem, &plan, error));
-  const tw_status parsed = tw_config_parse(tw_plan_config(plan), &pins, error);
+  const tw_kernel kernel = *tw_plan_kernel(plan);
   tw_plan_destroy(plan);
-  TW_TRY(parsed);
+  TW_TRY(tw_source_generate(&kernel, NULL, &run->source, error));
+  TW_TRY(tw_executable_build(run->on.context, &kernel, &run->source, &run->bare, error));
+
   tw_problem resolved;
   TW_TRY(tw_problem_resolve(&run->problem, &resolved, error));
   const tw_workload workload = tw_workload_of(&resolved);
-  tw_kernel kernel;
-  TW_TRY(tw_kernel_derive(&workload.signature, &pins.value, run->on.profile, &kernel, error));
-  TW_TRY(tw_source_generate(&kernel, NULL, &run->source, error));
   TW_TRY(tw_geometry_of(&kernel, &workload, &run->geometry, error));
   if (run->geometry.workspace_bytes) {
     TW_TRY(OPENCL_MEMORY.create(&run->on, run->geometry.workspace_bytes, &run->workspace, error));
   }
-
-  cl_int code = CL_SUCCESS;
-  const char *text = run->source.text;
-  run->program = clCreateProgramWithSource(run->on.opencl, 1, &text, NULL, &code);
-  if (!code)
-    code = clBuildProgram(run->program, 1, &run->on.device, run->source.options, NULL, NULL);
-  if (!code && run->source.needs_retarget) TW_TRY(retarget(run, error));
   resolved.workspace = run->workspace;
+  // One ordinary launch leaves the arguments set for all the bare ones.
   tw_arguments arguments;
   tw_arguments_pack(&kernel, &run->geometry, &resolved, &arguments);
-  for (size_t nth = 0; nth < run->geometry.launch_count && !code; nth++) {
-    run->kernels[nth] =
-        clCreateKernel(run->program, run->geometry.launches[nth].kernel_name, &code);
-    for (cl_uint place = 0; place < arguments.count && !code; place++) {
-      code = clSetKernelArg(run->kernels[nth], place, arguments.list[place].size,
-                            arguments.list[place].value);
-    }
-  }
-  return opencl_status(code, "build the bare kernel", error);
+  const tw_submission submission = {.queue = run->on.queue, .in_order = true};
+  return tw_executable_launch(&run->bare, &run->geometry, &arguments, &submission, NULL, error);
 }
 
 // The clock stops before the wait, so that only the host's part counts.
@@ -146,15 +109,15 @@ static tw_status measure(trial *run, const options *given, tw_error *error) {
     TW_TRY(time_enqueues(run, enqueue_by_library, &library[turn], error));
     TW_TRY(time_enqueues(run, enqueue_bare, &bare[turn], error));
   }
-  const double warm = quantile(library, TURNS, 0.5), floor = quantile(bare, TURNS, 0.5);
+  const double warm = quantile(library, TURNS, 0.5), enqueue = quantile(bare, TURNS, 0.5);
   if (given->json) {
     printf("{\"first_result_ms\": %.2f, \"compiles\": %" PRIu64
            ", \"warm_call_us\": %.2f, \"bare_enqueue_us\": %.2f}\n",
-           first, stats.misses, warm, floor);
+           first, stats.misses, warm, enqueue);
   } else {
     printf("First result: %.1f ms beyond creating the OpenCL context, %s\n", first,
            stats.misses ? "with a cold cache (run this again)" : "with a warm cache");
-    printf("Warm call: %.2f us on the host, %+.2f us beside a bare enqueue\n", warm, warm - floor);
+    printf("Warm call: %.2f us on the host, against %.2f us for the bare enqueue\n", warm, enqueue);
   }
   return TW_OK;
 }
@@ -164,10 +127,7 @@ tw_status bench_overhead(const session *on, const options *given, tw_error *erro
   run.on.context = NULL;
   const tw_status status = measure(&run, given, error);
   operands_release(&run.operands);
-  for (size_t nth = 0; nth < TW_MAX_LAUNCHES; nth++) {
-    if (run.kernels[nth]) clReleaseKernel(run.kernels[nth]);
-  }
-  if (run.program) clReleaseProgram(run.program);
+  tw_executable_release(&run.bare);
   if (run.workspace) clReleaseMemObject(run.workspace);
   free(run.source.text);
   tw_host_data_release(&run.data);

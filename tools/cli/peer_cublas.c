@@ -99,9 +99,7 @@ static tw_status select_same_card(cl_device_id device, tw_error *error) {
   int index = 0;
   if (count > 1) {
     cl_device_pci_bus_info_khr pci;
-    TW_TRY(
-        opencl_status(clGetDeviceInfo(device, CL_DEVICE_PCI_BUS_INFO_KHR, sizeof pci, &pci, NULL),
-                      "tell which CUDA device this is", error));
+    TW_TRY(TW_CL(error, clGetDeviceInfo(device, CL_DEVICE_PCI_BUS_INFO_KHR, TW_INTO(pci))));
     char address[40];
     snprintf(address, sizeof address, "%04x:%02x:%02x.%x", pci.pci_domain, pci.pci_bus,
              pci.pci_device, pci.pci_function);
@@ -113,7 +111,7 @@ static tw_status select_same_card(cl_device_id device, tw_error *error) {
 static tw_status open_cublas(const session *on, char version[PEER_VERSION_CAPACITY],
                              tw_error *error) {
   cl_uint vendor = 0;
-  clGetDeviceInfo(on->device, CL_DEVICE_VENDOR_ID, sizeof vendor, &vendor, NULL);
+  clGetDeviceInfo(on->device, CL_DEVICE_VENDOR_ID, TW_INTO(vendor));
   if (vendor != NVIDIA_VENDOR_ID) {
     return TW_FAIL(error, TW_UNSUPPORTED, "the device is not an NVIDIA GPU");
   }

@@ -8,9 +8,10 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/lines.h"
+#include "base/numbers.h"
 #include "messages.h"
 
-enum { MAX_SAVED_BYTES = 256 << 20, PROBLEM_WIDTH = 31 };
+enum { MAX_SAVED_BYTES = 256 << 20 };
 
 json_t *json_text(const char *text) {
   json_t *string = json_string(text);
@@ -47,8 +48,8 @@ static void print_header(const report *results, const json_t *first) {
   json_object_foreach(results->peers, name, version) {
     printf("%s: %s\n", name, json_is_string(version) ? json_string_value(version) : "");
   }
-  printf("\n%-*s %9s %9s %6s %6s %7s", PROBLEM_WIDTH, "problem", "us", "GFLOP/s", "GB/s", "spread",
-         "error");
+  printf("\n%-*s %9s %9s %6s %6s %7s", (int)results->label_length, "problem", "us", "GFLOP/s",
+         "GB/s", "spread", "error");
   json_object_foreach(results->peers, name, version) {
     printf(" | %9s %6s %7s", name, "ratio", "error");
   }
@@ -60,7 +61,7 @@ static void print_row(const report *results, const json_t *record) {
   const char *failure = record_text(record, "failure");
   const char *name;
   json_t *unused;
-  printf("%-*s ", PROBLEM_WIDTH, record_text(record, "problem"));
+  printf("%-*s ", (int)results->label_length, record_text(record, "problem"));
   if (*failure) {
     printf("FAILED: %s", failure);
   } else {
@@ -167,6 +168,8 @@ tw_status report_replay(report *results, const char *path, tw_error *error) {
   size_t nth;
   json_t *record;
   json_array_foreach(saved, nth, record) {
+    const size_t length = TW_MIN(strlen(record_text(record, "problem")), SPEC_TEXT_CAPACITY);
+    results->label_length = TW_MAX(results->label_length, length);
     const char *name;
     json_t *details;
     json_object_foreach(json_object_get(record, "peer_details"), name, details) {

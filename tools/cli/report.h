@@ -9,7 +9,8 @@
 typedef struct report {
   const options *given;
   json_t *records;
-  json_t *peers;  // the table's columns: an object from each name to its version
+  json_t *peers;        // the table's columns: an object from each name to its version
+  size_t label_length;  // the longest, so that the columns line up
   size_t failures;
   bool has_header;
 } report;

@@ -1,0 +1,42 @@
+"""Runs the built command, which $TILEWRIGHT_COMMAND names, in a directory of its own."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+COMMAND = Path(os.environ.get("TILEWRIGHT_COMMAND", "build/tools/tilewright")).resolve()
+DEVICE = ("--device", os.environ.get("TILEWRIGHT_TEST_DEVICE", "cpu"))
+
+
+class CommandCase(unittest.TestCase):
+    def setUp(self):
+        directory = tempfile.TemporaryDirectory()
+        self.addCleanup(directory.cleanup)
+        self.directory = Path(directory.name)
+        self.environment = dict(os.environ, TILEWRIGHT_TUNING_FILE=str(self.directory / "tuning"))
+
+    def hide_drivers(self):
+        (self.directory / "vendors").mkdir()
+        self.environment["OCL_ICD_VENDORS"] = str(self.directory / "vendors")
+        self.environment.pop("OCL_ICD_FILENAMES", None)
+
+    def start(self, *arguments, **streams):
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
+        return subprocess.Popen(
+            [COMMAND, *arguments],
+            cwd=self.directory,
+            env=self.environment,
+            text=True,
+            errors="replace",
+            **streams,
+        )
+
+    def call(self, *arguments, status=0, says="", **streams):
+        """Checks the exit status and stderr, and returns stdout."""
+        process = self.start(*arguments, **streams)
+        output, errors = process.communicate()
+        self.assertEqual(process.returncode, status, f"{arguments}\n{output}\n{errors}")
+        self.assertIn(says, errors)
+        return output

@@ -1,0 +1,96 @@
+"""The commands that open a device. They share one small problem, and so its kernels."""
+
+import json
+import os
+import pty
+import signal
+import unittest
+
+from command_case import DEVICE, CommandCase
+
+SHAPE = "37x41x29"
+NAIVE = "pipeline=naive"
+
+
+class DeviceTest(CommandCase):
+    def suite(self, *lines):
+        (self.directory / "suite").write_text("\n".join(lines))
+        return "--suite", "suite", *DEVICE
+
+    def bench(self, *options, **expected):
+        output = self.call("bench", "--json", "--seconds", "0.002", *options, **expected)
+        return [json.loads(line) for line in output.splitlines()]
+
+    def test_a_saved_profile_serves_as_a_target(self):
+        name = self.call("devices", *DEVICE).splitlines()[0].split(": ", 1)[1]
+        self.assertIn(name, self.call("devices", "--device", name[1:].upper()))
+        self.call("devices", "--device", "no such thing", status=1, says="no such thing")
+        self.call("devices", *DEVICE, "--save", "profile")
+        self.hide_drivers()
+        self.assertIn("kernel", self.call("dump", "--shape", SHAPE, "--target", "profile"))
+
+    def test_bench_reports_each_config_and_goes_on_past_a_failure(self):
+        suite = self.suite(
+            "1x8x33 nt rhs-format=q4_0", f"{SHAPE} nn config=default config={NAIVE}", "999x999x999 nn"
+        )
+        peer = "openblas" if DEVICE[1] == "cpu" else "none"
+        failed, default, naive = self.bench(
+            *suite, "--max-gflop", "1", "--peers", peer, status=1, says="1 of 3 rows failed"
+        )
+        self.assertIn("33", failed["failure"])
+        self.assertIsNone(failed["gflops"])
+        self.assertIn(NAIVE, naive["config"])
+        for row in default, naive:
+            self.assertEqual((row["shape"], row["dtype"], row["layout"]), (SHAPE, "f32", "nn"))
+            flops = 1e3 * row["gflops"] * row["microseconds"]
+            self.assertAlmostEqual(flops / (2 * 37 * 41 * 29), 1, places=3)
+            self.assertTrue(0 < row["error"] < 1e-6)
+            self.assertEqual(set(row["peers"]), {peer} - {"none"})
+        self.assertEqual(default["peers"], naive["peers"])
+
+    def test_overhead_and_bandwidth_are_measured(self):
+        overhead, bandwidth = self.bench("--overhead", "--bandwidth", "--shape", SHAPE, *DEVICE)
+        for figure in "first_result_ms", "warm_call_us", "bare_enqueue_us":
+            self.assertGreater(overhead[figure], 0)
+        self.assertGreater(bandwidth["read_gb_per_s"], 0)
+
+    def test_a_warmed_cache_leaves_nothing_to_compile(self):
+        cache = self.directory / "cache"
+        self.environment["TILEWRIGHT_CACHE_DIR"] = str(cache)
+        suite = self.suite(f"{SHAPE} nn config=default config={NAIVE}")
+        self.call("cache", "warm", *suite, "--jobs", "2")
+        self.bench(*suite, "--peers", "none", "--verbose", says=" 0 misses")
+        (cache / "notes.txt").write_text("precious")
+        self.assertRegex(self.call("cache", "clear"), "removed [1-9]")
+        self.assertIn(": 0 entries", self.call("cache", "info"))
+        self.assertEqual((cache / "notes.txt").read_text(), "precious")
+
+    def test_warm_fails_where_it_can_keep_nothing(self):
+        suite = self.suite("1x8x33 nt rhs-format=q4_0")
+        self.call("cache", "warm", *suite, "--dir", "cache", status=1, says="1 of 1 problems")
+        self.directory.chmod(0o777)
+        self.call("cache", "warm", *suite, "--dir", ".", status=1, says="write")
+
+    def test_ctrl_c_ends_the_tuning_with_a_result(self):
+        terminal, inner = pty.openpty()
+        self.addCleanup(os.close, terminal)
+        suite = self.suite(f"{SHAPE} nn", "64x64x64 nn")
+        process = self.start("tune", *suite, "--seconds", "500", stderr=inner)
+        os.close(inner)
+        shown = b""
+        while b"configs" not in shown:
+            shown += os.read(terminal, 256)
+        process.send_signal(signal.SIGINT)
+        output, _ = process.communicate(timeout=200)
+        self.assertEqual(process.returncode, 0)
+        self.assertRegex(output, rf"\A{SHAPE} nn: .* the untuned .*\n\Z")
+
+    def test_selftest_tells_passes_from_failures(self):
+        suite = self.suite(f"{SHAPE} nn", "1x8x33 nt rhs-format=q4_0")
+        report = self.call("selftest", *suite, status=1)
+        for part in "Driver: ", "Vendor features:", f"{SHAPE} nn: ok", "1 passed, 1 failed":
+            self.assertIn(part, report)
+
+
+if __name__ == "__main__":
+    unittest.main()

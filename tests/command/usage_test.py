@@ -1,0 +1,115 @@
+"""What the command does with no device: help, wrong calls, dump, and saved reports."""
+
+import json
+import re
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+from command_case import CommandCase
+
+SHAPE = "--shape", "64x64x64"
+
+
+def record(problem, gflops, **more):
+    peers = {"peers": {"cublas": 100}, "peer_details": {"cublas": {"version": "13"}}}
+    return json.dumps({"problem": problem, "gflops": gflops, **peers, **more})
+
+
+class UsageTest(CommandCase):
+    def setUp(self):
+        super().setUp()
+        self.hide_drivers()
+
+    def test_the_man_page_covers_every_command_and_option(self):
+        manual = Path("tools/cli/tilewright.1").read_text().replace("\\-", "-")
+        commands = re.findall(r"^  (\w+)  +[A-Z]", self.call("--help"), re.MULTILINE)
+        self.assertGreaterEqual(len(commands), 7)
+        for command in commands:
+            text = self.call(command, "--help")
+            self.assertIn(f"Examples:\n  tilewright {command}", text)
+            self.assertIn(f".B {command}", manual)
+            for option in re.findall(r"--[a-z-]+", text):
+                self.assertIn(option, manual)
+
+    def test_a_wrong_call_exits_with_2_and_says_why(self):
+        for call, cause in [
+            ("", "Usage"),
+            ("multiply", '"multiply"'),
+            ("dump", "--shape"),
+            ("dump --shape", "needs a value"),
+            ("dump --shape 8x8", "MxNxK"),
+            ("dump --shape 8x8x-8", "MxNxK"),
+            ("dump --shape 8x8x8 --layout xy", "nn, nt, tn, tt"),
+            ("dump --shape 8x8x8 --config plains=4", "plains"),
+            ("dump --shape 8x8x8 --config planes=4 --config stages=2", "one --config"),
+            ("dump --shape 8x8x8 --json", "no option --json"),
+            ("dump --shape 8x8x8 -x", "no option -x"),
+            ("dump --shape 8x8x8 kernel.cl", '"kernel.cl"'),
+            ("run a.npy b.npy", "-o C.npy"),
+            ("bench", "--suite"),
+            ("bench --shape 8x8x8 --suite s", "either"),
+            ("bench --shape 8x8x8 --peers mkl", '"mkl"'),
+            ("bench --shape 8x8x8 --seconds nan", "--seconds"),
+            ("tune", "--shape"),
+            ("cache", "info, clear or warm"),
+            ("cache clear --shape 8x8x8", "whole cache"),
+            ("cache warm --shape 8x8x8 --jobs 0", "--jobs"),
+        ]:
+            self.assertEqual(self.call(*call.split(), status=2, says=cause), "")
+
+    def test_a_command_that_needs_a_device_says_that_there_is_none(self):
+        warm = "cache", "warm", *SHAPE, "--dir", "cache"
+        for call in ("devices",), ("bench", *SHAPE), ("tune", *SHAPE), ("selftest",), warm:
+            self.call(*call, status=1, says="no OpenCL device")
+
+    def test_dump_needs_no_driver_and_keeps_pinned_keys(self):
+        text = self.call("dump", *SHAPE, "--config", "planes=2")
+        self.assertIn("kernel", text)
+        self.assertRegex(text, r"\bplanes=2\b")
+        self.call("dump", *SHAPE, "--config", "planes=2", "-o", "kernel.cl")
+        self.assertEqual((self.directory / "kernel.cl").read_text(), text)
+
+    def test_portable_turns_a_target_s_vendor_paths_off(self):
+        call = "dump", "--shape", "4096x4096x4096", "--dtype", "f16", "--target", "h100"
+        self.assertIn("tile=wgmma", self.call(*call))
+        self.assertIn("tile=register", self.call(*call, "--portable"))
+
+    def test_a_failed_dump_keeps_the_old_file(self):
+        (self.directory / "kernel.cl").write_text("precious")
+        self.call("dump", *SHAPE, "--target", "h1000", "-o", "kernel.cl", status=1, says="h1000")
+        self.call("dump", "--shape", "1x8x33", "--rhs-format", "q4_0", "-o", "kernel.cl", status=1)
+        self.assertEqual((self.directory / "kernel.cl").read_text(), "precious")
+
+    def test_output_that_cannot_be_written_is_a_failure(self):
+        with open("/dev/full", "w") as full:
+            self.call("--help", stdout=full, status=1, says="cannot write")
+        self.call("dump", *SHAPE, "-o", "missing/kernel.cl", status=1, says="missing/kernel.cl")
+
+    def test_a_saved_run_gives_the_geometric_mean_and_the_worst_row(self):
+        lines = [record("1x1x1 nn", 200), "", '{"read_gb_per_s": 1}', record("2x2x2 nt", 32)]
+        (self.directory / "saved").write_bytes("\r\n".join(lines).encode("utf-8-sig"))
+        summary = "over 2 rows: geometric mean 0.80x, worst 0.32x at 2x2x2 nt"
+        self.assertIn(summary, self.call("bench", "--from", "saved"))
+
+    def test_a_damaged_saved_run_is_refused(self):
+        for text, cause in ("", "no result"), (record("1x1x1 nn", 1) + '\n{"a', "record 2"):
+            (self.directory / "saved").write_text(text)
+            self.assertEqual(self.call("bench", "--from", "saved", status=1, says=cause), "")
+
+    def test_text_stays_text_in_the_chart(self):
+        hostile = "</text><script>'&\" # é"
+        lines = [
+            record("1x1x1 nn", 50, device=hostile + "\x01\uffff", pinned=hostile),
+            record("2x2x2 nn", None, failure="no"),
+        ]
+        (self.directory / "saved").write_text("\n".join(lines))
+        self.call("bench", "--from", "saved", "--svg", "chart.svg", status=1, says="1 of 2 rows")
+        chart = ElementTree.parse(self.directory / "chart.svg").getroot()
+        texts = [element.text for element in chart]
+        for expected in f"1x1x1 nn {hostile}", f"Tilewright on {hostile}  ", "0.50", "failed":
+            self.assertIn(expected, texts)
+
+
+if __name__ == "__main__":
+    unittest.main()

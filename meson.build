@@ -15,6 +15,7 @@ add_project_arguments(
   language: 'c',
 )
 
+subdir('templates')
 subdir('src')
 subdir('tools')
 subdir('examples')

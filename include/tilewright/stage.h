@@ -92,7 +92,7 @@ TW_API tw_status tw_tiling_get_tile(tw_tiling tiling, const tw_stage_memory_conf
 // Where the nth contiguous row (or column) of a strided stage starts, in the same terms.
 TW_API uint32_t tw_strided_nth_slice(const tw_stage_memory_config *stage, uint32_t nth);
 
-TW_API uint32_t tw_swizzle_offset(tw_swizzle swizzle, uint32_t byte_offset);
+TW_API uint32_t tw_swizzle_offset(tw_swizzle mode, uint32_t byte_offset);
 
 // The largest number of planes that divides the loader's tasks evenly; 0 if it sets no such bound.
 TW_API uint32_t tw_loader_max_round_plane_count(tw_loader loader,

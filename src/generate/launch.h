@@ -18,8 +18,11 @@ typedef struct tw_geometry {
   tw_launch launches[TW_MAX_LAUNCHES];
   size_t launch_count;
   size_t workspace_bytes;  // needs no clearing
-  uint32_t whole_blocks;   // those that are not split along k
-  uint32_t parts;          // of k, in each of the others
+  uint32_t block_m, block_n;  // in the kernel's own terms
+  uint32_t whole_blocks;      // those that are not split along k
+  uint32_t parts, part_k;     // of each of the others
+  uint32_t reduce_ways;
+  uint32_t jobs;
 } tw_geometry;
 
 // One clSetKernelArg.
@@ -34,6 +37,12 @@ typedef struct tw_arguments {
   size_t count;
   uint64_t storage[48];
 } tw_arguments;
+
+// The OpenCL C type of alpha, beta and the epilogue's arithmetic: float, double or long.
+const char *tw_result_type(const tw_kernel *kernel);
+
+// What one part of one split block takes of the workspace.
+uint32_t tw_partial_bytes(const tw_kernel *kernel);
 
 // The names of the program's kernels, in the order of the launches; NULL past the last.
 const char *tw_kernel_entry_name(const tw_kernel *kernel, size_t nth);

@@ -56,7 +56,7 @@ typedef struct tw_config {
   uint32_t tile_m, tile_n, tile_k;     // 1 to 4096: one small multiply
   uint32_t stage_m, stage_n, stage_k;  // 1 to 8192: a work-group's block, and one buffer's depth
   uint32_t planes;                     // 1 to 1024: those that multiply
-  uint32_t partitions_m;               // 1 to 1024: how many partitions lie along m
+  uint32_t partitions_m, partitions_n; // 1 to 1024: how the planes split the stage
   uint32_t plane_dim;                  // 1 to 64
   uint32_t lanes_m, lanes_n;           // 1 to 64: how lanes share a register or vecmat tile
   uint32_t plane;                      // tw_plane

@@ -43,6 +43,7 @@ static const tw_config_key KEYS[] = {
     {KEY(stage_k), 1, 8192, NULL, "depth of one buffer of the stage"},
     {KEY(planes), 1, 1024, NULL, "planes that multiply"},
     {KEY(partitions_m), 1, 1024, NULL, "partitions that lie along m"},
+    {KEY(partitions_n), 1, 1024, NULL, "partitions that lie along n"},
     {KEY(plane_dim), 1, 64, NULL, "units in a plane"},
     {KEY(lanes_m), 1, 64, NULL, "lanes along m in a register or vecmat tile"},
     {KEY(lanes_n), 1, 64, NULL, "lanes along n in a register or vecmat tile"},

@@ -12,3 +12,15 @@ library_sources += files(
   'region.c',
   'workload.c',
 )
+library_sources += files(
+  'instructions.c',
+  'kernel.c',
+  'loaders.c',
+  'operand.c',
+  'pipelines.c',
+  'stage.c',
+  'stage_map.c',
+  'swap.c',
+  'tiles.c',
+  'writers.c',
+)

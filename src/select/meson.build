@@ -1,0 +1,11 @@
+library_sources += files(
+  'complete.c',
+  'complete_loading.c',
+  'complete_shape.c',
+  'complete_stage.c',
+  'cost.c',
+  'recipe.c',
+  'seeds.c',
+  'select.c',
+  'trials.c',
+)

@@ -1,0 +1,167 @@
+// Completes the pipeline, and for each operand the loader, the tiling and the stage's type.
+#include "select/draft.h"
+
+static bool is_half(tw_dtype dtype) { return dtype == TW_F16 || dtype == TW_BF16; }
+static bool is_fp8(tw_dtype dtype) { return dtype == TW_E4M3 || dtype == TW_E5M2; }
+
+// Bytes convert exactly, and quantised weights take the type of the activations.
+static bool yields_to_half(const tw_operand_class *operand) {
+  return tw_dtype_is_packed(operand->dtype) || tw_element_bytes(operand->dtype) == 1;
+}
+
+tw_dtype tw_matrix_dtype(const tw_signature *signature, uint32_t tile, const tw_profile *profile) {
+  const tw_operand_class *lhs = &signature->operands[TW_LHS];
+  const tw_operand_class *rhs = &signature->operands[TW_RHS];
+  if (is_half(lhs->dtype) && !tw_is_scaled(lhs) && yields_to_half(rhs)) return lhs->dtype;
+  if (is_half(rhs->dtype) && !tw_is_scaled(rhs) && yields_to_half(lhs)) return rhs->dtype;
+  if (tw_is_quantised(lhs) || tw_is_quantised(rhs)) return TW_DTYPE_DEFAULT;
+  if (is_fp8(lhs->dtype) && is_fp8(rhs->dtype)) {
+    const bool has_fp8 = tile == TW_TILE_WGMMA ||
+                         (tile == TW_TILE_MMA && (profile->features & (TW_FEATURE_MMA | TW_FEATURE_MMA_FP8)) != TW_FEATURE_MMA);
+    return has_fp8 ? lhs->dtype : TW_F16;
+  }
+  const bool is_full_f32 = lhs->dtype == TW_F32 && signature->precision == TW_PRECISION_FULL;
+  return lhs->dtype == rhs->dtype && !is_full_f32 ? lhs->dtype : TW_DTYPE_DEFAULT;
+}
+
+static const tw_loader_info *pinned_loader(const tw_draft *draft, int side) {
+  return PINNED(operands[side].loader) ? tw_loader_info_of(draft->config.operands[side].loader) : NULL;
+}
+
+static bool pins_ask_for_stage(const tw_draft *draft, int side) {
+  const tw_operand_config *operand = &draft->config.operands[side];
+  if (PINNED(operands[side].loader)) return operand->loader != TW_LOADER_DIRECT;
+  return PINNED(operands[side].tiling) || operand->swizzle || operand->padding ||
+         (PINNED(operands[side].stage_layout) && operand->stage_layout != draft->signature->operands[side].layout);
+}
+
+static bool is_staged(const tw_draft *draft, int side) {
+  return pins_ask_for_stage(draft, side) || (!PINNED(operands[side].loader) && draft->seed->feeds[side] != TW_FEED_DIRECT);
+}
+
+static uint32_t pipeline_for(const tw_draft *draft) {
+  const tw_config *config = &draft->config;
+  bool full = false;
+  bool partial = false;
+  for (int side = 0; side < 2; side++) {
+    const tw_loader_info *loader = pinned_loader(draft, side);
+    if (loader && loader->walk != TW_WALK_NONE) *(loader->is_partial ? &partial : &full) = true;
+  }
+  const bool is_ordered = PINNED(operands[TW_LHS].loader) && config->operands[TW_LHS].loader == TW_LOADER_SYNC_FULL_ORDERED;
+  if (is_ordered && (partial || (PINNED(stages) ? config->stages == 2 : !pins_ask_for_stage(draft, TW_RHS) || !PINNED(operands[TW_RHS].loader))))
+    return TW_PIPELINE_ORDERED;
+  if (config->load_planes) return TW_PIPELINE_SPECIALIZED;
+  const uint32_t stages = PINNED(stages) ? config->stages : full ? 1 : TW_MAX(draft->seed->stages, partial ? 2 : 1);
+  if (stages == 1) return is_staged(draft, TW_LHS) || is_staged(draft, TW_RHS) ? TW_PIPELINE_SIMPLE : TW_PIPELINE_NAIVE;
+  if (draft->seed->load_planes && !PINNED(load_planes)) return TW_PIPELINE_SPECIALIZED;
+  return stages == 2 ? TW_PIPELINE_DOUBLE : TW_PIPELINE_MULTISTAGE;
+}
+
+static uint32_t stages_for(const tw_draft *draft) {
+  const uint32_t fewer = draft->seed->stages - TW_MIN(draft->seed->stages, draft->shrink);
+  switch (draft->config.pipeline) {
+    case TW_PIPELINE_MULTISTAGE:
+      return TW_MAX(fewer, 3);
+    case TW_PIPELINE_SPECIALIZED:
+      return TW_MAX(fewer, 2);
+    default:
+      return draft->config.pipeline <= TW_PIPELINE_SIMPLE ? 1 : 2;
+  }
+}
+
+static tw_dtype multiplied_dtype(const tw_draft *draft, int side) {
+  const tw_dtype own = draft->signature->operands[side].dtype;
+  if (draft->config.tile < TW_TILE_MMA) return tw_sum_dtype(draft->signature);
+  if (PINNED(operands[!side].stage_dtype) && !is_fp8(own)) return draft->config.operands[!side].stage_dtype;
+  const tw_dtype dtype = tw_matrix_dtype(draft->signature, draft->config.tile, draft->profile);
+  if (!dtype) return tw_is_quantised(&draft->signature->operands[side]) ? TW_F32 : own;
+  return is_fp8(dtype) ? own : dtype;
+}
+
+static bool splits(const tw_draft *draft) {
+  return draft->config.tile >= TW_TILE_MMA && draft->signature->precision == TW_PRECISION_TF32X3;
+}
+
+// Whether the matrix instruction reads the stage well only if it lies along k.
+static bool needs_k_contiguous(const tw_draft *draft, tw_dtype dtype) {
+  const uint32_t bytes = tw_element_bytes(dtype);
+  if (draft->config.tile == TW_TILE_WGMMA) return bytes != 2;
+  return draft->config.tile == TW_TILE_MMA ? bytes == 1 : true;
+}
+
+static tw_feed feed_for(const tw_draft *draft, int side) {
+  const tw_operand_class *global = &draft->signature->operands[side];
+  const tw_operand_config *operand = &draft->config.operands[side];
+  const uint32_t features = draft->profile->features;
+  tw_feed feed = draft->seed->feeds[side];
+  if (draft->config.pipeline == TW_PIPELINE_NAIVE) return TW_FEED_DIRECT;
+  if (feed == TW_FEED_DIRECT) {
+    const bool other_is_direct = PINNED(operands[!side].loader) ? !pins_ask_for_stage(draft, !side) : false;
+    const bool someone_must_load = other_is_direct || (!is_staged(draft, !side) && side == TW_RHS);
+    return pins_ask_for_stage(draft, side) || someone_must_load ? TW_FEED_SYNC : TW_FEED_DIRECT;
+  }
+  const tw_dtype dtype = PINNED(operands[side].stage_dtype) ? operand->stage_dtype : multiplied_dtype(draft, side);
+  const bool transposes = PINNED(operands[side].stage_layout)
+                              ? operand->stage_layout != global->layout
+                              : draft->config.tile >= TW_TILE_MMA && needs_k_contiguous(draft, dtype) && !tw_k_is_contiguous(side, global->layout);
+  const bool is_too_narrow = global->alignment < (tw_element_bytes(dtype) < 4 ? 16 : 4);
+  if (dtype != global->dtype || tw_is_scaled(global) || transposes || is_too_narrow || splits(draft)) return TW_FEED_SYNC;
+  const bool fits_boxes = global->alignment >= 16 && (!PINNED(operands[side].tiling) || operand->tiling == TW_TILING_TMA || operand->tiling == TW_TILING_STRIDED);
+  if (feed == TW_FEED_TMA && !(features & TW_FEATURE_TMA && fits_boxes)) feed = TW_FEED_ASYNC;
+  return feed == TW_FEED_ASYNC && !(features & TW_FEATURE_CP_ASYNC) ? TW_FEED_SYNC : feed;
+}
+
+static uint32_t loader_for(const tw_draft *draft, int side) {
+  const tw_config *config = &draft->config;
+  if (config->pipeline == TW_PIPELINE_ORDERED && side == TW_LHS) return TW_LOADER_SYNC_FULL_ORDERED;
+  const bool partial = config->stages > 1;
+  switch (feed_for(draft, side)) {
+    case TW_FEED_DIRECT:
+      return TW_LOADER_DIRECT;
+    case TW_FEED_TMA:
+      return partial ? TW_LOADER_ASYNC_PARTIAL_TMA : TW_LOADER_ASYNC_FULL_TMA;
+    case TW_FEED_ASYNC:
+      return partial ? TW_LOADER_ASYNC_PARTIAL_STRIDED : TW_LOADER_ASYNC_FULL_STRIDED;
+    default:
+      return partial ? TW_LOADER_SYNC_PARTIAL_CYCLIC : TW_LOADER_SYNC_FULL_STRIDED;
+  }
+}
+
+static uint32_t tiling_for(const tw_draft *draft, int side) {
+  const tw_walk walk = tw_loader_info_of(draft->config.operands[side].loader)->walk;
+  if (walk == TW_WALK_ORDERED) return TW_TILING_ORDERED;
+  if (walk == TW_WALK_NONE || walk == TW_WALK_SLICES) return TW_TILING_STRIDED;
+  if (draft->config.tile == TW_TILE_WGMMA) return TW_TILING_TMA;
+  if (walk == TW_WALK_BOXES) return draft->config.tile == TW_TILE_MMA ? TW_TILING_TMA : TW_TILING_STRIDED;
+  // A CPU wants each tile contiguous: a BLAS's packed panel.
+  const bool packs = draft->config.plane_dim == 1 && draft->config.tile == TW_TILE_REGISTER;
+  if (!packs && walk != TW_WALK_TILEWISE) return TW_TILING_STRIDED;
+  return side == TW_LHS ? TW_TILING_ROW_MAJOR : TW_TILING_COL_MAJOR;
+}
+
+static uint32_t stage_layout_for(const tw_draft *draft, int side) {
+  const tw_operand_config *operand = &draft->config.operands[side];
+  const tw_loader_info *loader = tw_loader_info_of(operand->loader);
+  const uint32_t global = draft->signature->operands[side].layout;
+  const uint32_t along_k = side == TW_LHS ? TW_ROW_MAJOR : TW_COL_MAJOR;
+  if (loader->walk == TW_WALK_NONE || loader->is_async || draft->config.tile == TW_TILE_VECMAT) return global;
+  if (draft->config.tile >= TW_TILE_MMA) return needs_k_contiguous(draft, operand->stage_dtype) ? along_k : global;
+  // A CPU broadcasts Lhs an element at a time, so that may lie either way.
+  return draft->config.plane_dim == 1 && side == TW_LHS ? global : !along_k;
+}
+
+void tw_complete_loading(tw_draft *draft) {
+  const tw_config *config = &draft->config;
+  CHOOSE(pipeline, pipeline_for(draft));
+  CHOOSE(stages, stages_for(draft));
+  for (int side = 0; side < 2; side++) {
+    const tw_operand_class *global = &draft->signature->operands[side];
+    CHOOSE(operands[side].loader, loader_for(draft, side));
+    CHOOSE(operands[side].tiling, tiling_for(draft, side));
+    const tw_loader_info *loader = tw_loader_info_of(config->operands[side].loader);
+    const bool keeps_type = !tw_is_quantised(global) &&
+                            (loader->is_async || (config->tile < TW_TILE_MMA && (loader->walk == TW_WALK_NONE)));
+    CHOOSE(operands[side].stage_dtype, keeps_type ? global->dtype : multiplied_dtype(draft, side));
+    CHOOSE(operands[side].stage_layout, stage_layout_for(draft, side));
+  }
+}

@@ -1,0 +1,1 @@
+INLINE result_run activate(result_run x) { return x; }

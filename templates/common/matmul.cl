@@ -1,0 +1,21 @@
+#ifndef PLANE_ATTRIBUTE
+#define PLANE_ATTRIBUTE
+#endif
+
+kernel __attribute__((reqd_work_group_size(GROUP_UNITS, 1, 1))) PLANE_ATTRIBUTE
+void matmul(PARAMETERS) {
+  local uchar memory[TEAMS * TEAM_BYTES] __attribute__((aligned(LOCAL_ALIGNMENT)));
+  worker self = WORKER_OF_PARAMETERS;
+  const uint id = (uint)get_local_id(0) % GROUP_UNITS;  // tells the compiler its range
+  self.team = id / TEAM_UNITS;
+  self.unit = id % TEAM_UNITS;
+  self.plane = self.unit / PLANE_DIM;
+  self.lane = self.unit % PLANE_DIM;
+  self.load_unit = LOAD_PLANES ? self.unit - MULTIPLY_UNITS : self.unit;
+  self.memory = memory + self.team * TEAM_BYTES;
+#if USES_GATES || USES_TENSOR_MAPS
+  if (sizes.jobs == 0) return;
+  prepare_engines(&self);
+#endif
+  run_pipeline(&self);
+}

@@ -1,0 +1,23 @@
+// bf16: the upper half of an f32, rounded to the nearest even.
+INLINE codec_floats codec_decode(codec_line line) {
+  return REINTERPRET(float, CODEC_WIDTH)(CONVERT(uint, CODEC_WIDTH)(line) << 16);
+}
+
+INLINE codec_line codec_narrow(codec_floats values) {
+#if USES_PTX_PAIRS && CODEC_WIDTH > 1
+  codec_line line;
+  UNROLL for (uint i = 0; i < CODEC_WIDTH / 2; i++) {
+    uint pair;
+    __asm__("cvt.rn.bf16x2.f32 %0, %2, %1;" : "=r"(pair)
+            : "f"(PART(float, values, 2 * i)), "f"(PART(float, values, 2 * i + 1)));
+    PART(ushort2, line, i) = as_ushort2(pair);
+  }
+  return line;
+#else
+  const VECTOR(uint, CODEC_WIDTH) bits = REINTERPRET(uint, CODEC_WIDTH)(values);
+  const VECTOR(uint, CODEC_WIDTH) rounded = bits + 0x7fffU + (bits >> 16 & 1U);
+  return CONVERT(ushort, CODEC_WIDTH)((isnan(values) ? bits | 0x400000U : rounded) >> 16);
+#endif
+}
+
+#define codec_encode(values) codec_narrow(CONVERT(float, CODEC_WIDTH)(values))

@@ -1,0 +1,10 @@
+// e4m3: shifted into an f16, it is 256 times too small. It has one NaN and no infinity.
+INLINE codec_floats codec_decode(codec_line line) {
+  typedef VECTOR(uint, CODEC_WIDTH) words;
+  const words code = CONVERT(uint, CODEC_WIDTH)(line);
+  const words size = (code & 0x7fU) == 0x7fU ? (words)0x7e00 : (code & 0x7fU) << 7;
+  const VECTOR(ushort, CODEC_WIDTH) wide = CONVERT(ushort, CODEC_WIDTH)(size | (code & 0x80U) << 8);
+  return 256 * VECTOR(vload_half, CODEC_WIDTH)(0, (const half *)&wide);
+}
+
+#define codec_encode(values) codec_round(CONVERT(float, CODEC_WIDTH)(values), 3, 7, 448)

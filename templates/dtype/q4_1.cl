@@ -1,0 +1,17 @@
+// q4_1: an f16 scale and an f16 minimum, then 16 bytes. Byte j holds elements j and j + 16.
+typedef struct {
+  ushort scale, minimum;
+  uint shift;
+  codec_bytes codes;
+} codec_line;
+
+INLINE codec_line codec_load(global const uchar *block, uint nth, uint alignment) {
+  const codec_line line = {codec_load_half(block, alignment), codec_load_half(block + 2, alignment),
+                           nth / 16 * 4, codec_load_bytes(block + 4 + nth % 16, min(alignment, 4U))};
+  return line;
+}
+
+INLINE codec_floats codec_decode(codec_line line) {
+  return codec_widen(line.scale) * CONVERT(float, CODEC_WIDTH)(codec_field(line.codes, line.shift, 15)) +
+         codec_widen(line.minimum);
+}

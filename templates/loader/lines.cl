@@ -1,0 +1,68 @@
+// A loader that moves lines: its walk picks them, and its transfer moves them.
+
+// Where the walk is regular, a line is the unit's first one plus a step that is the same for every
+// unit, so that all tasks share one address and differ by constants.
+typedef struct {
+  uint unit;
+  place first;
+} operand_job;
+
+INLINE place operand_line_of(uint unit, uint task) {
+  const walk_step step = OPERAND_WALK(step)(OPERAND_WALK_SHAPE, unit, task);
+  const place tile = OPERAND_WALK_ORDER(to_row_col)(OPERAND_WALK_SHAPE.stage, step.tile);
+  return line_place(OPERAND_WALK_SHAPE, tile, step.line);
+}
+
+INLINE operand_job operand_new_job(const worker *self) {
+  const operand_job mine = {self->load_unit, operand_line_of(self->load_unit, 0)};
+  return mine;
+}
+
+// Gives the task's line as base + delta, if the unit has one.
+INLINE bool operand_find_line(operand_job mine, uint task, place *base, place *delta) {
+  *base = OPERAND_WALK_IS_REGULAR ? mine.first : operand_line_of(mine.unit, task);
+  *delta = OPERAND_WALK_IS_REGULAR ? operand_line_of(0, task) : place_at(0, 0);
+  return OPERAND_WALK(step)(OPERAND_WALK_SHAPE, mine.unit, task).exists;
+}
+
+INLINE void operand_execute_task(operand_job mine, operand_transit *transit, window view,
+                                 local uchar *buffer, uint task, bool guarded) {
+  place base, delta;
+  if (operand_find_line(mine, task, &base, &delta))
+    operand_issue_line(transit, task, operand_move(operand_move(view, base), delta), buffer, base,
+                       delta, guarded);
+}
+
+// A tile that minds the edges never reads the tasks that lie wholly past them.
+INLINE uint operand_task_count(window view) {
+  if (!TILE_MINDS_EDGES || !OPERAND_TASKS_PER_BAND) return OPERAND_TASKS;
+  const uint left = OPERAND_BANDS_ARE_COLS ? view.cols_left : view.rows_left;
+  const uint bands = (left + OPERAND_BAND_WIDTH - 1) / OPERAND_BAND_WIDTH;
+  return min((ulong)bands * OPERAND_TASKS_PER_BAND, (ulong)OPERAND_TASKS);
+}
+
+// Issues share `part` of `parts` of the tasks.
+INLINE void operand_issue(const worker *self, operand_job mine, operand_transit *transit,
+                          window view, ring_slot slot, uint part, uint parts) {
+  local uchar *buffer = operand_buffer(self, slot);
+  if (!OPERAND_TRANSFER_MASKS && operand_covers_stage(view)) {
+    OPERAND_UNROLL for (uint task = 0; task < OPERAND_TASKS; task++)
+      if (task * parts / OPERAND_TASKS == part)
+        operand_execute_task(mine, transit, view, buffer, task, false);
+  } else {
+    const uint count = operand_task_count(view);
+    OPERAND_UNROLL for (uint task = 0; task < count; task++)
+      if (task * parts / OPERAND_TASKS == part)
+        operand_execute_task(mine, transit, view, buffer, task, true);
+  }
+}
+
+INLINE void operand_commit(const worker *self, operand_job mine, operand_transit *transit,
+                           ring_slot slot) {
+  if (!OPERAND_TRANSFER_HOLDS) return;
+  OPERAND_UNROLL for (uint task = 0; task < OPERAND_TASKS; task++) {
+    place base, delta;
+    if (operand_find_line(mine, task, &base, &delta))
+      operand_commit_line(transit, task, operand_buffer(self, slot), base, delta);
+  }
+}

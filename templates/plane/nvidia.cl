@@ -1,0 +1,2 @@
+// A plane is a warp.
+INLINE void plane_barrier(void) { __asm__ volatile("bar.warp.sync -1;" ::: "memory"); }

@@ -1,0 +1,8 @@
+// Banded: BAND rows of blocks column by column, so that the blocks in flight share their operands
+// in the last-level cache.
+INLINE place schedule_block(uint nth, uint rows, uint cols) {
+  const uint band = min((uint)BAND, rows);
+  const uint first = nth / (band * cols) * band, within = nth % (band * cols);
+  const uint height = min(rows - first, band);
+  return place_at(first + within % height, within / height);
+}

@@ -1,0 +1,2 @@
+// Column: down each column of blocks in turn.
+INLINE place schedule_block(uint nth, uint rows, uint cols) { return place_at(nth % rows, nth / rows); }

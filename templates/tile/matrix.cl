@@ -1,0 +1,46 @@
+// A matrix instruction, by a plane at a time. Its layout fragment says which lane holds what, and
+// `matrix_multiply` is the instruction itself or its emulation.
+#define TILE_RUNS (UNIT_SUMS / SUM_RUN / (TILES_M * TILES_N))
+#define FRAGMENT_PARTS (SPLITS_TO_TF32 ? 2 : 1)
+
+typedef struct {
+  WORD lhs[FRAGMENT_PARTS][TILES_M][LHS_WORDS];
+  WORD rhs[FRAGMENT_PARTS][TILES_N][RHS_WORDS];
+} tile_fragments;
+
+INLINE place tile_lane_place(const worker *self) { return matrix_sum_place(self->lane, 0); }
+
+INLINE place tile_run_place(uint nth) {
+  return place_add(place_at(0, nth / TILE_RUNS * TILE_N), matrix_sum_place(0, nth % TILE_RUNS));
+}
+
+INLINE void tile_load(const worker *self, tile_fragments *fragments, stages from, uint step) {
+  const place origin = partition_origin(self);
+  UNROLL for (uint part = 0; part < FRAGMENT_PARTS; part++) {
+    UNROLL for (uint i = 0; i < TILES_M; i++)
+      lhs_load_fragment(self, fragments->lhs[part][i], from.lhs, part, origin.row,
+                        lhs_place(i * TILE_M, step * TILE_K), from.guarded);
+    UNROLL for (uint j = 0; j < TILES_N; j++)
+      rhs_load_fragment(self, fragments->rhs[part][j], from.rhs, part, origin.col,
+                        rhs_place(j * TILE_N, step * TILE_K), from.guarded);
+  }
+}
+
+INLINE void tile_multiply(const worker *self, tile_sums *sums, tile_fragments *fragments) {
+  UNROLL for (uint i = 0; i < TILES_M; i++) {
+    UNROLL for (uint nth = 0; nth < TILES_N; nth++) {
+      // Going back and forth reuses a fragment at each turn.
+      const uint j = i % 2 ? TILES_N - 1 - nth : nth;
+      sum_run *kept = sums->runs + (i * TILES_N + j) * TILE_RUNS;
+      sum_run fresh[TILE_RUNS];
+      UNROLL for (uint run = 0; run < TILE_RUNS; run++) fresh[run] = PROMOTES_SUMS ? (sum_run)0 : kept[run];
+#if SPLITS_TO_TF32
+      matrix_multiply(self, fresh, fragments->lhs[1][i], fragments->rhs[0][j]);
+      matrix_multiply(self, fresh, fragments->lhs[0][i], fragments->rhs[1][j]);
+#endif
+      matrix_multiply(self, fresh, fragments->lhs[0][i], fragments->rhs[0][j]);
+      UNROLL for (uint run = 0; run < TILE_RUNS; run++)
+        kept[run] = PROMOTES_SUMS ? kept[run] + fresh[run] : fresh[run];
+    }
+  }
+}

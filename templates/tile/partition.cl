@@ -1,0 +1,18 @@
+// What every tile is given: the stages to multiply, and its plane's partition of them.
+#define TILES_M (PARTITION_M / TILE_M)
+#define TILES_N (PARTITION_N / TILE_N)
+
+typedef VECTOR(SUM, SUM_RUN) sum_run;
+
+typedef struct {
+  lhs_stage lhs;
+  rhs_stage rhs;
+  int rows, cols, depth;  // how much of them lies within the edges
+  bool guarded;           // a direct operand may cross an edge
+} stages;
+
+INLINE place partition_origin(const worker *self) {
+  const uint nth = self->plane / PARTITION_PLANES;
+  return place_at(nth / (STAGE_N / PARTITION_N) * PARTITION_M,
+                  nth % (STAGE_N / PARTITION_N) * PARTITION_N);
+}

@@ -1,0 +1,17 @@
+// Through registers: issue fetches, and commit converts and stores, with multiplies in between.
+typedef struct {
+  operand_raw lines[OPERAND_TASKS];
+} operand_transit;
+
+INLINE void operand_issue_line(operand_transit *transit, uint task, window line,
+                               local uchar *buffer, place base, place delta, bool guarded) {
+  transit->lines[task] = operand_fetch(line, guarded);
+}
+
+INLINE void operand_commit_line(operand_transit *transit, uint task, local uchar *buffer,
+                                place base, place delta) {
+  operand_store_line(buffer, base, delta, operand_to_stage(transit->lines[task]));
+}
+
+INLINE void operand_wait(const worker *self, operand_transit *transit, ring_slot slot,
+                         bool issued) {}

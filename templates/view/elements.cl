@@ -1,0 +1,16 @@
+// Fetches a line of whole-byte elements; those past the edge are zero.
+INLINE OPERAND_GLOBAL(line) operand_fetch_codes(window line, bool guarded) {
+  global const OPERAND_GLOBAL(bits) *from = (global const OPERAND_GLOBAL(bits) *)line.origin;
+  const int count = operand_line_count(line, guarded);
+  // A vector pointer gives one wide load; vload promises only the elements' alignment.
+  if (count == OPERAND_LINE)
+    return OPERAND_ALIGNMENT >= sizeof(OPERAND_GLOBAL(line))
+               ? *(global const OPERAND_GLOBAL(line) *)from
+               : VLOAD(OPERAND_LINE)(0, from);
+  OPERAND_GLOBAL(line) codes = 0;
+  if (count > 0) {
+    UNROLL for (int i = 0; i < OPERAND_LINE - 1; i++)
+      if (i < count) PART(OPERAND_GLOBAL(bits), codes, i) = from[i];
+  }
+  return codes;
+}

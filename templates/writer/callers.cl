@@ -1,0 +1,11 @@
+// The caller's epilogue follows, with its own line numbers, and free to use these short names.
+#undef BAND
+#undef BIAS
+#undef C
+#undef OUT
+#undef PART
+#undef REAL
+#undef RESULT
+#undef SUM
+#undef WORD
+#line 1 "epilogue"

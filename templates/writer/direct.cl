@@ -1,0 +1,13 @@
+// Direct: each lane stores its own runs.
+INLINE void store_patch(const worker *self, output patch, const OUT(line) *lines, uint nth_patch) {
+  const output mine = move_output(patch, tile_lane_place(self));
+  if (patch.rows_left >= PATCH_M && patch.cols_left >= PATCH_N) {
+    UNROLL for (uint nth = 0; nth < PATCH_RUNS; nth++)
+      store_run(move_output(mine, tile_run_place(nth)), lines[nth], false);
+  } else {
+    UNROLL for (uint nth = 0; nth < PATCH_RUNS; nth++)
+      store_run(move_output(mine, tile_run_place(nth)), lines[nth], true);
+  }
+}
+
+INLINE void writer_finish(void) {}

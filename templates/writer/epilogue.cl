@@ -1,0 +1,20 @@
+// From sums to the output's elements: activation(alpha * sums + beta * C + bias).
+#if HAS_EPILOGUE_SOURCE
+RESULT epilogue(RESULT value, uint row, uint col);
+#endif
+
+INLINE OUT(line) finish_run(const worker *self, output run, sum_run sums, bool reads_c, bool guarded) {
+  const int count = run_count(run, guarded);
+  result_run values = self->alpha * CONVERT(RESULT, SUM_RUN)(sums);
+  if (reads_c) values += self->beta * c_read_added(run.c, OUT_COL_MAJOR ? run.c_pitch : 1, count);
+  if (HAS_BIAS) values += bias_read_added(run.bias, BIAS_PER_COL, count);
+  values = activate(values);
+#if HAS_EPILOGUE_SOURCE
+  UNROLL for (int i = 0; i < SUM_RUN; i++) {
+    const uint row = run.at.row, col = run.at.col + i;
+    RESULT *value = &PART(RESULT, values, i);
+    if (i < count) *value = SWAPPED ? epilogue(*value, col, row) : epilogue(*value, row, col);
+  }
+#endif
+  return OUT(encode)(values);
+}

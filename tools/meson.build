@@ -1,2 +1,3 @@
 subdir('cli')
-command = executable('tilewright', 'cli/main.c', dependencies: command_parts, build_by_default: false)
+command = executable('tilewright', 'cli/main.c', dependencies: command_parts, install: true)
+install_man('cli/tilewright.1')

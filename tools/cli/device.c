@@ -34,7 +34,7 @@ device_names names_of_device(cl_device_id device) {
   device_names names = {.device = ""};
   const size_t room = DEVICE_TEXT_CAPACITY - 1;
   cl_platform_id platform = NULL;
-  clGetDeviceInfo(device, CL_DEVICE_PLATFORM, TW_INTO(platform));
+  clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
   clGetPlatformInfo(platform, CL_PLATFORM_NAME, room, names.platform, NULL);
   clGetDeviceInfo(device, CL_DEVICE_NAME, room, names.device, NULL);
   clGetDeviceInfo(device, CL_DEVICE_VERSION, room, names.version, NULL);

@@ -15,7 +15,7 @@ test_defaults = {'env': test_environment, 'workdir': meson.project_source_root()
 subdir('support')
 test_dependencies = [internal, cmocka, support]
 
-try_case = executable('try-case', 'try_case.c', dependencies: support, build_by_default: false)
+try_case = executable('try-case', 'try_case.c', dependencies: support)
 
 # One line makes a cmocka test: 'model/config' builds model/config_test.c as the test model-config.
 # Its suite says where it runs:
@@ -40,6 +40,12 @@ cmocka_tests = {
   # Generator and selector
 
   # Kernels' results
+  'matmul/bad_input': {'suite': 'device'},
+  'matmul/epilogue': {'suite': 'sweep'},
+  'matmul/huge': {'suite': 'huge'},
+  'matmul/quantised': {'suite': 'sweep'},
+  'matmul/semantics': {'suite': 'sweep'},
+  'matmul/types': {'suite': 'sweep'},
 
   # Cache and runtime
 

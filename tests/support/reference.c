@@ -95,8 +95,8 @@ static reference_value dot(const host_case *host, accuracy errors, const double 
     sum += row[step] * col[step];
     magnitude += fabs(row[step] * col[step]);
   }
-  if (host->spec.data == DATA_INTEGERS && magnitude < errors.exact_below)
-    return (reference_value){sum, 0};
+  const bool is_exact = magnitude < errors.exact_below || k == 1;
+  if (host->spec.data == DATA_INTEGERS && is_exact) return (reference_value){sum, 0};
   // Rounding errors add up like a random walk; those of truncation follow the sum.
   const double walk = sqrt((double)k);
   return (reference_value){sum, errors.addition * 4 * (walk + 2) * magnitude +
@@ -116,7 +116,8 @@ static bool has_few_bits(double value) { return fabs(value) < 0x1p20 && fmod(val
 static reference_value finish(const host_case *host, accuracy errors, reference_value sum,
                               size_t batch, size_t row, size_t col) {
   const tw_problem *problem = &host->spec.problem;
-  double terms[3] = {problem->alpha * sum.value};
+  const double alpha = problem->k > 0 ? problem->alpha : 0;
+  double terms[3] = {alpha * sum.value};
   if (problem->beta != 0) terms[1] = problem->beta * input(host, TW_ROLE_C, batch, row, col);
   if (problem->bias_axis != TW_BIAS_NONE) {
     terms[2] =
@@ -125,11 +126,12 @@ static reference_value finish(const host_case *host, accuracy errors, reference_
   const double size = fabs(terms[0]) + fabs(terms[1]) + fabs(terms[2]);
   const double ulp = errors.addition ? errors.addition : 0x1p-24;
   const bool in_integers = !errors.addition && host->arrays[host->output].dtype == TW_I32;
-  const bool exact =
-      in_integers || (has_few_bits(size) && has_few_bits(terms[0]) && has_few_bits(terms[1]) &&
-                      has_few_bits(problem->alpha) && has_few_bits(problem->beta));
+  const bool bare = alpha == 1 && terms[1] == 0 && terms[2] == 0 && errors.addition;
+  const bool exact = in_integers || bare ||
+                     (has_few_bits(size) && has_few_bits(terms[0]) && has_few_bits(terms[1]) &&
+                      has_few_bits(alpha) && has_few_bits(problem->beta));
   reference_value result = {activate(problem->activation, terms[0] + terms[1] + terms[2]),
-                            fabs(problem->alpha) * sum.tolerance + (exact ? 0 : 8 * ulp * size)};
+                            fabs(alpha) * sum.tolerance + (exact ? 0 : 8 * ulp * size)};
   if (problem->activation > TW_RELU) result.tolerance = 1.2 * result.tolerance + 64 * ulp * size;
   if (!isfinite(size)) result.tolerance = 0;
   if (host->spec.epilogue) {

@@ -8,8 +8,9 @@
 #include "base/numbers.h"
 
 static void print_warning(void *user, tw_log_level level, const char *message) {
-  (void)user;
-  if (level == TW_LOG_WARNING) fprintf(stderr, "warning: %s\n", message);
+  if (level != TW_LOG_WARNING) return;
+  fprintf(stderr, "warning: %s\n", message);
+  ((test_device *)user)->warnings++;
 }
 
 static tw_status find_device(cl_device_id *id, tw_error *error) {
@@ -32,7 +33,7 @@ static tw_status find_device(cl_device_id *id, tw_error *error) {
 tw_status test_device_open(test_device *device, const tw_context_options *options,
                            tw_error *error) {
   const tw_context_options defaults = {sizeof defaults, .no_tuning_file = true,
-                                       .log = print_warning};
+                                       .log = print_warning, .log_user = device};
   *device = (test_device){0};
   TW_TRY(find_device(&device->id, error));
   cl_int code = CL_SUCCESS;

@@ -9,9 +9,10 @@ typedef struct test_device {
   cl_context opencl;
   cl_command_queue queue;  // in order
   tw_context *context;
+  _Atomic unsigned warnings;
 } test_device;
 
-// With NULL options, the context reads no tuning file and prints its warnings.
+// With NULL options, the context reads no tuning file and prints and counts its warnings.
 tw_status test_device_open(test_device *device, const tw_context_options *options, tw_error *error);
 void test_device_close(test_device *device);
 

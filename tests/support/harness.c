@@ -73,10 +73,12 @@ tw_status device_case_verify_untouched(const device_case *run, tw_error *error) 
 
 static tw_status call_and_verify(const device_case *run, tw_error *error) {
   const test_device *device = run->device;
+  const unsigned warnings = device->warnings;
   const tw_status status =
       tw_matmul(device->context, device->queue, &run->problem, 0, NULL, NULL, error);
   TW_TRY(verify_roles(run, status == TW_OK, error));
-  return status;
+  if (status != TW_OK || device->warnings == warnings) return status;
+  return TW_FAIL(error, TW_COMPILE_FAILED, "right, but only after the warning above");
 }
 
 static const char *type_of(const host_case *host, tw_role role) {

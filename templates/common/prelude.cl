@@ -2,6 +2,8 @@
 #if USES_F64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
+// Conditions on constants are how a fragment adapts to its config.
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
 #if defined(__x86_64__) || defined(__aarch64__)
 // A CPU compiler would print these on the application's stderr.
 #pragma clang diagnostic ignored "-Wpsabi"
@@ -24,10 +26,18 @@
 #define VECTOR_16(type) JOIN(type, 16)
 #define CONVERT(type, width) JOIN(convert_, VECTOR(type, width))
 #define REINTERPRET(type, width) JOIN(as_, VECTOR(type, width))
-#define VLOAD(width) JOIN(vload, width)
-#define VSTORE(width) JOIN(vstore, width)
-#define vload1(nth, from) ((from)[nth])
-#define vstore1(value, nth, to) ((to)[nth] = (value))
+#define VLOAD(width) JOIN(VLOAD_, width)
+#define VLOAD_1(nth, from) ((from)[nth])
+#define VLOAD_2 vload2
+#define VLOAD_4 vload4
+#define VLOAD_8 vload8
+#define VLOAD_16 vload16
+#define VSTORE(width) JOIN(VSTORE_, width)
+#define VSTORE_1(value, nth, to) ((to)[nth] = (value))
+#define VSTORE_2 vstore2
+#define VSTORE_4 vstore4
+#define VSTORE_8 vstore8
+#define VSTORE_16 vstore16
 #define PART(type, vector, nth) (((type *)&(vector))[nth])
 
 #if SUM_IS_INTEGER

@@ -159,8 +159,10 @@ tw_status tw_tuning_entry_parse(tw_slice line, tw_tuning_entry *entry, tw_error 
     return bad_field("shape", fields[SHAPE], "MxNxK or MxNxKxBATCHES", error);
   }
   classify_shape(entry);
-  if (fields[CONFIG].length == 0) return bad_field("config", fields[CONFIG], "key=value", error);
   TW_TRY(parse_pins(fields[CONFIG], &entry->config, error));
+  if (memcmp(&entry->config, &(tw_pins){0}, sizeof(tw_pins)) == 0) {
+    return bad_field("config", fields[CONFIG], "key=value", error);
+  }
   return parse_pins(fields[PINNED], &entry->pinned, error);
 }
 

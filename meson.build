@@ -3,7 +3,12 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=0.61',
-  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+  default_options: [
+    'buildtype=debugoptimized',
+    'c_std=c11',
+    'default_library=both',
+    'warning_level=2',
+  ],
 )
 
 cc = meson.get_compiler('c')
@@ -15,8 +20,26 @@ add_project_arguments(
   language: 'c',
 )
 
+cmocka = dependency('cmocka', required: get_option('tests').disable_auto_if(meson.is_subproject()))
+wanted = {}
+foreach part : ['command', 'clblast', 'examples']
+  wanted += {part: get_option(part).disable_auto_if(meson.is_subproject()).allowed()}
+endforeach
+
 subdir('templates')
 subdir('src')
-subdir('tools')
-subdir('examples')
-subdir('tests')
+subdir('src/package')
+if wanted['clblast']
+  subdir('src/clblast')
+endif
+if wanted['command']
+  subdir('tools')
+endif
+if wanted['command'] and wanted['examples']
+  subdir('examples')
+endif
+if wanted['command'] and wanted['examples'] and wanted['clblast'] and cmocka.found()
+  subdir('tests')
+elif get_option('tests').enabled()
+  error('The tests need the options command, clblast and examples.')
+endif

@@ -1,0 +1,13 @@
+examples = {}
+foreach name : ['smallest', 'pinned', 'network']
+  examples += {name: executable(name, name + '.c', dependencies: [tilewright_dep, cc.find_library('m')])}
+endforeach
+
+standalone = executable('standalone', 'standalone.c', dependencies: opencl)
+dumped_kernel = custom_target(
+  output: 'matmul.cl',
+  command: [
+    command, 'dump', '--shape', '300x200x100', '-o', '@OUTPUT@',
+    '--config', 'stage_m=64,stage_n=64,planes=4,plane_dim=32,split_k=0',
+  ],
+)

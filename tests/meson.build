@@ -1,5 +1,3 @@
-cmocka = dependency('cmocka')
-
 # Tests run from the source root, and write only inside the build directory.
 scratch = meson.current_build_dir() / 'scratch'
 test_environment = environment({
@@ -23,6 +21,7 @@ try_case = executable('try-case', 'try_case.c', dependencies: support)
 #   device   compiles a few kernels; also runs under ASan and UBSan
 #   threads  like device; also runs under ThreadSanitizer
 #   sweep    compiles many kernels; left out of sanitizer runs
+#   huge     needs many GiB; runs only with --suite huge
 # Optional keys: sources, dependencies, link_args, args, depends.
 cmocka_tests = {
   # Base
@@ -53,8 +52,6 @@ cmocka_tests = {
   'command/contest': {'suite': 'unit', 'dependencies': command_parts},
   'command/npy': {'suite': 'unit', 'dependencies': command_parts},
   'command/suite': {'suite': 'unit', 'dependencies': command_parts},
-
-  # The CLBlast layer
 }
 
 foreach path, settings : cmocka_tests
@@ -74,3 +71,11 @@ foreach path, settings : cmocka_tests
     kwargs: test_defaults,
   )
 endforeach
+
+add_test_setup('default', exclude_suites: ['huge'], is_default: true)
+
+subdir('clblast')
+subdir('docs')
+if get_option('fuzzers')
+  subdir('fuzz')
+endif

@@ -1,0 +1,19 @@
+# Debian's NumPy and PyOpenCL belong to the system's Python, whichever comes first on the path.
+system_python = find_program('/usr/bin/python3', 'python3')
+
+foreach name, program : examples
+  test('example-' + name, program, suite: 'docs', kwargs: test_defaults)
+endforeach
+test('example-standalone', standalone, args: dumped_kernel, suite: 'docs', kwargs: test_defaults)
+test(
+  'example-pyopencl', system_python,
+  args: ['examples/with_pyopencl.py', tilewright_library],
+  suite: 'docs',
+  kwargs: test_defaults,
+)
+test(
+  'manual', system_python,
+  args: [files('manual_test.py'), cc.cmd_array()],
+  suite: 'docs',
+  kwargs: test_defaults,
+)

@@ -70,7 +70,7 @@ static void emit_walk(tw_text *text, const char *prefix, const tw_kernel *kernel
   emit_shape(text, walk.shape.stage);
   tw_text_printf(text, ", %u, %u, %u, %u})\n", walk.shape.line, walk.shape.lines_col_major, walk.shape.planes, walk.shape.plane_dim);
   const bool unrolls = operand->transfer != TW_TRANSFER_COPY && operand->tasks <= 128;
-  tw_text_printf(text, "#define %sUNROLL%s\n", prefix, unrolls ? " UNROLL" : "");
+  tw_text_printf(text, "#define %sUNROLL%s\n", prefix, unrolls ? " UNROLL_ON_GPU" : "");
   EMIT(prefix, {"WALK_IS_REGULAR", is_regular(operand, &walk)});
   emit_bands(text, prefix, operand, &walk);
 }
@@ -157,7 +157,7 @@ static void emit_pipeline(tw_text *text, const tw_kernel *kernel) {
        {"STAGES", config->stages}, {"PLANES", config->planes}, {"LOAD_PLANES", config->load_planes},
        {"PLANE_DIM", config->plane_dim}, {"TEAMS", config->teams}, {"TEAM_BYTES", kernel->team_bytes},
        {"LOCAL_ALIGNMENT", kernel->features & (TW_FEATURE_TMA | TW_FEATURE_WGMMA) ? 1024 : 128},
-       {"LOOKS_AHEAD", kernel->looks_ahead}, {"USES_F64", (kernel->features & TW_FEATURE_F64) != 0},
+       {"ON_CPU", kernel->is_on_cpu || config->plane_dim == 1}, {"LOOKS_AHEAD", kernel->looks_ahead}, {"USES_F64", (kernel->features & TW_FEATURE_F64) != 0},
        {"USES_CP_ASYNC", tw_kernel_uses_transfer(kernel, TW_TRANSFER_CP_ASYNC)},
        {"USES_PTX_PAIRS", (kernel->features & (TW_FEATURE_MMA | TW_FEATURE_WGMMA)) != 0},
        {"USES_GATES", tw_kernel_uses_gates(kernel)}, {"USES_TENSOR_MAPS", tw_kernel_uses_tensor_maps(kernel)});
@@ -172,9 +172,8 @@ static void emit_writer(tw_text *text, const tw_kernel *kernel) {
   const tw_signature *signature = &kernel->own_signature;
   const tw_writer_plan *writer = &kernel->writer;
   const uint32_t kind = kernel->own.writer;
-  tw_text_printf(text, "\n// Writer: %s\n#define RESULT %s\n#define OUT_BITS %s\n#define UNROLL_PATCHES%s\n",
-                 tw_writer_name(kind), tw_result_type(kernel), tw_storage_type(signature->out.dtype),
-                 kernel->tile.minds_edges ? "" : " UNROLL");
+  tw_text_printf(text, "\n// Writer: %s\n#define RESULT %s\n#define OUT_BITS %s\n",
+                 tw_writer_name(kind), tw_result_type(kernel), tw_storage_type(signature->out.dtype));
   EMIT("", {"OUT_COL_MAJOR", signature->out.layout}, {"OUT_ALIGNMENT", writer->alignment},
        {"OUT_IS_STAGED", kind != TW_WRITER_DIRECT}, {"OUT_USES_TMA", kind == TW_WRITER_TMA},
        {"C_ALIGNMENT", writer->alignment}, {"C_RUN_IS_CONTIGUOUS", signature->out.layout == TW_ROW_MAJOR},

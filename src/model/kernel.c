@@ -126,6 +126,7 @@ tw_status tw_kernel_derive(const tw_signature *signature, const tw_config *confi
   kernel->own_signature = config->swap ? tw_swap_signature(signature) : *signature;
   kernel->sum_dtype = tw_sum_dtype(signature);
   kernel->features = mentions_f64(signature) ? TW_FEATURE_F64 : 0;
+  kernel->is_on_cpu = profile->is_cpu;
   kernel->device_features = profile->features;
   kernel->units = (config->planes + config->load_planes) * config->plane_dim * config->teams;
   kernel->reduce_units = profile->is_cpu || profile->max_units < 256 ? TW_MIN(64, profile->max_units) : 256;

@@ -83,6 +83,7 @@ typedef struct tw_kernel {
 
   uint32_t features;  // the tw_feature bits that it needs
   uint32_t device_features;
+  bool is_on_cpu;
   uint32_t units;  // in a work-group
   uint32_t reduce_units;
   uint32_t compute_units;

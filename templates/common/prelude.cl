@@ -12,6 +12,13 @@
 
 #define INLINE static inline __attribute__((always_inline, unused))
 #define UNROLL _Pragma("unroll")
+// A GPU's arrays stay in registers only if their loops unroll. Outside its inner loops, a CPU gains
+// nothing by that but seconds of compiling.
+#if ON_CPU
+#define UNROLL_ON_GPU _Pragma("unroll 1")
+#else
+#define UNROLL_ON_GPU UNROLL
+#endif
 #define JOIN_NOW(a, b) a##b
 #define JOIN(a, b) JOIN_NOW(a, b)
 #define STRING_NOW(a) #a

@@ -2,7 +2,7 @@
 INLINE codec_line codec_round(codec_floats values, uint mantissa_bits, uint bias, float largest) {
   typedef VECTOR(uint, CODEC_WIDTH) words;
   const words bits = REINTERPRET(uint, CODEC_WIDTH)(values);
-  const codec_floats size = fmin(fabs(values), largest);
+  const codec_floats size = fmin(REINTERPRET(float, CODEC_WIDTH)(bits & 0x7fffffffU), largest);
   const words exact = REINTERPRET(uint, CODEC_WIDTH)(size);
   const uint dropped = 23 - mantissa_bits;
   const words normal = ((exact + ((1U << (dropped - 1)) - 1) + (exact >> dropped & 1U)) >> dropped) -

@@ -26,5 +26,4 @@ INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slo
     advance_views(&both);
     *slot = next;
   }
-  if (PERSISTENT) group_barrier();
 }

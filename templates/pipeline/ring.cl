@@ -71,6 +71,5 @@ INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slo
   }
 #endif
   WAIT_FOR_COPIES(0);
-  if (PERSISTENT) group_barrier();
   *slot = state.draining;
 }

@@ -8,7 +8,7 @@ typedef struct {
   int rows, cols;  // within the output's edges
   uint k, depth;
   int partial;    // which slot of the workspace takes its sums; -1 if they are final
-  bool is_spare;  // a team with no job repeats the last, to meet the barriers, and writes nothing
+  bool is_spare;  // a team with no job repeats the first, to meet the barriers, and writes nothing
 } job;
 
 INLINE ulong batch_offset(strides matrix, uint2 batch) {
@@ -40,10 +40,10 @@ INLINE job whole_job(const worker *self, uint block) {
 
 // Jobs that run side by side take the same part of k, and so share their operands.
 INLINE job nth_job(const worker *self, uint nth) {
-  const bool is_spare = TEAMS > 1 && nth >= self->sizes.jobs;
-  if (is_spare) nth = self->sizes.jobs - 1;
+  const bool is_spare = nth >= self->sizes.jobs;
+  if (is_spare) nth = 0;
   uint block = nth, part = 0;
-  const bool is_part = SPLITS_K && nth >= self->sizes.whole_blocks;
+  const bool is_part = SPLITS_K && !is_spare && nth >= self->sizes.whole_blocks;
   if (is_part) {
     const uint split_blocks = (self->sizes.jobs - self->sizes.whole_blocks) / self->sizes.parts;
     part = (nth - self->sizes.whole_blocks) / split_blocks;
@@ -66,6 +66,5 @@ INLINE job nth_job(const worker *self, uint nth) {
        first < (self)->sizes.jobs && (work = nth_job(self, first + (self)->team), true); \
        first += get_num_groups(0) * TEAMS)
 #else
-#define FOR_EACH_JOB(self, work) \
-  if ((self)->sizes.jobs > 0 && (work = nth_job(self, get_group_id(0) * TEAMS + (self)->team), true))
+#define FOR_EACH_JOB(self, work) work = nth_job(self, get_group_id(0) * TEAMS + (self)->team);
 #endif

@@ -22,9 +22,14 @@ INLINE place tile_lane_place(const worker *self) {
 
 INLINE place tile_run_place(uint nth) { return place_at(nth % 2 * 8, nth / 2 * 8); }
 
+// Keeps the compiler from moving a use of the sums across the statement before.
+INLINE void pin_sums(SUM *d) { __asm__ volatile("" : WGMMA_SUMS(d) :: "memory"); }
+
 INLINE void tile_begin(tile_sums *sums) {
-  UNROLL for (uint tile = 0; tile < TILES_M * TILES_N; tile++)
+  UNROLL for (uint tile = 0; tile < TILES_M * TILES_N; tile++) {
     UNROLL for (uint nth = 0; nth < TILE_SUMS; nth++) sums->tiles[tile][nth] = 0;
+    pin_sums(sums->tiles[tile]);
+  }
 }
 
 INLINE void tile_load(const worker *self, tile_fragments *fragments, stages from, uint step) {
@@ -42,9 +47,6 @@ INLINE void wgmma(SUM *d, stages from, place origin, uint tile, uint k, uint2 pa
                    " {" JOIN(WGMMA_NAMES_, TILE_N) "}, %0, %1, p" WGMMA_OPTIONS "; }\n"
                    : "+l"(lhs), "+l"(rhs), "+r"(adds), WGMMA_SUMS(d));
 }
-
-// Keeps the compiler from moving a use of the sums across the statement before.
-INLINE void pin_sums(SUM *d) { __asm__ volatile("" : WGMMA_SUMS(d) :: "memory"); }
 
 #define WGMMA_DO(instruction) __asm__ volatile(SM90A "wgmma." instruction ";\n" ::: "memory")
 

@@ -9,7 +9,7 @@ INLINE OPERAND_GLOBAL(line) operand_fetch_codes(window line, bool guarded) {
                : VLOAD(OPERAND_LINE)(0, from);
   OPERAND_GLOBAL(line) codes = 0;
   if (count > 0) {
-    UNROLL for (int i = 0; i < OPERAND_LINE - 1; i++)
+    UNROLL_ON_GPU for (int i = 0; i < OPERAND_LINE - 1; i++)
       if (i < count) PART(OPERAND_GLOBAL(bits), codes, i) = from[i];
   }
   return codes;

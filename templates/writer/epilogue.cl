@@ -10,7 +10,7 @@ INLINE OUT(line) finish_run(const worker *self, output run, sum_run sums, bool r
   if (HAS_BIAS) values += bias_read_added(run.bias, BIAS_PER_COL, count);
   values = activate(values);
 #if HAS_EPILOGUE_SOURCE
-  UNROLL for (int i = 0; i < SUM_RUN; i++) {
+  UNROLL_ON_GPU for (int i = 0; i < SUM_RUN; i++) {
     const uint row = run.at.row, col = run.at.col + i;
     RESULT *value = &PART(RESULT, values, i);
     if (i < count) *value = SWAPPED ? epilogue(*value, col, row) : epilogue(*value, row, col);

@@ -4,7 +4,7 @@ INLINE result_run operand_read_added(global const OPERAND(bits) *from, ulong ste
   if (count == SUM_RUN && OPERAND_RUN_IS_CONTIGUOUS) {
     line = OPERAND_ALIGNMENT >= sizeof line ? *(global const OPERAND(line) *)from : VLOAD(SUM_RUN)(0, from);
   } else if (count > 0) {
-    UNROLL for (int i = 0; i < SUM_RUN; i++)
+    UNROLL_ON_GPU for (int i = 0; i < SUM_RUN; i++)
       if (i < count) PART(OPERAND(bits), line, i) = from[i * step];
   }
   return CONVERT(RESULT, SUM_RUN)(OPERAND(decode)(line));

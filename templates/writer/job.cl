@@ -4,7 +4,7 @@
 INLINE void finish_patch(const worker *self, output patch, const tile_sums *sums, uint nth_patch,
                          OUT(line) *lines, bool reads_c, bool guarded) {
   const output mine = move_output(patch, tile_lane_place(self));
-  UNROLL for (uint nth = 0; nth < PATCH_RUNS; nth++)
+  UNROLL_ON_GPU for (uint nth = 0; nth < PATCH_RUNS; nth++)
     lines[nth] = finish_run(self, move_output(mine, tile_run_place(nth)),
                             tile_run(sums, nth_patch * PATCH_RUNS + nth), reads_c, guarded);
 }
@@ -29,7 +29,7 @@ INLINE void write_partial_patch(const worker *self, job work, place at, const ti
   const place mine = place_add(at, tile_lane_place(self));
   global SUM *to = (global SUM *)(self->workspace + (ulong)work.partial * PARTIAL_BYTES) +
                    mine.row * STAGE_N + mine.col;
-  UNROLL for (uint nth = 0; nth < PATCH_RUNS; nth++) {
+  UNROLL_ON_GPU for (uint nth = 0; nth < PATCH_RUNS; nth++) {
     const place run = tile_run_place(nth);
     if ((int)(mine.row + run.row) < work.rows && (int)(mine.col + run.col) < work.cols)
       *(global sum_run *)(to + run.row * STAGE_N + run.col) = tile_run(sums, nth_patch * PATCH_RUNS + nth);
@@ -42,8 +42,8 @@ INLINE void write_patches(const worker *self, job work, const tile_sums *sums, b
   const output mine = move_output(new_output(self, work), origin);
   const int rows = TILE_MINDS_EDGES && !OUT_IS_STAGED ? min(mine.rows_left, PARTITION_M) : PARTITION_M;
   const int cols = TILE_MINDS_EDGES && !OUT_IS_STAGED ? min(mine.cols_left, PARTITION_N) : PARTITION_N;
-  UNROLL_PATCHES for (int i = 0; i * TILE_M < rows; i++) {
-    UNROLL_PATCHES for (int j = 0; j * PATCH_N < cols; j++) {
+  UNROLL_ON_GPU for (int i = 0; i * TILE_M < rows; i++) {
+    UNROLL_ON_GPU for (int j = 0; j * PATCH_N < cols; j++) {
       const place at = place_at(i * TILE_M, j * PATCH_N);
       if (is_partial)
         write_partial_patch(self, work, place_add(origin, at), sums, i * PATCHES_N + j);

@@ -45,7 +45,7 @@ INLINE void store_run(output run, OUT(line) line, bool guarded) {
     else
       VSTORE(SUM_RUN)(line, 0, run.out);
   } else if (count > 0) {
-    UNROLL for (int i = 0; i < SUM_RUN; i++)
+    UNROLL_ON_GPU for (int i = 0; i < SUM_RUN; i++)
       if (i < count) run.out[i * (OUT_COL_MAJOR ? run.out_pitch : 1)] = PART(OUT(bits), line, i);
   }
 }

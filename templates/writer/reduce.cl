@@ -16,12 +16,12 @@ kernel __attribute__((reqd_work_group_size(REDUCE_UNITS, 1, 1))) void reduce(PAR
   sum_run total = 0;
   for (uint first = way; exists && first < sizes.parts; first += 8 * sizes.reduce_ways) {
     sum_run loaded[8];
-    UNROLL for (uint i = 0; i < 8; i++) {
+    UNROLL_ON_GPU for (uint i = 0; i < 8; i++) {
       const uint part = first + i * sizes.reduce_ways;
       loaded[i] = 0;
       if (part < sizes.parts) loaded[i] = *(global const sum_run *)(parts + (ulong)part * PARTIAL_BYTES);
     }
-    UNROLL for (uint i = 0; i < 8; i++) total += loaded[i];
+    UNROLL_ON_GPU for (uint i = 0; i < 8; i++) total += loaded[i];
   }
   shares[unit] = total;
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -8,13 +8,13 @@ INLINE local OUT(bits) *patch_address(local uchar *scratch, place at) {
 }
 
 INLINE void gather_patch(const worker *self, local uchar *scratch, const OUT(line) *lines) {
-  UNROLL for (uint nth = 0; nth < PATCH_RUNS; nth++) {
+  UNROLL_ON_GPU for (uint nth = 0; nth < PATCH_RUNS; nth++) {
     const place at = place_add(tile_lane_place(self), tile_run_place(nth));
     OUT(line) line = lines[nth];
     if (!OUT_COL_MAJOR && sizeof line <= 16) {
       *(local OUT(line) *)patch_address(scratch, at) = line;
     } else {
-      UNROLL for (uint i = 0; i < SUM_RUN; i++)
+      UNROLL_ON_GPU for (uint i = 0; i < SUM_RUN; i++)
         *patch_address(scratch, place_at(at.row, at.col + i)) = PART(OUT(bits), line, i);
     }
   }

@@ -2,7 +2,7 @@
 INLINE void copy_patch(const worker *self, output patch, local uchar *scratch, bool guarded) {
   typedef VECTOR(OUT_BITS, PATCH_LINE) line;
   enum { SLICE_LINES = PATCH_LENGTH / PATCH_LINE, LINES = PATCH_SLICES * SLICE_LINES };
-  UNROLL for (uint first = 0; first < LINES; first += PLANE_DIM) {
+  UNROLL_ON_GPU for (uint first = 0; first < LINES; first += PLANE_DIM) {
     const uint nth = first + self->lane;
     const place at = place_in_slice(nth / SLICE_LINES, nth % SLICE_LINES * PATCH_LINE, OUT_COL_MAJOR);
     const output to = move_output(patch, at);

@@ -79,3 +79,4 @@ subdir('docs')
 if get_option('fuzzers')
   subdir('fuzz')
 endif
+subdir('command')

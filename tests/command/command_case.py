@@ -1,13 +1,16 @@
-"""Runs the built command, which $TILEWRIGHT_COMMAND names, in a directory of its own."""
+"""Runs the built command, whose path is a test's first argument, in a directory of its own."""
 
 import os
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-COMMAND = Path(os.environ.get("TILEWRIGHT_COMMAND", "build/tools/tilewright")).resolve()
+COMMAND = Path(sys.argv.pop(1)).resolve()
 DEVICE = ("--device", os.environ.get("TILEWRIGHT_TEST_DEVICE", "cpu"))
+# Tests of the command's own logic pin a kernel that a CPU compiles quickly.
+QUICK = "tile_m=1,tile_n=4" if DEVICE[1] == "cpu" else "pipeline=naive"
 
 
 class CommandCase(unittest.TestCase):

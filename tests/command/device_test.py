@@ -6,10 +6,9 @@ import pty
 import signal
 import unittest
 
-from command_case import DEVICE, CommandCase
+from command_case import DEVICE, QUICK, CommandCase
 
 SHAPE = "37x41x29"
-NAIVE = "pipeline=naive"
 
 
 class DeviceTest(CommandCase):
@@ -31,22 +30,24 @@ class DeviceTest(CommandCase):
 
     def test_bench_reports_each_config_and_goes_on_past_a_failure(self):
         suite = self.suite(
-            "1x8x33 nt rhs-format=q4_0", f"{SHAPE} nn config=default config={NAIVE}", "999x999x999 nn"
+            "1x8x33 nt rhs-format=q4_0",
+            f"{SHAPE} nn config=default config={QUICK}",
+            "999x999x999 nn",
         )
         peer = "openblas" if DEVICE[1] == "cpu" else "none"
-        failed, default, naive = self.bench(
+        failed, default, pinned = self.bench(
             *suite, "--max-gflop", "1", "--peers", peer, status=1, says="1 of 3 rows failed"
         )
         self.assertIn("33", failed["failure"])
         self.assertIsNone(failed["gflops"])
-        self.assertIn(NAIVE, naive["config"])
-        for row in default, naive:
+        self.assertLessEqual(set(QUICK.split(",")), set(pinned["config"].split(",")))
+        for row in default, pinned:
             self.assertEqual((row["shape"], row["dtype"], row["layout"]), (SHAPE, "f32", "nn"))
             flops = 1e3 * row["gflops"] * row["microseconds"]
             self.assertAlmostEqual(flops / (2 * 37 * 41 * 29), 1, places=3)
             self.assertTrue(0 < row["error"] < 1e-6)
             self.assertEqual(set(row["peers"]), {peer} - {"none"})
-        self.assertEqual(default["peers"], naive["peers"])
+        self.assertEqual(default["peers"], pinned["peers"])
 
     def test_overhead_and_bandwidth_are_measured(self):
         overhead, bandwidth = self.bench("--overhead", "--bandwidth", "--shape", SHAPE, *DEVICE)
@@ -57,7 +58,7 @@ class DeviceTest(CommandCase):
     def test_a_warmed_cache_leaves_nothing_to_compile(self):
         cache = self.directory / "cache"
         self.environment["TILEWRIGHT_CACHE_DIR"] = str(cache)
-        suite = self.suite(f"{SHAPE} nn config=default config={NAIVE}")
+        suite = self.suite(f"{SHAPE} nn config=default config={QUICK}")
         self.call("cache", "warm", *suite, "--jobs", "2")
         self.bench(*suite, "--peers", "none", "--verbose", says=" 0 misses")
         (cache / "notes.txt").write_text("precious")

@@ -3,7 +3,7 @@
 import unittest
 
 import numpy as np
-from command_case import DEVICE, CommandCase
+from command_case import DEVICE, QUICK, CommandCase
 
 RANDOM = np.random.default_rng(1)
 
@@ -24,7 +24,7 @@ class RunTest(CommandCase):
 
     def check(self, a, b, *options, expected=None, version=None):
         expected = np.matmul(a, b) if expected is None else expected
-        self.run_on(a, b, *options, version=version)
+        self.run_on(a, b, "--config", QUICK, *options, version=version)
         result = np.load(self.directory / "c.npy")
         self.assertEqual((result.shape, result.dtype), (expected.shape, expected.dtype))
         np.testing.assert_array_equal(result, expected)
@@ -123,9 +123,9 @@ class RunTest(CommandCase):
     def test_a_damaged_file_is_named(self):
         self.save("a.npy", integers(3, 3))
         whole = (self.directory / "a.npy").read_bytes()
-        for contents, cause in (whole[:-1], "cut off"), (b"", "empty"), (b"1,2\n", "not a .npy"):
+        for contents, why in (whole[:-1], "cut off"), (b"", "empty"), (b"1,2\n", "not a .npy"):
             (self.directory / "b.npy").write_bytes(contents)
-            self.call("run", "a.npy", "b.npy", "-o", "c.npy", status=1, says=f"b.npy: it is {cause}")
+            self.call("run", "a.npy", "b.npy", "-o", "c.npy", status=1, says=f"b.npy: it is {why}")
         self.assertEqual(sorted(path.name for path in self.directory.iterdir()), ["a.npy", "b.npy"])
 
     def test_the_output_may_replace_an_input(self):

@@ -150,10 +150,10 @@ static void complete_outer_extents(tw_draft *draft) {
     rows /= config->partitions_m;
     cols = cols * 4 / sum_bytes(draft) / config->partitions_n;
   } else if (config->tile == TW_TILE_REGISTER) {
-    rows = rows * config->lanes_m / seed->lanes_m;
-    cols = cols * config->lanes_n / seed->lanes_n;
+    rows = rows * config->lanes_m / or_one(seed->lanes_m);
+    cols = cols * config->lanes_n / or_one(seed->lanes_n);
   } else if (config->tile == TW_TILE_VECMAT) {
-    cols = cols / (seed->lanes_n * seed->lane_n) * config->tile_n;
+    cols = cols / (or_one(seed->lanes_n) * seed->lane_n) * config->tile_n;
   }
   if (config->plane_dim > 1 && config->tile == TW_TILE_REGISTER && sum_bytes(draft) == 8) halvings++;
   uint32_t tiles_m = or_one(rows / config->tile_m);

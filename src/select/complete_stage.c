@@ -38,7 +38,7 @@ static uint32_t vector_size_for(const tw_draft *draft, tw_side side) {
     // Narrower lines, rather than idle units.
     const uint32_t units = (config->load_planes ? config->load_planes : config->planes) * config->plane_dim;
     const uint32_t elements = (side == TW_LHS ? config->stage_m : config->stage_n) * config->stage_k;
-    while (loader->walk != TW_WALK_NONE && !loader->is_async && width * bytes > 4 && elements / width < units) width /= 2;
+    while (loader->walk != TW_WALK_NONE && !loader->is_async && width > 1 && width * bytes > 4 && elements / width < units) width /= 2;
   }
   if (loader->is_async && operand->stage_layout != global->layout) return 1;
   if (loader->walk == TW_WALK_NONE) return tw_lowest_bit(width | direct_line(config, side, global->layout));

@@ -14,6 +14,7 @@ subdir('support')
 test_dependencies = [internal, cmocka, support]
 
 try_case = executable('try-case', 'try_case.c', dependencies: support)
+subdir('slots')
 
 # One line makes a cmocka test: 'model/config' builds model/config_test.c as the test model-config.
 # Its suite says where it runs:

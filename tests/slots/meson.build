@@ -1,0 +1,8 @@
+slots_library = static_library(
+  'test-slots',
+  files('combination.c', 'run_trial.c'),
+  dependencies: support,
+)
+slots = declare_dependency(link_with: slots_library, dependencies: support)
+
+executable('slots-sweep', 'sweep.c', dependencies: slots)

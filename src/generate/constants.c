@@ -109,11 +109,19 @@ static const char *ptx_type(tw_dtype dtype) {
   return dtype == TW_I8 ? "s8" : dtype == TW_I32 ? "s32" : tw_dtype_info_of(dtype)->name;
 }
 
+// A word of a fragment holds one run.
+static const char *word_type(const tw_operand *operand) {
+  if (operand->stage.dtype == TW_F64) return "double";
+  const uint32_t bytes = operand->run * tw_element_bytes(operand->stage.dtype);
+  return bytes == 16 ? "uint4" : bytes == 8 ? "uint2" : bytes == 2 ? "ushort" : "uint";
+}
+
 static void emit_matrix_types(tw_text *text, const tw_kernel *kernel) {
   const tw_dtype lhs = kernel->operands[TW_LHS].stage.dtype;
   const tw_dtype rhs = kernel->operands[TW_RHS].stage.dtype;
   const tw_dtype sums = kernel->sum_dtype;
-  tw_text_printf(text, "#define WORD %s\n", lhs == TW_F64 ? "double" : "uint");
+  tw_text_printf(text, "#define LHS_WORD %s\n#define RHS_WORD %s\n", word_type(&kernel->operands[TW_LHS]),
+                 word_type(&kernel->operands[TW_RHS]));
   EMIT("", {"MULTIPLIES_BF16", lhs == TW_BF16});
   if (!(kernel->features & (TW_FEATURE_MMA | TW_FEATURE_WGMMA))) return;
   tw_text_printf(text, "#define PTX_LHS \"%s\"\n#define PTX_RHS \"%s\"\n#define PTX_SUM \"%s\"\n",

@@ -16,7 +16,8 @@ typedef enum tw_tile {
   TW_TILE_MMA,
   TW_TILE_WGMMA,
   TW_TILE_MFMA,
-  TW_TILE_WMMA,
+  TW_TILE_WMMA,  // the device's own generation, or else RDNA3's
+  TW_TILE_WMMA_RDNA4,
   TW_TILE_DPAS,
   TW_TILE_COUNT,
 } tw_tile;

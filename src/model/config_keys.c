@@ -10,7 +10,7 @@
   }
 
 // clang-format off
-SPELL(tw_tile_name, "register", "vecmat", "mma", "wgmma", "mfma", "wmma", "dpas")
+SPELL(tw_tile_name, "register", "vecmat", "mma", "wgmma", "mfma", "wmma", "wmma-rdna4", "dpas")
 SPELL(tw_pipeline_name, "naive", "simple", "double", "ordered", "multistage", "specialized")
 SPELL(tw_plane_name, "emulated", "sub-group", "nvidia")
 SPELL(tw_writer_name, "direct", "staged", "tma")

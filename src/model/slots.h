@@ -48,6 +48,7 @@ typedef struct tw_instruction {
   uint32_t k_bytes;  // f64 has the depth of f32
   uint32_t sum_run;
   uint32_t word_bytes[2];  // of a fragment's words, by side
+  uint32_t copies;         // lanes that hold each element of Lhs and Rhs
   uint32_t dtypes;         // 1 << tw_dtype
 } tw_instruction;
 

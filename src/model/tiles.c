@@ -142,12 +142,12 @@ static tw_status derive_matrix(tw_kernel *kernel, tw_error *error) {
   tile->sum_run = instruction->sum_run;
   tile->patch_runs = instruction->m * instruction->n / config->plane_dim / tile->sum_run;
   tile->holds_fragments = true;
-  tile->fragment_bytes = (tile->partition_m + tile->partition_n) * depth * bytes /
+  const uint32_t held_depth = depth * instruction->copies;
+  tile->fragment_bytes = (tile->partition_m + tile->partition_n) * held_depth * bytes /
                          config->plane_dim * (tile->splits_to_tf32 ? 2 : 1);
-  // Twice the elements, for the instructions whose lanes hold each of them twice.
-  const uint32_t plane_bytes = 2 * (instruction->m + instruction->n) * depth * bytes;
   if (config->emulate)
-    tile->exchange_bytes = config->planes * plane_bytes;
+    tile->exchange_bytes = config->planes * (instruction->m + instruction->n) * held_depth *
+                           tw_element_bytes(kernel->sum_dtype);
   else
     kernel->features |= tw_instruction_features(instruction, dtype);
   for (int side = 0; side < 2; side++) {
@@ -216,7 +216,7 @@ static const struct {
     [TW_TILE_REGISTER] = {derive_register, 1, true}, [TW_TILE_VECMAT] = {derive_vecmat, 1, true},
     [TW_TILE_MMA] = {derive_matrix, 1, false},       [TW_TILE_WGMMA] = {derive_wgmma, 4, false},
     [TW_TILE_MFMA] = {derive_matrix, 1, false},      [TW_TILE_WMMA] = {derive_matrix, 1, false},
-    [TW_TILE_DPAS] = {derive_matrix, 1, false},
+    [TW_TILE_DPAS] = {derive_matrix, 1, false},      [TW_TILE_WMMA_RDNA4] = {derive_matrix, 1, false},
 };
 
 static void shape_stage(tw_kernel *kernel, tw_side side) {

@@ -1,5 +1,5 @@
 // Loads a fragment with one ldmatrix: lanes 8w to 8w + 7 name the 16-byte slices of word w.
-INLINE void operand_load_fragment(const worker *self, WORD *words, operand_stage stage, uint part,
+INLINE void operand_load_fragment(const worker *self, OPERAND_WORD *words, operand_stage stage, uint part,
                                   uint outer, place tile, bool guarded) {
   const place quarter = matrix_operand_place(0, self->lane / 8);
   const place slice = place_in_slice(self->lane % 8, 0, OPERAND_STAGE_COL_MAJOR);

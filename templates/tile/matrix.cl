@@ -4,8 +4,8 @@
 #define FRAGMENT_PARTS (SPLITS_TO_TF32 ? 2 : 1)
 
 typedef struct {
-  WORD lhs[FRAGMENT_PARTS][TILES_M][LHS_WORDS];
-  WORD rhs[FRAGMENT_PARTS][TILES_N][RHS_WORDS];
+  LHS_WORD lhs[FRAGMENT_PARTS][TILES_M][LHS_WORDS];
+  RHS_WORD rhs[FRAGMENT_PARTS][TILES_N][RHS_WORDS];
 } tile_fragments;
 
 INLINE place tile_lane_place(const worker *self) { return matrix_sum_place(self->lane, 0); }

@@ -1,24 +1,30 @@
-// Any matrix instruction in portable code. The lanes publish their registers, and each looks up
+// Any matrix instruction in portable code. The lanes publish their fragments, and each looks up
 // what the hardware would: a fragment loaded into the wrong lane gives a wrong result here too.
-INLINE void matrix_multiply(const worker *self, sum_run *sums, const WORD *lhs, const WORD *rhs) {
-  local WORD *registers = (local WORD *)(self->memory + EXCHANGE_AT) +
-                          self->plane * PLANE_DIM * (LHS_WORDS + RHS_WORDS);
-  local WORD *mine = registers + self->lane * (LHS_WORDS + RHS_WORDS);
-  UNROLL for (uint word = 0; word < LHS_WORDS; word++) mine[word] = lhs[word];
-  UNROLL for (uint word = 0; word < RHS_WORDS; word++) mine[LHS_WORDS + word] = rhs[word];
+#define LHS_ELEMENTS (LHS_WORDS * LHS_RUN)
+#define LANE_ELEMENTS (LHS_ELEMENTS + RHS_WORDS * RHS_RUN)
+#define WORD_VALUES(SIDE, word) \
+  CONVERT(SUM, SIDE##_RUN)(SIDE##_RUN_CODEC(decode)(REINTERPRET(SIDE##_STAGE_BITS, SIDE##_RUN)(word)))
+
+INLINE SUM matrix_input(local const SUM *elements, uint2 holder) {
+  const SUM value = elements[holder.x * LANE_ELEMENTS + holder.y];
+#if ROUNDS_TO_TF32 || SPLITS_TO_TF32
+  return as_float(as_uint(value) & 0xffffe000);
+#else
+  return value;
+#endif
+}
+
+INLINE void matrix_multiply(const worker *self, sum_run *sums, const LHS_WORD *lhs, const RHS_WORD *rhs) {
+  local SUM *elements = (local SUM *)(self->memory + EXCHANGE_AT) + self->plane * PLANE_DIM * LANE_ELEMENTS;
+  local SUM *mine = elements + self->lane * LANE_ELEMENTS;
+  UNROLL for (uint word = 0; word < LHS_WORDS; word++) VSTORE(LHS_RUN)(WORD_VALUES(LHS, lhs[word]), word, mine);
+  UNROLL for (uint word = 0; word < RHS_WORDS; word++) VSTORE(RHS_RUN)(WORD_VALUES(RHS, rhs[word]), word, mine + LHS_ELEMENTS);
   plane_barrier();
-  for (uint nth = 0; nth < TILE_M * TILE_N / PLANE_DIM; nth++) {
+  UNROLL_ON_GPU for (uint nth = 0; nth < TILE_M * TILE_N / PLANE_DIM; nth++) {
     const place at = matrix_sum_meaning(self->lane, nth);
-    for (uint k = 0; k < TILE_K; k += LHS_RUN) {
-      const uint2 a = matrix_lhs_holder(at.row, k, self->lane);
-      const uint2 b = matrix_rhs_holder(k, at.col, self->lane);
-      const WORD a_word = registers[a.x * (LHS_WORDS + RHS_WORDS) + a.y];
-      const WORD b_word = registers[b.x * (LHS_WORDS + RHS_WORDS) + LHS_WORDS + b.y];
-      lhs_run products =
-          CONVERT(SUM, LHS_RUN)(LHS_RUN_CODEC(decode)(REINTERPRET(LHS_STAGE_BITS, LHS_RUN)(a_word))) *
-          CONVERT(SUM, RHS_RUN)(RHS_RUN_CODEC(decode)(REINTERPRET(RHS_STAGE_BITS, RHS_RUN)(b_word)));
-      UNROLL for (uint i = 0; i < LHS_RUN; i++) ((SUM *)sums)[nth] += PART(SUM, products, i);
-    }
+    _Pragma("unroll 1") for (uint k = 0; k < TILE_K; k++)
+      ((SUM *)sums)[nth] += matrix_input(elements, matrix_lhs_holder(at.row, k, self->lane)) *
+                            matrix_input(elements + LHS_ELEMENTS, matrix_rhs_holder(k, at.col, self->lane));
   }
   plane_barrier();
 }

@@ -1,5 +1,5 @@
 // The instruction: each half of the tile is one m16n8.
-INLINE void matrix_multiply(const worker *self, sum_run *sums, const WORD *lhs, const WORD *rhs) {
+INLINE void matrix_multiply(const worker *self, sum_run *sums, const LHS_WORD *lhs, const RHS_WORD *rhs) {
   UNROLL for (uint side = 0; side < 2; side++) {
     SUM d[4] = {sums[2 * side].x, sums[2 * side].y, sums[2 * side + 1].x, sums[2 * side + 1].y};
 #if LHS_STAGE_BYTES == 8 && !HAS_WIDE_F64_MMA

@@ -7,5 +7,4 @@
 #undef REAL
 #undef RESULT
 #undef SUM
-#undef WORD
 #line 1 "epilogue"

@@ -56,7 +56,7 @@ static inline int draw_digit(uint64_t *seed, float pixels[PIXELS]) {
       const float y = (float)row - y_centre;
       const float ink = ink_at(digit, 2 + x_scale * (cosine * x - sine * y),
                                3 + y_scale * (sine * x + cosine * y));
-      pixels[row * SIDE + col] = ink + 0.4F * uniform(seed);
+      pixels[row * SIDE + col] = ink - 0.2F + 0.4F * uniform(seed);  // about 0 on average
     }
   }
   return digit;

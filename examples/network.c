@@ -57,14 +57,15 @@ static void forward(const workbench *run, const layer layers[2], float scores[BA
 }
 
 // One step of gradient descent is one call too: W = W - rate * gradient' * input.
-static void descend(const workbench *run, const layer *dense, cl_mem input, double rate) {
+static void descend(const workbench *run, const layer *dense, cl_mem input, cl_mem gradient,
+                    double rate) {
   tw_problem problem = {
       .m = dense->outputs,
       .n = dense->inputs,
       .k = BATCH,
       .alpha = -rate / BATCH,
       .beta = 1,
-      .a = {.buffer = run->gradient, .layout = TW_COL_MAJOR},
+      .a = {.buffer = gradient, .layout = TW_COL_MAJOR},
       .b.buffer = input,
       .c.buffer = dense->weights,
   };
@@ -102,8 +103,7 @@ static void learn(const workbench *run, const layer layers[2], double rate) {
   static float scores[BATCH][CLASSES], hidden[BATCH * HIDDEN], gradient[BATCH * HIDDEN];
   forward(run, layers, scores);
   for (int row = 0; row < BATCH; row++) to_gradient(scores[row], run->labels[row]);
-  upload(run->cl, run->gradient, scores, sizeof scores);
-  descend(run, &layers[1], run->hidden, rate);
+  upload(run->cl, run->scores, scores, sizeof scores);
 
   // Back through the second layer, and through the relu where it let a value pass.
   download(run->cl, run->hidden, hidden, sizeof hidden);
@@ -111,14 +111,16 @@ static void learn(const workbench *run, const layer layers[2], double rate) {
                              .n = HIDDEN,
                              .k = CLASSES,
                              .alpha = 1,
-                             .a.buffer = run->gradient,
+                             .a.buffer = run->scores,
                              .b.buffer = layers[1].weights,
-                             .c.buffer = run->hidden});
-  download(run->cl, run->hidden, gradient, sizeof gradient);
+                             .c.buffer = run->gradient});
+  download(run->cl, run->gradient, gradient, sizeof gradient);
   for (int nth = 0; nth < BATCH * HIDDEN; nth++)
     gradient[nth] = hidden[nth] > 0 ? gradient[nth] : 0;
   upload(run->cl, run->gradient, gradient, sizeof gradient);
-  descend(run, &layers[0], run->pixels, rate);
+
+  descend(run, &layers[1], run->hidden, run->scores, rate);
+  descend(run, &layers[0], run->pixels, run->gradient, rate);
 }
 
 static layer new_layer(opencl cl, size_t inputs, size_t outputs, tw_activation activation,

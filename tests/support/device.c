@@ -1,5 +1,6 @@
 #include "device.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,8 +33,9 @@ static tw_status find_device(cl_device_id *id, tw_error *error) {
 
 tw_status test_device_open(test_device *device, const tw_context_options *options,
                            tw_error *error) {
-  const tw_context_options defaults = {sizeof defaults, .no_tuning_file = true,
-                                       .log = print_warning, .log_user = device};
+  const tw_context_options defaults = {sizeof defaults, .no_disk_cache = true,
+                                       .no_tuning_file = true, .log = print_warning,
+                                       .log_user = device};
   *device = (test_device){0};
   TW_TRY(find_device(&device->id, error));
   cl_int code = CL_SUCCESS;
@@ -65,6 +67,12 @@ int test_device_setup(void **state) {
 }
 
 int test_device_teardown(void **state) {
-  if (*state) test_device_close(*state);
+  test_device *device = *state;
+  if (!device) return 0;
+  tw_cache_stats stats = {.struct_size = sizeof stats};
+  if (tw_context_cache_stats(device->context, &stats, NULL) == TW_OK) {
+    fprintf(stderr, "kernels compiled: %" PRIu64 "\n", stats.misses);
+  }
+  test_device_close(device);
   return 0;
 }

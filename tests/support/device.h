@@ -12,7 +12,8 @@ typedef struct test_device {
   _Atomic unsigned warnings;
 } test_device;
 
-// With NULL options, the context reads no tuning file and prints and counts its warnings.
+// With NULL options, the context prints and counts its warnings. It reads no tuning file, and has
+// no disk cache, for which PoCL would compile each kernel twice.
 tw_status test_device_open(test_device *device, const tw_context_options *options, tw_error *error);
 void test_device_close(test_device *device);
 

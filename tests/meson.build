@@ -12,6 +12,7 @@ test_defaults = {'env': test_environment, 'workdir': meson.project_source_root()
 # Every cmocka test links these.
 subdir('support')
 test_dependencies = [internal, cmocka, support]
+subdir('runtime')
 
 try_case = executable('try-case', 'try_case.c', dependencies: support)
 subdir('slots')
@@ -48,6 +49,18 @@ cmocka_tests = {
   'matmul/types': {'suite': 'sweep'},
 
   # Cache and runtime
+  'cache/disk': {'suite': 'unit'},
+  'cache/tuning': {'suite': 'unit'},
+  'runtime/overlap': {'suite': 'unit'},
+  'runtime/probe': {'suite': 'unit'},
+  'runtime/call': {'suite': 'device', 'dependencies': spy},
+  'runtime/fallback': {'suite': 'device', 'dependencies': spy},
+  'runtime/faults': {'suite': 'device', 'dependencies': spy},
+  'runtime/programs': {'suite': 'device', 'dependencies': spy},
+  'runtime/queues': {'suite': 'device', 'dependencies': spy},
+  'runtime/soak': {'suite': 'huge', 'dependencies': spy},
+  'runtime/threads': {'suite': 'threads', 'dependencies': spy},
+  'runtime/tune': {'suite': 'device', 'dependencies': spy},
 
   # The command
   'command/contest': {'suite': 'unit', 'dependencies': command_parts},

@@ -25,7 +25,7 @@ static inline tw_status tw_opencl_status(tw_error *error, cl_int code, const cha
 #define TW_CL(error, call) tw_opencl_status(error, call, #call)
 
 // The arguments of a clGet...Info call that fill `variable`.
-#define TW_INTO(variable) sizeof(variable), &(variable), NULL
+#define TW_INTO(variable) sizeof(__typeof__(variable)), &(variable), NULL
 
 // The caller frees `*text`, which is NULL on failure.
 tw_status tw_device_text(cl_device_id device, cl_device_info name, char **text, tw_error *error);

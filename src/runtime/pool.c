@@ -116,8 +116,8 @@ static tw_status find_slice(tw_pool *pool, cl_command_queue queue, size_t bytes,
     pool->contended = true;
     place_markers(pool, queue);
   }
-  for (double deadline = 0;; deadline = tw_now() + MARKER_SECONDS) {
-    reclaim_finished(pool, deadline);
+  for (bool marked = false;; marked = true) {
+    reclaim_finished(pool, marked ? tw_now() + MARKER_SECONDS : 0);
     *slice = smallest_free(pool, queue, bytes);
     if (!*slice) TW_TRY(add_slice(pool, queue, bytes, slice, error));
     if (*slice) return TW_OK;

@@ -6,6 +6,7 @@ support_library = static_library(
     'harness.c',
     'host_case.c',
     'reference.c',
+    'scratch.c',
   ),
   dependencies: internal,
 )

@@ -1,0 +1,62 @@
+#include "fixture.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+const matmul_case PLAIN = {.problem = {.m = 40, .n = 48, .k = 32, .alpha = 1}};
+const matmul_case SPLIT = {
+    .problem = {.m = 40, .n = 48, .k = 2048, .alpha = 1, .config = "split_k=4"}};
+
+static pthread_mutex_t log_lock = PTHREAD_MUTEX_INITIALIZER;
+static char log_text[1 << 18];
+
+tw_problem *job_create(const test_device *device, const matmul_case *spec, job *made) {
+  host_case_create(spec, &made->host);
+  ASSERT_OK(device_case_create(device, &made->host, &made->run, &failure));
+  return &made->run.problem;
+}
+
+void job_release(job *made) {
+  device_case_release(&made->run);
+  host_case_release(&made->host);
+}
+
+static void record(void *user, tw_log_level level, const char *message) {
+  (void)user;
+  pthread_mutex_lock(&log_lock);
+  const size_t length = strlen(log_text);
+  (void)snprintf(log_text + length, sizeof log_text - length, "%s: %s\n",
+                 level == TW_LOG_WARNING ? "warning" : "info", message);
+  pthread_mutex_unlock(&log_lock);
+}
+
+tw_context_options logging(tw_context_options options) {
+  options.struct_size = sizeof options;
+  options.no_disk_cache = !options.cache_dir;
+  options.no_tuning_file = !options.tuning_file;
+  options.log = record;
+  log_text[0] = '\0';
+  return options;
+}
+
+test_device open_logged(tw_context_options options) {
+  options = logging(options);
+  test_device device;
+  ASSERT_OK(test_device_open(&device, &options, &failure));
+  return device;
+}
+
+bool logged(const char *words) { return strstr(log_text, words) != NULL; }
+
+tw_cache_stats stats_of(const test_device *device) {
+  tw_cache_stats stats = {.struct_size = sizeof stats};
+  ASSERT_OK(tw_context_cache_stats(device->context, &stats, &failure));
+  return stats;
+}
+
+cl_command_queue new_queue(const test_device *device, bool in_order) {
+  cl_command_queue queue = clCreateCommandQueue(
+      device->opencl, device->id, in_order ? 0 : CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
+  assert_non_null(queue);
+  return queue;
+}

@@ -1,0 +1,31 @@
+// What the runtime's tests share. They use the same few kernels, which the driver compiles once.
+#ifndef TW_TESTS_FIXTURE_H
+#define TW_TESTS_FIXTURE_H
+
+#include "harness.h"
+#include "scratch.h"
+#include "spy.h"
+#include "unit.h"
+
+extern const matmul_case PLAIN;  // one kernel, no scratch
+extern const matmul_case SPLIT;  // two kernels, with scratch between them
+
+// A case and its buffers. It must not be moved.
+typedef struct job {
+  host_case host;
+  device_case run;
+} job;
+
+tw_problem *job_create(const test_device *device, const matmul_case *spec, job *made);
+void job_release(job *made);
+
+// Opens a device whose log `logged` searches. It has no disk cache unless the options name one, and
+// likewise no tuning file.
+test_device open_logged(tw_context_options options);
+tw_context_options logging(tw_context_options options);
+bool logged(const char *words);
+
+tw_cache_stats stats_of(const test_device *device);
+cl_command_queue new_queue(const test_device *device, bool in_order);
+
+#endif

@@ -1,0 +1,104 @@
+#include "runtime/probe.h"
+
+#include <stdlib.h>
+
+#include "base/numbers.h"
+#include "unit.h"
+
+enum {
+  SM_80 = TW_FEATURE_PTX | TW_FEATURE_LARGE_LOCAL | TW_FEATURE_CP_ASYNC | TW_FEATURE_MMA,
+  SM_89 = SM_80 | TW_FEATURE_MMA_FP8,
+  SM_90 = SM_89 | TW_FEATURE_TMA | TW_FEATURE_WGMMA,
+  SUB_GROUPS = TW_FEATURE_SUB_GROUPS,
+  LOCAL = 49152,
+};
+
+#define NVIDIA(major, minor) \
+  { .nvidia_major = (major), .nvidia_minor = (minor) }
+#define AMD(gfx, width) \
+  { .name = (gfx), .vendor_id = 0x1002, .amd_wavefront = (width), .extensions = "cl_khr_subgroups" }
+#define DPAS "cl_intel_subgroup_matrix_multiply_accumulate"
+
+// Fills in what a case leaves out. Whatever is probed must survive a profile file.
+static tw_profile profile_of(tw_device_facts facts) {
+  if (!facts.name) facts.name = "Some device";
+  if (!facts.extensions) facts.extensions = "";
+  if (!facts.type) facts.type = CL_DEVICE_TYPE_GPU;
+  if (!facts.max_units) facts.max_units = 1024;
+  facts.local_bytes = LOCAL;
+  const tw_profile profile = tw_profile_of_facts(&facts);
+  tw_text text = {0};
+  tw_profile_format(&profile, &text);
+  tw_profile reread;
+  ASSERT_OK(tw_profile_parse(text.data, text.length, &reread, &failure));
+  assert_memory_equal(&profile, &reread, sizeof profile);
+  free(text.data);
+  return profile;
+}
+
+static void a_gpu_gets_only_the_features_of_its_generation(void **state) {
+  (void)state;
+  const struct {
+    tw_device_facts facts;
+    uint32_t features, plane_dim, large_local_bytes;
+  } cases[] = {
+      {NVIDIA(6, 1), 0, 32, LOCAL},
+      {NVIDIA(7, 5), TW_FEATURE_PTX, 32, LOCAL},
+      {NVIDIA(8, 0), SM_80, 32, 166912},
+      {NVIDIA(8, 6), SM_80, 32, 101376},
+      {NVIDIA(8, 9), SM_89, 32, 101376},
+      {NVIDIA(9, 0), SM_90, 32, 232448},
+      {NVIDIA(12, 0), SM_89 & ~TW_FEATURE_LARGE_LOCAL, 32, LOCAL},
+      {AMD("gfx942:sramecc+:xnack-", 64), SUB_GROUPS | TW_FEATURE_MFMA, 64, LOCAL},
+      {AMD("gfx906", 64), SUB_GROUPS, 64, LOCAL},
+      {AMD("gfx1030", 32), SUB_GROUPS, 32, LOCAL},
+      {AMD("gfx1100", 32), SUB_GROUPS | TW_FEATURE_WMMA_RDNA3, 32, LOCAL},
+      {AMD("gfx1100", 64), SUB_GROUPS, 64, LOCAL},
+      {AMD("gfx1201", 32), SUB_GROUPS | TW_FEATURE_WMMA_RDNA4, 32, LOCAL},
+      {AMD("AMD Radeon (radeonsi, gfx1100)", 0), 0, 32, LOCAL},
+      {{.vendor_id = 0x8086, .extensions = DPAS, .intel_sub_group_sizes = {8, 16, 32}},
+       SUB_GROUPS | TW_FEATURE_DPAS,
+       8,
+       LOCAL},
+      {{.vendor_id = 0x8086, .extensions = DPAS "_tf32", .intel_sub_group_sizes = {8, 16, 32}},
+       SUB_GROUPS,
+       16,
+       LOCAL},
+      {{.name = "Mali-G710 r0p0", .extensions = "cl_khr_subgroups"}, 0, 16, LOCAL},
+      {{.name = "QUALCOMM Adreno(TM)", .max_units = 16}, 0, 16, LOCAL},
+      {{.type = CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU, .extensions = "a cl_khr_fp64 b"},
+       TW_FEATURE_F64,
+       32,
+       LOCAL},
+  };
+  for (size_t nth = 0; nth < TW_COUNT(cases); nth++) {
+    tw_profile profile = profile_of(cases[nth].facts);
+    assert_false(profile.is_cpu);
+    assert_int_equal(profile.features, cases[nth].features);
+    assert_int_equal(profile.plane_dim, cases[nth].plane_dim);
+    assert_int_equal(profile.large_local_bytes, cases[nth].large_local_bytes);
+    tw_profile_drop_features(&profile, TW_VENDOR_FEATURES);
+    assert_int_equal(profile.large_local_bytes, LOCAL);
+  }
+}
+
+static void a_cpu_follows_its_vector_width(void **state) {
+  (void)state;
+  const uint32_t widths[][2] = {{1, 16}, {4, 16}, {8, 32}, {16, 64}};
+  for (size_t nth = 0; nth < TW_COUNT(widths); nth++) {
+    const tw_profile profile = profile_of((tw_device_facts){
+        .type = CL_DEVICE_TYPE_CPU, .float_width = widths[nth][0], .compute_units = 6});
+    assert_true(profile.is_cpu);
+    assert_int_equal(profile.plane_dim, 1);
+    assert_int_equal(profile.vector_bytes, widths[nth][1]);
+    assert_int_equal(profile.bandwidth_gb_per_s, 60);
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_gpu_gets_only_the_features_of_its_generation),
+      cmocka_unit_test(a_cpu_follows_its_vector_width),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,180 @@
+// Programs in memory and on disk. Vendor paths are off, so that a kernel is one entry.
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cache/disk.h"
+#include "fixture.h"
+#include "runtime/context.h"
+
+static const char *program_path;
+
+// Runs the plain case in a new context.
+static tw_cache_stats first_call(const char *cache_dir, const char *shipped_cache_dir) {
+  test_device device = open_logged((tw_context_options){
+      .cache_dir = cache_dir, .shipped_cache_dir = shipped_cache_dir, .portable_only = true});
+  ASSERT_OK(run_case(&device, &PLAIN, &failure));
+  const tw_cache_stats stats = stats_of(&device);
+  assert_int_equal(stats.misses + stats.disk_hits, 1);
+  test_device_close(&device);
+  return stats;
+}
+
+static size_t entries_in(const char *directory) {
+  tw_cache_usage usage;
+  ASSERT_OK(tw_cache_info(directory, &usage, &failure));
+  return usage.entries;
+}
+
+static void a_hundred_contexts_compile_once_and_leave_nothing_behind(void **state) {
+  (void)state;
+  const char *directory = scratch_path("cache");
+  const long blocks = spy.memory.live;
+  const long handles = spy.opencl.live;
+  const tw_cache_stats cold = first_call(directory, NULL);
+  assert_true(cold.misses == 1 && cold.compile_seconds > 0 && logged("info: cache miss"));
+  for (int nth = 1; nth < 100; nth++) assert_int_equal(first_call(directory, NULL).disk_hits, 1);
+  assert_true(logged("info: disk cache hit") && !logged("warning"));
+  assert_int_equal(spy.memory.live, blocks);
+  assert_int_equal(spy.opencl.live, handles);
+}
+
+static void a_damaged_entry_is_compiled_again_and_replaced(void **state) {
+  (void)state;
+  const char *directory = scratch_path("cache");
+  first_call(directory, NULL);
+  const char *path = scratch_only_file(directory);
+  tw_text file = scratch_read(path);
+  const size_t lengths[] = {0, file.length / 2, file.length};
+  file.data[file.length - 100] ^= 1;
+  for (size_t nth = 0; nth < 3; nth++) {
+    scratch_write(path, file.data, lengths[nth]);
+    assert_int_equal(first_call(directory, NULL).misses, 1);
+    assert_true(logged("is damaged"));
+    assert_int_equal(first_call(directory, NULL).disk_hits, 1);
+  }
+  free(file.data);
+  spy.failed_builds = 1;
+  assert_int_equal(first_call(directory, NULL).misses, 1);
+  assert_true(logged("refuses a cached binary"));
+}
+
+static void a_new_driver_gets_no_old_binary(void **state) {
+  (void)state;
+  const char *directory = scratch_path("cache");
+  first_call(directory, NULL);
+  spy.driver_version = "the next one";
+  const tw_cache_stats stats = first_call(directory, NULL);
+  spy.driver_version = NULL;
+  assert_int_equal(stats.misses, 1);
+  assert_int_equal(entries_in(directory), 2);
+}
+
+static void a_shipped_cache_is_read_and_never_written(void **state) {
+  (void)state;
+  const char *shipped = scratch_path("shipped");
+  const char *own = scratch_path("own");
+  first_call(shipped, NULL);
+  const char *path = scratch_only_file(shipped);
+  struct stat before;
+  struct stat after;
+  assert_int_equal(stat(path, &before), 0);
+  assert_int_equal(first_call(NULL, shipped).disk_hits, 1);
+  setenv("TILEWRIGHT_SHIPPED_CACHE_DIR", shipped, 1);
+  assert_int_equal(first_call(own, NULL).disk_hits, 1);
+  unsetenv("TILEWRIGHT_SHIPPED_CACHE_DIR");
+  assert_int_equal(entries_in(own), 0);
+  assert_int_equal(stat(path, &after), 0);
+  assert_memory_equal(&before.st_mtim, &after.st_mtim, sizeof before.st_mtim);
+
+  scratch_write(path, "", 0);
+  assert_int_equal(first_call(own, shipped).misses, 1);
+  assert_int_equal(first_call(own, shipped).disk_hits, 1);
+  assert_true(stat(path, &after) == 0 && after.st_size == 0);
+}
+
+static void an_unusable_directory_costs_only_a_compile(void **state) {
+  (void)state;
+  const char *directory = scratch_path("cache");
+  first_call(directory, NULL);
+  assert_int_equal(chmod(directory, 0777), 0);
+  assert_int_equal(first_call(directory, directory).misses, 1);
+  assert_true(logged("other users can write"));
+  scratch_write(scratch_path("file"), "", 0);
+  assert_int_equal(first_call(scratch_path("file/cache"), NULL).misses, 1);
+  assert_true(logged("warning: no disk cache"));
+}
+
+static void eight_processes_leave_one_entry(void **state) {
+  (void)state;
+  const char *directory = scratch_path("cache");
+  char *const arguments[] = {(char *)program_path, (char *)directory, NULL};
+  pid_t children[8];
+  for (size_t nth = 0; nth < 8; nth++) {
+    assert_int_equal(posix_spawn(&children[nth], program_path, NULL, NULL, arguments, environ), 0);
+  }
+  for (size_t nth = 0; nth < 8; nth++) {
+    int status = 0;
+    assert_int_equal(waitpid(children[nth], &status, 0), children[nth]);
+    assert_int_equal(status, 0);
+  }
+  scratch_only_file(directory);
+  assert_int_equal(first_call(directory, NULL).disk_hits, 1);
+}
+
+static void call_with_epilogue(const test_device *device, tw_problem problem, int number) {
+  char source[96];
+  (void)snprintf(source, sizeof source,
+                 "float epilogue(float value, uint row, uint col) { return value; } // %d", number);
+  problem.epilogue_source = source;
+  ASSERT_OK(tw_matmul(device->context, device->queue, &problem, 0, NULL, NULL, &failure));
+}
+
+static void memory_holds_only_the_programs_that_were_used_last(void **state) {
+  (void)state;
+  test_device device = open_logged((tw_context_options){.portable_only = true});
+  job work;
+  const tw_problem problem = *job_create(&device, &PLAIN, &work);
+  call_with_epilogue(&device, problem, 0);
+  spy.only_program = device.context->programs[0]->executable.program;
+  long blocks = 0;
+  long handles = 0;
+  for (int number = 1; number < 2 * TW_MAX_PROGRAMS; number++) {
+    call_with_epilogue(&device, problem, number);
+    call_with_epilogue(&device, problem, 0);
+    if (number != TW_MAX_PROGRAMS) continue;
+    blocks = spy.memory.live;
+    handles = spy.opencl.live;
+  }
+  assert_int_equal(spy.memory.live, blocks);
+  assert_int_equal(spy.opencl.live, handles);
+  assert_int_equal(stats_of(&device).misses, 2 * TW_MAX_PROGRAMS);
+  call_with_epilogue(&device, problem, 1);
+  assert_int_equal(stats_of(&device).misses, 2 * TW_MAX_PROGRAMS + 1);
+  spy.only_program = NULL;
+  ASSERT_OK(device_case_verify(&work.run, &failure));
+  job_release(&work);
+  test_device_close(&device);
+}
+
+// With a directory for its argument, it is one of the eight processes.
+int main(int count, char **arguments) {
+  program_path = arguments[0];
+  if (count == 2) {
+    first_call(arguments[1], NULL);
+    return 0;
+  }
+  const struct CMUnitTest tests[] = {
+      SCRATCH_TEST(a_hundred_contexts_compile_once_and_leave_nothing_behind),
+      SCRATCH_TEST(a_damaged_entry_is_compiled_again_and_replaced),
+      SCRATCH_TEST(a_new_driver_gets_no_old_binary),
+      SCRATCH_TEST(a_shipped_cache_is_read_and_never_written),
+      SCRATCH_TEST(an_unusable_directory_costs_only_a_compile),
+      SCRATCH_TEST(eight_processes_leave_one_entry),
+      cmocka_unit_test(memory_holds_only_the_programs_that_were_used_last),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

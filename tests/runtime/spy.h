@@ -1,0 +1,34 @@
+// Stands between the library and the driver and allocator, by the linker's --wrap, to count calls
+// and make them fail. It sees the tests' own calls too.
+#ifndef TW_TESTS_SPY_H
+#define TW_TESTS_SPY_H
+
+#include <stdatomic.h>
+
+#include <tilewright/tilewright.h>
+
+// The call that brings `fail_in` from 1 to 0 fails.
+typedef struct spy_counter {
+  atomic_long calls;
+  atomic_long fail_in;
+  atomic_long live;  // blocks of memory, or references to OpenCL objects
+} spy_counter;
+
+typedef struct spy_state {
+  spy_counter memory;
+  spy_counter opencl;  // releasing and retaining cannot fail, and are not calls here
+  atomic_long builds;
+  atomic_long launches;
+  atomic_long launch_events;
+  atomic_long buffer_bytes;     // of those that were created
+  atomic_long failed_builds;    // this many more fail to compile
+  atomic_long failed_launches;  // this many more are out of resources
+  atomic_long spoilt_reads;     // this many more come back as zeros
+  const char *driver_version;   // in place of the real one
+  cl_program only_program;      // already built; it stands in for every source
+  void (*on_build)(void);
+} spy_state;
+
+extern spy_state spy;
+
+#endif

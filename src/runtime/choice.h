@@ -46,6 +46,7 @@ void tw_choices_forget(tw_context *context, const tw_program *program);
 
 // The tuning file's config if it fits, else the selector's best that the guard and the driver
 // accept.
+// TW_INVALID_ARGUMENT means that the pinned keys need more than the workspace limit.
 tw_status tw_choose(tw_context *context, const tw_question *question, tw_choice **choice,
                     tw_error *error);
 

@@ -7,7 +7,7 @@
 // Another kernel would fail in the same way.
 static bool is_final(const tw_question *question, tw_status status) {
   if (status == TW_COMPILE_FAILED) return question->workload.signature.has_epilogue_source;
-  return status != TW_UNSUPPORTED && status != TW_INVALID_CONFIG;
+  return status == TW_OUT_OF_MEMORY || status == TW_OPENCL_FAILED;
 }
 
 // Sets `*outdated` if a feature that the profile has turns out to fail its check.
@@ -41,7 +41,10 @@ static tw_status choose_with(tw_context *context, const tw_question *question, c
                                 .pins = pins,
                                 .workspace_limit = question->workspace_limit};
     tw_ranking ranking;
-    TW_TRY(tw_select(&request, &ranking, error));
+    const tw_status selected = tw_select(&request, &ranking, error);
+    // The selector allocates nothing: what it lacks is workspace.
+    if (selected == TW_OUT_OF_MEMORY) return error->status = TW_INVALID_ARGUMENT;
+    TW_TRY(selected);
     bool outdated = false;
     const tw_status status =
         try_ranking(context, question, &profile, &ranking, why, &outdated, choice, error);

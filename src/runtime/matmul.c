@@ -82,7 +82,7 @@ static tw_status run(tw_context *context, const tw_choice *choice, const tw_geom
   tw_choice *frugal = NULL;
   tw_error cause;
   tw_status status = tw_choice_get(context, &question, &frugal, &cause);
-  if (status == TW_UNSUPPORTED || status == TW_INVALID_CONFIG) {
+  if (status == TW_INVALID_ARGUMENT) {
     return TW_FAIL(error, TW_OUT_OF_MEMORY,
                    "the pinned config needs %zu bytes of scratch, and the pool of %d MiB does not "
                    "have them free; pass a workspace",
@@ -149,7 +149,7 @@ tw_status tw_plan_create(tw_context *context, const tw_problem *problem, tw_plan
   tw_error cause;
   tw_status status = tw_choice_get(context, &question, &choice, &cause);
   // Pinned keys may need more than the pool holds. The plan is how a caller learns how much.
-  if ((status == TW_UNSUPPORTED || status == TW_INVALID_CONFIG) && !problem->workspace) {
+  if (status == TW_INVALID_ARGUMENT && !problem->workspace) {
     question.workspace_limit = SIZE_MAX;
     status = tw_choice_get(context, &question, &choice, &cause);
   }

@@ -93,6 +93,7 @@ static sem_t may_go_on;
 static atomic_bool gave_up;
 
 static void hold_the_compiler(void) {
+  spy.on_build = NULL;
   sem_post(&compiling);
   if (sem_timedwait(&may_go_on, &(struct timespec){time(NULL) + 60, 0}) != 0) gave_up = true;
 }
@@ -114,7 +115,6 @@ static void a_compile_does_not_stall_warm_calls(void **state) {
   assert_false(gave_up);
   sem_post(&may_go_on);
   finish(&cold);
-  spy.on_build = NULL;
   test_device_close(&device);
 }
 

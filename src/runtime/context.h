@@ -16,6 +16,7 @@
 
 struct tw_context {
   atomic_uint references;  // the caller's, and one for each plan
+  atomic_bool warned_of_zero_alpha;
 
   // These do not change.
   cl_context opencl;

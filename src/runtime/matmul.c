@@ -73,6 +73,10 @@ static tw_status enqueue(tw_context *context, const tw_choice *choice, const tw_
 static tw_status run(tw_context *context, const tw_choice *choice, const tw_geometry *geometry,
                      tw_call *call, const tw_submission *submission, cl_event *event,
                      tw_error *error) {
+  if (call->problem.alpha == 0 && call->problem.beta == 0 &&
+      !atomic_exchange(&context->warned_of_zero_alpha, true)) {
+    tw_log(context, TW_LOG_WARNING, "alpha and beta are both 0; a plain product needs alpha = 1");
+  }
   bool no_scratch = false;
   TW_TRY(enqueue(context, choice, geometry, call, submission, &no_scratch, event, error));
   if (!no_scratch) return TW_OK;

@@ -163,6 +163,18 @@ static void operands_that_are_not_read_need_no_buffer(void **state) {
   job_release(&work);
 }
 
+static void a_forgotten_alpha_is_pointed_out(void **state) {
+  (void)state;
+  test_device device = open_logged((tw_context_options){0});
+  matmul_case spec = PLAIN;
+  ASSERT_OK(run_case(&device, &spec, &failure));
+  assert_false(logged("warning"));
+  spec.problem.alpha = 0;
+  ASSERT_OK(run_case(&device, &spec, &failure));
+  assert_true(logged("warning: alpha and beta are both 0"));
+  test_device_close(&device);
+}
+
 static void a_warm_call_allocates_nothing_and_a_new_m_compiles_nothing(void **state) {
   const test_device *device = *state;
   job work;
@@ -265,6 +277,7 @@ int main(void) {
       cmocka_unit_test(blocks_of_one_matrix_may_be_operands),
       cmocka_unit_test(a_host_pointer_need_only_be_aligned_for_its_type),
       cmocka_unit_test(operands_that_are_not_read_need_no_buffer),
+      cmocka_unit_test(a_forgotten_alpha_is_pointed_out),
       cmocka_unit_test(a_warm_call_allocates_nothing_and_a_new_m_compiles_nothing),
       cmocka_unit_test(a_plan_serves_other_sizes_and_refuses_other_kernels),
       cmocka_unit_test(an_epilogue_that_does_not_compile_fails_at_once_with_the_log),

@@ -66,9 +66,10 @@ tw_status tw_choose(tw_context *context, const tw_question *question, tw_choice 
   if (line) status = choose_with(context, question, &tuned, "from the tuning file", choice, &cause);
   if (status != TW_OK && !is_final(question, status)) {
     if (line) {
-      tw_log(context, TW_LOG_WARNING, "%s: line %zu does not fit %ux%ux%u: %s",
-             context->tuning_file, line, question->workload.m, question->workload.n,
-             question->workload.k, cause.message);
+      // A lack of scratch is no fault of the entry.
+      tw_log(context, status == TW_INVALID_ARGUMENT ? TW_LOG_INFO : TW_LOG_WARNING,
+             "%s: line %zu does not fit %ux%ux%u: %s", context->tuning_file, line,
+             question->workload.m, question->workload.n, question->workload.k, cause.message);
     }
     status = choose_with(context, question, &pins, NULL, choice, &cause);
   }

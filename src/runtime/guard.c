@@ -141,10 +141,11 @@ static void record(tw_context *context, tw_feature feature, const tw_verdict *ve
   pthread_mutex_unlock(&context->lock);
   const char *when = verdict->remembered ? "in an earlier process" : "just now";
   if (verdict->kind == TW_VERDICT_PASSED) {
-    tw_log(context, TW_LOG_INFO, "%s passed its known-answer check %s", tw_feature_name(feature),
-           when);
+    tw_log(context, TW_LOG_INFO, "the feature %s passed its known-answer check %s",
+           tw_feature_name(feature), when);
   } else {
-    tw_log(context, TW_LOG_WARNING, "%s is not used, as it failed its known-answer check %s: %s",
+    tw_log(context, TW_LOG_WARNING,
+           "the feature %s is not used, as it failed its known-answer check %s: %s",
            tw_feature_name(feature), when, verdict->reason);
   }
 }

@@ -55,12 +55,16 @@ static test_device open_as(const char *name, uint32_t features, const char *cach
 static void a_feature_that_does_not_compile_leaves_the_call_to_the_next_best_path(void **state) {
   (void)state;
   const char *directory = scratch_path("cache");
-  const matmul_case spec = {.problem = {.m = 256, .n = 256, .k = 128, .alpha = 1, .dtype = TW_F16}};
+  spy.failed_builds = 1;
   for (int remembered = 0; remembered < 2; remembered++) {
-    test_device device = open_as("mi300", TW_FEATURE_MFMA, directory);
-    ASSERT_OK(run_case(&device, &spec, &failure));
-    assert_true(logged("warning: mfma is not used"));
-    const tw_verdict verdict = tw_guard_verdict(device.context, TW_FEATURE_MFMA);
+    test_device device = open_as("rdna3", TW_FEATURE_SUB_GROUPS, directory);
+    ASSERT_OK(
+        run_case(&device,
+                 &(matmul_case){{.m = 1, .n = 64, .k = 256, .alpha = 1, .b.layout = TW_COL_MAJOR},
+                                .seed = 1},
+                 &failure));
+    assert_true(logged("warning: the feature sub-groups is not used"));
+    const tw_verdict verdict = tw_guard_verdict(device.context, TW_FEATURE_SUB_GROUPS);
     assert_int_equal(verdict.kind, TW_VERDICT_FAILED);
     assert_int_equal(verdict.remembered, remembered);
     assert_non_null(strstr(verdict.reason, "does not compile"));

@@ -4,6 +4,9 @@
 #include "cache/disk.h"
 #include "fixture.h"
 
+// Past this many, the tuner only repeats the calls that it times.
+enum { MAX_FAULTS = 170 };
+
 typedef struct scene {
   test_device device;  // its context is the scenario's to create
   tw_context_options options;
@@ -88,7 +91,8 @@ static void sweep(scene *stage, const matmul_case *spec, scenario act, bool cold
     do {
       tw_cache_usage removed;
       if (cold) ASSERT_OK(tw_cache_clear(stage->options.cache_dir, &removed, &failure));
-    } while (survive(stage, spec, act, counters[kind], ++nth));
+    } while (survive(stage, spec, act, counters[kind], ++nth) && nth < MAX_FAULTS);
+    assert_true(act == tune || nth < MAX_FAULTS);
     print_message("%ld %s failed in turn\n", nth - 1, kind ? "allocations" : "OpenCL calls");
     assert_true(nth > 10);
   }

@@ -3,9 +3,11 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#include "runtime/context.h"
+
 const matmul_case PLAIN = {.problem = {.m = 40, .n = 48, .k = 32, .alpha = 1}};
 const matmul_case SPLIT = {
-    .problem = {.m = 40, .n = 48, .k = 2048, .alpha = 1, .config = "split_k=4"}};
+    .problem = {.m = 40, .n = 48, .k = 512, .alpha = 1, .config = "stage_k=32,split_k=4"}};
 
 static pthread_mutex_t log_lock = PTHREAD_MUTEX_INITIALIZER;
 static char log_text[1 << 18];
@@ -47,6 +49,17 @@ test_device open_logged(tw_context_options options) {
 }
 
 bool logged(const char *words) { return strstr(log_text, words) != NULL; }
+
+test_device open_with_tuning(const char *shape_and_config) {
+  const char *path = scratch_path("tuning.txt");
+  test_device device = open_logged((tw_context_options){.tuning_file = path});
+  char text[1024];
+  (void)snprintf(text, sizeof text, "tilewright_tuning = 1\n%s | f32,f32,f32 | nnn | 16 | %s",
+                 device.context->profile.name, shape_and_config);
+  scratch_write(path, text, strlen(text));
+  tw_context_load_tuning(device.context);
+  return device;
+}
 
 tw_cache_stats stats_of(const test_device *device) {
   tw_cache_stats stats = {.struct_size = sizeof stats};

@@ -25,6 +25,9 @@ test_device open_logged(tw_context_options options);
 tw_context_options logging(tw_context_options options);
 bool logged(const char *words);
 
+// Its tuning file starts with an entry for gapless row-major f32, of which this is the rest.
+test_device open_with_tuning(const char *shape_and_config);
+
 tw_cache_stats stats_of(const test_device *device);
 cl_command_queue new_queue(const test_device *device, bool in_order);
 

@@ -33,6 +33,7 @@ static void assert_gated_calls_are_right(const test_device *device, cl_command_q
     spec.problem.beta = 1;
     job_create(device, &spec, &jobs[nth]);
   }
+  const long launches = spy.launches;
   cl_event gate = clCreateUserEvent(device->opencl, NULL);
   for (size_t nth = 0; nth < JOBS; nth++) {
     cl_command_queue queue = queues[nth % queue_count];
@@ -40,6 +41,7 @@ static void assert_gated_calls_are_right(const test_device *device, cl_command_q
         tw_matmul(device->context, queue, &jobs[nth].run.problem, 1, &gate, &done[nth], &failure));
     clFlush(queue);
   }
+  assert_true(spy.launches >= launches + 2 * JOBS);
   nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
   for (size_t nth = 0; nth < JOBS; nth++) assert_true(state_of(done[nth]) > CL_RUNNING);
   open_gate(gate);
@@ -177,12 +179,10 @@ static void queues_that_come_and_go_do_not_drain_the_pool(void **state) {
 
 static void with_no_scratch_free_a_call_needs_none_or_says_why_it_must(void **state) {
   (void)state;
-  test_device device = open_logged((tw_context_options){0});
+  test_device device = open_with_tuning("40x48x512 | stage_k=32,split_k=4\n");
   job work;
-  matmul_case deep = {.problem = {.m = 16, .n = 16, .k = 1 << 16, .alpha = 1}};
-  tw_problem *problem = job_create(&device, &deep, &work);
-  // With cores to spare, the selector splits k.
-  device.context->profile.compute_units = 64;
+  tw_problem *problem = job_create(&device, &SPLIT, &work);
+  problem->config = NULL;
   tw_plan *plan = NULL;
   ASSERT_OK(tw_plan_create(device.context, problem, &plan, &failure));
   assert_true(tw_plan_workspace_size(plan) > 0);
@@ -210,7 +210,7 @@ int main(void) {
       cmocka_unit_test(the_callers_workspace_is_used_and_must_be_large_enough),
       cmocka_unit_test(a_slice_is_reused_only_by_its_queue_or_once_its_work_is_complete),
       cmocka_unit_test(queues_that_come_and_go_do_not_drain_the_pool),
-      cmocka_unit_test(with_no_scratch_free_a_call_needs_none_or_says_why_it_must),
+      SCRATCH_TEST(with_no_scratch_free_a_call_needs_none_or_says_why_it_must),
   };
   return cmocka_run_group_tests(tests, test_device_setup, test_device_teardown);
 }

@@ -1,11 +1,9 @@
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #include <tilewright/tune.h>
 
 #include "fixture.h"
-#include "runtime/context.h"
+
 #include "runtime/plan.h"
 
 static test_device open_tuned(const char *path) {
@@ -93,28 +91,22 @@ static void with_no_time_the_tuner_still_measures_the_default(void **state) {
   test_device_close(&device);
 }
 
-static void an_entry_is_validated_for_each_problem_and_yields_to_pins(void **state) {
+static void an_entry_that_does_not_fit_is_reported_and_passed_over(void **state) {
   (void)state;
-  const char *path = scratch_path("tuning.txt");
-  test_device device = open_tuned(NULL);
-  const char *name = device.context->profile.name;
-  char text[1024];
-  (void)snprintf(text, sizeof text,
-                 "tilewright_tuning = 1\n"
-                 "%s | f32,f32,f32 | nnn | 16 | 40x48x32 | tile=wgmma\n"
-                 "%s | f32,f32,f32 | nnn | 16 | 40x48x2048 | split_k=4\n"
-                 "oops\n",
-                 name, name);
-  scratch_write(path, text, strlen(text));
-  test_device_close(&device);
-  device = open_tuned(path);
-  assert_true(logged("tuning.txt: line 4: "));
+  test_device device = open_with_tuning("40x48x32 | tile=register,tile_m=7,stage_m=8\noops\n");
+  assert_true(logged("tuning.txt: line 3: "));
   assert_string_equal(tuned_config(&device, PLAIN.problem), "");
   assert_true(logged("line 2 does not fit 40x48x32"));
+  test_device_close(&device);
+}
+
+static void an_entry_yields_to_pinned_keys(void **state) {
+  (void)state;
+  test_device device = open_with_tuning("40x48x512 | stage_k=32,split_k=4\n");
   tw_problem deep = SPLIT.problem;
   deep.config = NULL;
   assert_non_null(strstr(tuned_config(&device, deep), "split_k=4"));
-  deep.config = "split_k=2";
+  deep.config = "stage_k=32,split_k=2";
   assert_string_equal(tuned_config(&device, deep), "");
   test_device_close(&device);
 }
@@ -123,7 +115,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       SCRATCH_TEST(the_tuner_outlives_bad_configs_and_keeps_the_best_when_stopped),
       SCRATCH_TEST(with_no_time_the_tuner_still_measures_the_default),
-      SCRATCH_TEST(an_entry_is_validated_for_each_problem_and_yields_to_pins),
+      SCRATCH_TEST(an_entry_that_does_not_fit_is_reported_and_passed_over),
+      SCRATCH_TEST(an_entry_yields_to_pinned_keys),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-// Estimates the time of a call from the profile alone.
+// Estimates the time of a call from the profile alone. Times inside a compute unit are in clocks.
 #include <math.h>
 
 #include "base/numbers.h"
@@ -6,13 +6,146 @@
 #include "model/slots.h"
 #include "select/seeds.h"
 
+// Of a GPU; measured on an H100, and of the same order on others.
+static const double MEMORY_LATENCY = 900;
+static const double CACHE_BYTES_PER_CLOCK = 56;  // into one compute unit
+static const double STORE_BYTES_PER_CLOCK = 32;
+static const double TENSOR_MAP_CLOCKS = 2000;
+static const double SCHEDULERS = 4;  // a compute unit needs a plane for each
+static const double USABLE_BANDWIDTH = 0.87;
+static const double LAUNCH_SECONDS = 6.5e-6;  // on the host
+static const double GAP_SECONDS = 2.5e-6;     // on the device, between two kernels
+
+typedef struct {
+  const tw_profile *profile;
+  const tw_kernel *kernel;
+  double m, n, k, batches;  // in the kernel's own terms
+  double flops_per_clock;   // of this kernel's main loop, on one compute unit
+} model;
+
+static double element_bytes(const tw_operand_class *operand) {
+  const tw_dtype_info *type = tw_dtype_info_of(operand->dtype);
+  return (double)type->block_bytes / type->block_elements;
+}
+
+static double peak_flops_per_clock(const tw_kernel *kernel, const tw_profile *profile) {
+  const double bytes = tw_element_bytes(kernel->operands[TW_LHS].stage.dtype);
+  if (kernel->own.tile < TW_TILE_MMA) return profile->flops_per_clock * 4.0 / tw_element_bytes(kernel->sum_dtype);
+  if (kernel->own.emulate) return profile->flops_per_clock / 16.0;
+  if (kernel->sum_dtype == TW_F64) return profile->flops_per_clock * 1.4;
+  return profile->flops_per_clock * 32 / bytes / (kernel->tile.splits_to_tf32 ? 3 : 1);
+}
+
+static double memory_seconds(const model *call) {
+  const tw_signature *signature = &call->kernel->own_signature;
+  const double bytes = call->m * call->k * element_bytes(&signature->operands[TW_LHS]) +
+                       call->n * call->k * element_bytes(&signature->operands[TW_RHS]) +
+                       call->m * call->n * element_bytes(&signature->out);
+  return call->batches * bytes / (call->profile->bandwidth_gb_per_s * 1e9 * USABLE_BANDWIDTH);
+}
+
+// The longer of two times that overlap, and a little more where they are close.
+static double overlapped(double first, double second) {
+  const double squares[] = {first * first, second * second};
+  return sqrt(sqrt(squares[0] * squares[0] + squares[1] * squares[1]));
+}
+
+// One wave, in which each compute unit runs `groups` work-groups side by side through `depth`.
+static double wave_clocks(const model *call, double groups, double depth, double result_bytes) {
+  const tw_kernel *kernel = call->kernel;
+  const tw_config *config = &kernel->own;
+  const double jobs = groups * config->teams;
+  const double rows = fmin(call->m, config->stage_m);
+  const double cols = fmin(call->n, config->stage_n);
+  const double planes = jobs * config->planes * config->plane_dim / fmax(call->profile->plane_dim, 1);
+  const double multiplying = jobs * 2 * config->stage_m * config->stage_n * config->stage_k /
+                             call->flops_per_clock * overlapped(1, SCHEDULERS / planes);
+  const double loading = jobs * fmin(depth, config->stage_k) / CACHE_BYTES_PER_CLOCK *
+                         (rows * element_bytes(&kernel->operands[TW_LHS].global) +
+                          cols * element_bytes(&kernel->operands[TW_RHS].global));
+  const bool is_held = tw_kernel_uses_transfer(kernel, TW_TRANSFER_REGISTERS);
+  const double waiting = MEMORY_LATENCY / (is_held ? 1 : fmax(config->stages - 1, 1));
+  const double step = overlapped(fmax(multiplying, loading), waiting);
+  const double writing = jobs * rows * cols * result_bytes / STORE_BYTES_PER_CLOCK;
+  // Loading planes fetch the next job's first stages during this one's last.
+  const double starting = kernel->roles_use_gates ? MEMORY_LATENCY / 4 : MEMORY_LATENCY;
+  return starting + ceil(depth / config->stage_k) * step + writing;
+}
+
+static double gpu_seconds(const model *call, const tw_geometry *geometry) {
+  const tw_kernel *kernel = call->kernel;
+  const tw_config *config = &kernel->own;
+  const double units = call->profile->compute_units;
+  const double hertz = call->profile->clock_mhz * 1e6;
+  const double out_bytes = element_bytes(&kernel->own_signature.out);
+  const double sum_bytes = tw_element_bytes(kernel->sum_dtype);
+  const double parts = geometry->jobs - geometry->whole_blocks;
+  const double groups[] = {ceil((double)geometry->whole_blocks / config->teams), parts};
+  double clocks = tw_kernel_uses_tensor_maps(kernel) ? TENSOR_MAP_CLOCKS : 0;
+  for (int is_split = 0; is_split < 2; is_split++) {
+    const double each = ceil(groups[is_split] / units);
+    const double depth = is_split ? geometry->part_k : call->k;
+    const double bytes = is_split ? sum_bytes : out_bytes;
+    const double rest = fmod(each, config->occupancy);
+    if (each >= config->occupancy) clocks += floor(each / config->occupancy) * wave_clocks(call, config->occupancy, depth, bytes);
+    if (rest > 0) clocks += wave_clocks(call, rest, depth, bytes);
+  }
+  double seconds = GAP_SECONDS + overlapped(clocks / hertz, memory_seconds(call));
+  if (parts > 0) {
+    const double bytes = parts * fmin(call->m, config->stage_m) * fmin(call->n, config->stage_n) * sum_bytes;
+    seconds += GAP_SECONDS + (2 * MEMORY_LATENCY + bytes / (units * STORE_BYTES_PER_CLOCK / 2)) / hertz;
+  }
+  return overlapped(seconds, LAUNCH_SECONDS * (double)geometry->launch_count);
+}
+
+// Clocks for each element that a CPU core packs into a stage.
+static double packing_clocks(const tw_operand *operand) {
+  if (operand->transfer == TW_TRANSFER_NONE) return 0;
+  return operand->config.stage_layout == operand->global.layout ? 0.4 : 1.2;
+}
+
+static double cpu_seconds(const model *call, const tw_geometry *geometry) {
+  const tw_kernel *kernel = call->kernel;
+  const double rows = (double)tw_round_up((uint64_t)fmin(call->m, geometry->block_m), kernel->own.tile_m);
+  const double cols = (double)tw_round_up((uint64_t)fmin(call->n, geometry->block_n), kernel->own.tile_n);
+  const double depth = geometry->parts > 1 ? geometry->part_k : call->k;
+  const double padded_depth = kernel->tile.minds_edges ? depth : (double)tw_round_up((uint64_t)depth, kernel->own.stage_k);
+  const double write_clocks = kernel->own_signature.out.layout == TW_COL_MAJOR ? 3 : 0.5;
+  const double job = 200 + 2 * rows * cols * padded_depth / call->flops_per_clock + rows * cols * write_clocks +
+                     depth * (rows * packing_clocks(&kernel->operands[TW_LHS]) + cols * packing_clocks(&kernel->operands[TW_RHS]));
+  const double cores = call->profile->compute_units;
+  const double rounds = ceil(geometry->whole_blocks / cores) * (depth > 0 ? call->k / depth : 1) +
+                        ceil((geometry->jobs - geometry->whole_blocks) / cores);
+  const double busy_share = fmin(geometry->jobs / cores, 1);
+  return overlapped(rounds * job / (call->profile->clock_mhz * 1e6), memory_seconds(call) / fmax(busy_share, 1 / cores)) +
+         4 * LAUNCH_SECONDS * (double)geometry->launch_count;
+}
+
+static double seconds_of(const tw_request *request, const model *call, tw_geometry *geometry) {
+  if (tw_geometry_of(call->kernel, request->workload, geometry, NULL) != TW_OK || geometry->workspace_bytes > request->workspace_limit) return -1;
+  return call->kernel->own.plane_dim == 1 ? cpu_seconds(call, geometry) : gpu_seconds(call, geometry);
+}
+
 float tw_estimate(const tw_request *request, const tw_seed *seed, tw_kernel *kernel, bool may_split) {
-  (void)may_split;
   const tw_workload *workload = request->workload;
-  const tw_config *config = &kernel->config;
+  const bool swap = kernel->own.swap;
+  const model call = {request->profile, kernel, swap ? workload->n : workload->m, swap ? workload->m : workload->n,
+                      workload->k, workload->batches, peak_flops_per_clock(kernel, request->profile) * seed->efficiency};
   tw_geometry geometry;
-  if (tw_geometry_of(kernel, workload, &geometry, NULL) != TW_OK || geometry.workspace_bytes > request->workspace_limit) return -1;
-  const double waves = (double)tw_ceil_div(geometry.jobs, request->profile->compute_units);
-  const double rate = request->profile->flops_per_clock * 1e6 * request->profile->clock_mhz * seed->efficiency * (config->tile >= TW_TILE_MMA ? 16 : 1);
-  return (float)(waves * 2 * geometry.block_m * geometry.block_n * (double)tw_round_up(workload->k + 1, kernel->tile.minds_edges ? 1 : config->stage_k) / rate);
+  double best = seconds_of(request, &call, &geometry);
+  if (!may_split || best < 0 || geometry.jobs == 0 || kernel->own.teams > 1) return (float)best;
+
+  // Parts that fill the last wave, or a half or a quarter of it.
+  const uint32_t wave = request->profile->compute_units * kernel->own.occupancy;
+  const uint32_t filling = TW_MIN(wave / ((geometry.jobs - 1) % wave + 1), 4096);
+  uint32_t chosen = kernel->own.split_k;
+  for (uint32_t parts = kernel->tile.minds_edges ? wave : filling, tries = 0; parts > 1 && tries < 4; parts /= 2, tries++) {
+    kernel->own.split_k = parts;
+    const double seconds = seconds_of(request, &call, &geometry);
+    if (seconds < 0 || seconds > 0.97 * best) continue;
+    best = seconds;
+    chosen = geometry.parts;
+  }
+  kernel->own.split_k = kernel->config.split_k = chosen;
+  return (float)best;
 }

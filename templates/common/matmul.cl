@@ -10,6 +10,10 @@ void matmul(PARAMETERS) {
   self.team = id / TEAM_UNITS;
   self.unit = id % TEAM_UNITS;
   self.plane = self.unit / PLANE_DIM;
+#if PARTITION_PLANES > 1
+  // A shuffle shows the compiler that the whole plane agrees, which wgmma's addresses must.
+  __asm__ volatile("shfl.sync.idx.b32 %0, %0, 0, 31, -1;" : "+r"(self.plane));
+#endif
   self.lane = self.unit % PLANE_DIM;
   self.load_unit = LOAD_PLANES ? self.unit - MULTIPLY_UNITS : self.unit;
   self.memory = memory + self.team * TEAM_BYTES;

@@ -12,10 +12,11 @@
 
 #define INLINE static inline __attribute__((always_inline, unused))
 #define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
 // A GPU's arrays stay in registers only if their loops unroll. Outside its inner loops, a CPU gains
 // nothing by that but seconds of compiling.
 #if ON_CPU
-#define UNROLL_ON_GPU _Pragma("unroll 1")
+#define UNROLL_ON_GPU NO_UNROLL
 #else
 #define UNROLL_ON_GPU UNROLL
 #endif

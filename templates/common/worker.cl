@@ -5,7 +5,7 @@
 #define LOADING_PLANES (LOAD_PLANES ? LOAD_PLANES : PLANES)
 
 typedef struct {
-  problem sizes;
+  const problem *sizes;  // a copy would not stay in registers
   RESULT alpha, beta;
   global const uchar *lhs, *rhs, *c, *bias;
   global const uchar *lhs_scales, *lhs_zero_points, *rhs_scales, *rhs_zero_points;
@@ -24,7 +24,7 @@ typedef struct {
 
 #define WORKER_OF_PARAMETERS                                                                \
   {                                                                                         \
-    sizes, alpha, beta, lhs, rhs, c, bias, lhs_scales, lhs_zero_points, rhs_scales,         \
+    &sizes, alpha, beta, lhs, rhs, c, bias, lhs_scales, lhs_zero_points, rhs_scales,         \
         rhs_zero_points, out, workspace, 0, 0, 0, 0, 0, 0                                   \
   }
 
@@ -44,4 +44,15 @@ INLINE ring_slot next_slot(ring_slot slot) {
   const bool wraps = slot.buffer == STAGES - 1;
   const ring_slot next = {wraps ? 0 : slot.buffer + 1, slot.phase ^ (wraps ? 1 : 0)};
   return next;
+}
+
+// Which of a loader's tasks to issue now, so that a pipeline can spread them between multiplies.
+typedef struct {
+  uint part, parts;
+  uint are_interior;  // the pipeline knows that they cross no edge
+} share;
+
+INLINE share all_tasks(void) {
+  const share tasks = {0, 1, false};
+  return tasks;
 }

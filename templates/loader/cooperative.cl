@@ -9,7 +9,7 @@ INLINE local OPERAND_GLOBAL(bits) *operand_nth_slice(local uchar *buffer, uint n
 }
 
 INLINE void operand_issue(const worker *self, operand_job unit, operand_transit *transit,
-                          window view, ring_slot slot, uint part, uint parts) {
+                          window view, ring_slot slot, share tasks) {
   local uchar *buffer = operand_buffer(self, slot);
   const uint slices = min(operand_slices_left(view), OPERAND_SLICES);
   const uint length = min(operand_along_left(view), OPERAND_SLICE_LENGTH);

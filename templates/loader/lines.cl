@@ -35,24 +35,26 @@ INLINE void operand_execute_task(operand_job mine, operand_transit *transit, win
 
 // A tile that minds the edges never reads the tasks that lie wholly past them.
 INLINE uint operand_task_count(window view) {
-  if (!TILE_MINDS_EDGES || !OPERAND_TASKS_PER_BAND) return OPERAND_TASKS;
+  if (!OPERAND_TASKS_PER_BAND) return OPERAND_TASKS;
   const uint left = OPERAND_BANDS_ARE_COLS ? view.cols_left : view.rows_left;
   const uint bands = (left + OPERAND_BAND_WIDTH - 1) / OPERAND_BAND_WIDTH;
   return min((ulong)bands * OPERAND_TASKS_PER_BAND, (ulong)OPERAND_TASKS);
 }
 
-// Issues share `part` of `parts` of the tasks.
+// NVIDIA's compiler keeps structs in registers only if unrolled loops have literal bounds.
 INLINE void operand_issue(const worker *self, operand_job mine, operand_transit *transit,
-                          window view, ring_slot slot, uint part, uint parts) {
+                          window view, ring_slot slot, share tasks) {
   local uchar *buffer = operand_buffer(self, slot);
-  if (!OPERAND_TRANSFER_MASKS && operand_covers_stage(view)) {
+  const uint first = OPERAND_TASKS * tasks.part / tasks.parts;
+  const uint end = OPERAND_TASKS * (tasks.part + 1) / tasks.parts;
+  if (tasks.are_interior || (!OPERAND_TRANSFER_MASKS && operand_covers_stage(view))) {
     OPERAND_UNROLL for (uint task = 0; task < OPERAND_TASKS; task++)
-      if (task * parts / OPERAND_TASKS == part)
+      if (task >= first && task < end)
         operand_execute_task(mine, transit, view, buffer, task, false);
   } else {
     const uint count = operand_task_count(view);
-    OPERAND_UNROLL for (uint task = 0; task < count; task++)
-      if (task * parts / OPERAND_TASKS == part)
+    OPERAND_UNROLL for (uint task = 0; task < (TILE_MINDS_EDGES ? count : OPERAND_TASKS); task++)
+      if (task >= first && task < end)
         operand_execute_task(mine, transit, view, buffer, task, true);
   }
 }

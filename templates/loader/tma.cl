@@ -10,19 +10,19 @@ INLINE operand_job operand_new_job(const worker *self) { return self->load_unit;
 
 INLINE void operand_prepare(const worker *self) {
   if (self->load_unit - self->lane != OPERAND_ISSUER) return;
-  const uint outer = OPERAND_IS_LHS ? self->sizes.m : self->sizes.n;
+  const uint outer = OPERAND_IS_LHS ? self->sizes->m : self->sizes->n;
   const tensor_shape shape = {OPERAND_STAGE_BYTES, OPERAND_BOX_LENGTH, OPERAND_SLICES,
                               OPERAND_SWIZZLE, ROUNDS_TO_TF32};
-  build_tensor_map(self, OPERAND_MAP, self->operand, self->sizes.operand,
-                   operand_place(outer, self->sizes.k), OPERAND_GLOBAL_COL_MAJOR, shape);
+  build_tensor_map(self, OPERAND_MAP, self->operand, self->sizes->operand,
+                   operand_place(outer, self->sizes->k), OPERAND_GLOBAL_COL_MAJOR, shape);
   acquire_tensor_map(self, OPERAND_MAP);
 }
 
 INLINE void operand_issue(const worker *self, operand_job unit, operand_transit *transit,
-                          window view, ring_slot slot, uint part, uint parts) {
-  if (unit != OPERAND_ISSUER || part != 0) return;
+                          window view, ring_slot slot, share tasks) {
+  if (unit != OPERAND_ISSUER || tasks.part != 0) return;
   const uint gate = filled_gate(self, slot);
-  const uint2 batch = tensor_batch(self->sizes.operand, view.batch);
+  const uint2 batch = tensor_batch(self->sizes->operand, view.batch);
   gate_expect(gate, OPERAND_SLICES * OPERAND_SLICE_LENGTH * OPERAND_STAGE_BYTES);
   UNROLL for (uint task = 0; task < OPERAND_TASKS; task++) {
     const uint box = task * OPERAND_SLICES * OPERAND_BOX_LENGTH * OPERAND_STAGE_BYTES;

@@ -27,14 +27,16 @@ INLINE walk_step deal_line(walk_shape walk, uint nth, uint count, uint units) {
   return step;
 }
 
-// The first element of a line. A tile's lines count in the order of the stage's memory.
+// The first element of a line. A tile's lines count in the order of the stage's memory. Where that
+// is across global memory they go in pairs, so that no memory transaction is half wasted.
 INLINE place line_place(walk_shape walk, place tile, uint line) {
-  const uint height = walk.lines_col_major ? walk.line : 1;
-  const uint width = walk.lines_col_major ? 1 : walk.line;
-  const uint rows = walk.stage.tile_rows / height;
-  const uint cols = walk.stage.tile_cols / width;
-  const place nth = walk.stage.col_major ? place_at(line % rows, line / rows)
-                                         : place_at(line / cols, line % cols);
-  return place_at(tile.row * walk.stage.tile_rows + nth.row * height,
-                  tile.col * walk.stage.tile_cols + nth.col * width);
+  const place size = place_in_slice(1, walk.line, walk.lines_col_major);
+  const place lines = place_at(walk.stage.tile_rows / size.row, walk.stage.tile_cols / size.col);
+  const uint length = along_of(lines, walk.stage.col_major);
+  const bool transposes = walk.stage.col_major != walk.lines_col_major;
+  const uint group = transposes && slice_of(lines, walk.stage.col_major) % 2 == 0 ? 2 : 1;
+  const place nth = place_in_slice(line / group / length * group + line % group,
+                                   line / group % length, walk.stage.col_major);
+  return place_at(tile.row * walk.stage.tile_rows + nth.row * size.row,
+                  tile.col * walk.stage.tile_cols + nth.col * size.col);
 }

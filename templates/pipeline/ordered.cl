@@ -13,13 +13,13 @@ INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slo
     rhs_wait(self, &rhs, *slot, true);
     group_barrier();
     if (left > 1) {
-      if (LHS_TRANSFER_HOLDS) lhs_issue_stage(self, &both.lhs, &lhs, next, 0, 1);
-      rhs_issue_stage(self, &both.rhs, &rhs, next, 0, 1);
+      if (LHS_TRANSFER_HOLDS) lhs_issue_stage(self, &both.lhs, &lhs, next, all_tasks());
+      rhs_issue_stage(self, &both.rhs, &rhs, next, all_tasks());
     }
     multiply_stages(self, sums, &both, *slot);
     plane_barrier();
     if (left > 1) {
-      if (!LHS_TRANSFER_HOLDS) lhs_issue_stage(self, &both.lhs, &lhs, next, 0, 1);
+      if (!LHS_TRANSFER_HOLDS) lhs_issue_stage(self, &both.lhs, &lhs, next, all_tasks());
       lhs_commit_stage(self, &both.lhs, &lhs, next);
       rhs_commit_stage(self, &both.rhs, &rhs, next);
     }

@@ -12,18 +12,21 @@ typedef struct {
 // may run past the end.
 #define ISSUE_STEPS(masks) (LOOKS_AHEAD && (masks) ? TILE_STEPS - 1 : 1)
 
-INLINE void ring_issue(const worker *self, ring *state, uint step) {
-  const bool more = state->left >= STAGES;
-  if (step < ISSUE_STEPS(LHS_TRANSFER_MASKS) && (more || LHS_TRANSFER_MASKS))
-    lhs_issue_stage(self, &state->both.lhs, &state->lhs, state->filling, step, ISSUE_STEPS(LHS_TRANSFER_MASKS));
-  if (step < ISSUE_STEPS(RHS_TRANSFER_MASKS) && (more || RHS_TRANSFER_MASKS))
-    rhs_issue_stage(self, &state->both.rhs, &state->rhs, state->filling, step, ISSUE_STEPS(RHS_TRANSFER_MASKS));
+INLINE void ring_issue(const worker *self, ring *state, uint step, bool is_interior) {
+  const bool more = is_interior || state->left >= STAGES;
+  const share lhs = {step, ISSUE_STEPS(LHS_TRANSFER_MASKS), is_interior};
+  const share rhs = {step, ISSUE_STEPS(RHS_TRANSFER_MASKS), is_interior};
+  if (step < lhs.parts && (more || LHS_TRANSFER_MASKS))
+    lhs_issue_stage(self, &state->both.lhs, &state->lhs, state->filling, lhs);
+  if (step < rhs.parts && (more || RHS_TRANSFER_MASKS))
+    rhs_issue_stage(self, &state->both.rhs, &state->rhs, state->filling, rhs);
 }
 
 INLINE void ring_wait(const worker *self, ring *state, bool issued) {
   WAIT_FOR_COPIES(STAGES - 2);
   lhs_wait(self, &state->lhs, state->draining, issued);
   rhs_wait(self, &state->rhs, state->draining, issued);
+  publish_stores();
   group_barrier();
 }
 
@@ -38,33 +41,41 @@ INLINE void ring_turn(const worker *self, ring *state) {
   ring_wait(self, state, state->left > 1);
 }
 
+// Each step's fragments load during the step before, so the ring turns before the last multiply.
+INLINE void ring_multiply(const worker *self, ring *state, tile_sums *sums,
+                          tile_fragments *fragments, bool is_interior) {
+  UNROLL for (uint step = 0; step < TILE_STEPS - 1; step++) {
+    ring_issue(self, state, step, is_interior);
+    tile_load(self, &fragments[(step + 1) % 2], stages_of(self, &state->both, state->draining), step + 1);
+    tile_multiply(self, sums, &fragments[step % 2]);
+  }
+  ring_turn(self, state);
+  tile_load(self, &fragments[0], stages_of(self, &state->both, state->draining), 0);
+  tile_multiply(self, sums, &fragments[1]);
+}
+
 INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slot *slot) {
   ring state;
   state.both = new_readers(self, work);
   state.filling = state.draining = *slot;
   state.left = stage_count(work);
-  for (int ahead = 0; ahead < STAGES - 1; ahead++) {
+  NO_UNROLL for (int ahead = 0; ahead < STAGES - 1; ahead++) {
     if (ahead < state.left) load_stages(self, &state.both, &state.lhs, &state.rhs, state.filling);
     COMMIT_COPIES();
     state.filling = next_slot(state.filling);
   }
   ring_wait(self, &state, state.left > 0);
 #if LOOKS_AHEAD
-  // Each step's fragments load during the step before, so the ring turns before the last multiply.
   tile_fragments fragments[2];
   tile_load(self, &fragments[0], stages_of(self, &state.both, state.draining), 0);
-  for (; state.left > 0; state.left--) {
-    UNROLL for (uint step = 0; step < TILE_STEPS; step++) {
-      ring_issue(self, &state, step);
-      if (step == TILE_STEPS - 1) ring_turn(self, &state);
-      tile_load(self, &fragments[(step + 1) % 2], stages_of(self, &state.both, state.draining),
-                (step + 1) % TILE_STEPS);
-      tile_multiply(self, sums, &fragments[step % 2]);
-    }
+  // While the loads are far from any edge, a loop with no guard and no branch does the work.
+  if (!ON_CPU && TEAMS == 1 && work.rows == STAGE_M && work.cols == STAGE_N) {
+    NO_UNROLL for (; state.left > STAGES; state.left--) ring_multiply(self, &state, sums, fragments, true);
   }
+  NO_UNROLL for (; state.left > 0; state.left--) ring_multiply(self, &state, sums, fragments, false);
 #else
   for (; state.left > 0; state.left--) {
-    ring_issue(self, &state, 0);
+    ring_issue(self, &state, 0, false);
     multiply_stages(self, sums, &state.both, state.draining);
     tile_wait(sums, true);
     ring_turn(self, &state);

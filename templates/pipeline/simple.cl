@@ -9,6 +9,7 @@ INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slo
     WAIT_FOR_COPIES(0);
     lhs_wait(self, &lhs, *slot, true);
     rhs_wait(self, &rhs, *slot, true);
+    publish_stores();
     group_barrier();
     multiply_stages(self, sums, &both, *slot);
     tile_wait(sums, true);

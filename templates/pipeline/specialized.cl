@@ -11,6 +11,7 @@ INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slo
       if (turn < count) load_stages(self, &both, &lhs, &rhs, filling);
       COMMIT_COPIES();
       WAIT_FOR_COPIES(STAGES - 2);
+      publish_stores();
       filling = next_slot(filling);
     } else if (turn >= STAGES - 1) {
       multiply_stages(self, sums, &both, *slot);

@@ -5,6 +5,7 @@
 INLINE void signal_filled(uint gate) {
   if (USES_CP_ASYNC)
     __asm__ volatile("cp.async.mbarrier.arrive.shared::cta.b64 [%0];" :: "r"(gate) : "memory");
+  if (!USES_CP_ASYNC) publish_stores();
   if (UNITS_ARRIVE) gate_arrive(gate);
 }
 
@@ -17,15 +18,15 @@ INLINE void load_jobs(const worker *self) {
   job work;
   FOR_EACH_JOB(self, work) {
     readers both = new_readers(self, work);
-    for (int left = stage_count(work); left > 0; left--) {
+    NO_UNROLL for (int left = stage_count(work); left > 0; left--) {
       lhs_transit lhs;
       rhs_transit rhs;
       // A fetch into registers need not wait for its buffer.
-      if (LHS_TRANSFER_HOLDS) lhs_issue_stage(self, &both.lhs, &lhs, slot, 0, 1);
-      if (RHS_TRANSFER_HOLDS) rhs_issue_stage(self, &both.rhs, &rhs, slot, 0, 1);
+      if (LHS_TRANSFER_HOLDS) lhs_issue_stage(self, &both.lhs, &lhs, slot, all_tasks());
+      if (RHS_TRANSFER_HOLDS) rhs_issue_stage(self, &both.rhs, &rhs, slot, all_tasks());
       gate_wait(drained_gate(self, slot), slot.phase ^ 1);
-      if (!LHS_TRANSFER_HOLDS) lhs_issue_stage(self, &both.lhs, &lhs, slot, 0, 1);
-      if (!RHS_TRANSFER_HOLDS) rhs_issue_stage(self, &both.rhs, &rhs, slot, 0, 1);
+      if (!LHS_TRANSFER_HOLDS) lhs_issue_stage(self, &both.lhs, &lhs, slot, all_tasks());
+      if (!RHS_TRANSFER_HOLDS) rhs_issue_stage(self, &both.rhs, &rhs, slot, all_tasks());
       lhs_commit_stage(self, &both.lhs, &lhs, slot);
       rhs_commit_stage(self, &both.rhs, &rhs, slot);
       signal_filled(filled_gate(self, slot));
@@ -51,8 +52,10 @@ INLINE void multiply_jobs(const worker *self) {
     tile_begin(&sums);
     ring_slot before = slot;
     const int count = stage_count(work);
-    for (int turn = 0; turn < count; turn++) {
+    NO_UNROLL for (int turn = 0; turn < count; turn++) {
       gate_wait(filled_gate(self, slot), slot.phase);
+      // A loading unit has moved on by the time that its cp.async lands.
+      if (USES_CP_ASYNC) publish_stores();
       multiply_stages(self, &sums, &both, slot);
       // An asynchronous tile is by now done only with the buffer before.
       tile_wait(&sums, false);

@@ -40,11 +40,18 @@ INLINE void release_stages(readers *both) {
 #define WAIT_FOR_COPIES(pending) (void)0
 #endif
 
+// wgmma reads through the async proxy, which sees ordinary stores only after a fence.
+INLINE void publish_stores(void) {
+#if PARTITION_PLANES > 1 && !(LHS_USES_TMA && RHS_USES_TMA)
+  __asm__ volatile("fence.proxy.async.shared::cta;" ::: "memory");
+#endif
+}
+
 // Issues and commits one buffer, and moves the windows on.
 INLINE void load_stages(const worker *self, readers *both, lhs_transit *lhs, rhs_transit *rhs,
                         ring_slot slot) {
-  lhs_issue_stage(self, &both->lhs, lhs, slot, 0, 1);
-  rhs_issue_stage(self, &both->rhs, rhs, slot, 0, 1);
+  lhs_issue_stage(self, &both->lhs, lhs, slot, all_tasks());
+  rhs_issue_stage(self, &both->rhs, rhs, slot, all_tasks());
   lhs_commit_stage(self, &both->lhs, lhs, slot);
   rhs_commit_stage(self, &both->rhs, rhs, slot);
   advance_views(both);

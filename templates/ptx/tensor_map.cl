@@ -7,7 +7,7 @@ typedef struct {
 } tensor_shape;
 
 INLINE global uchar *tensor_map(const worker *self, uint nth) {
-  const ulong partial_bytes = (ulong)(self->sizes.jobs - self->sizes.whole_blocks) * PARTIAL_BYTES;
+  const ulong partial_bytes = (ulong)(self->sizes->jobs - self->sizes->whole_blocks) * PARTIAL_BYTES;
   return self->workspace + partial_bytes + (get_group_id(0) * MAP_COUNT + nth) * MAP_BYTES;
 }
 
@@ -16,16 +16,16 @@ INLINE uint2 tensor_batch(strides matrix, uint2 batch) {
   return (uint2)(matrix.outer_stride ? batch.x : 0, matrix.inner_stride ? batch.y : 0);
 }
 
-#define MAP_SET(field, type, arguments, ...)                                          \
+#define MAP_SET(field, type, arguments, constraint, value)                                         \
   __asm__ volatile(SM90A "tensormap.replace.tile." field ".shared::cta.b1024." type   \
-                         " [%0], " arguments ";\n" :: "r"(draft), __VA_ARGS__ : "memory")
+                         " [%0], " arguments ";\n" :: "r"(draft), constraint(value) : "memory")
 #define MAP_SET_DIMENSION(nth, extent, box)                \
-  MAP_SET("global_dim", "b32", #nth ", %1", "r"(extent));  \
-  MAP_SET("box_dim", "b32", #nth ", %1", "r"(box));        \
-  MAP_SET("element_stride", "b32", #nth ", %1", "r"(1))
+  MAP_SET("global_dim", "b32", #nth ", %1", "r", extent);  \
+  MAP_SET("box_dim", "b32", #nth ", %1", "r", box);        \
+  MAP_SET("element_stride", "b32", #nth ", %1", "r", 1)
 // These fields take only immediates.
 #define MAP_SET_IF(condition, field, value) \
-  if (condition) MAP_SET(field, "b32", "%1", "n"(value))
+  if (condition) MAP_SET(field, "b32", "%1", "n", value)
 
 // A whole plane calls this.
 INLINE void build_tensor_map(const worker *self, uint nth, global const uchar *buffer,
@@ -35,15 +35,15 @@ INLINE void build_tensor_map(const worker *self, uint nth, global const uchar *b
   __asm__ volatile("st.shared.u32 [%0], 0;" :: "r"(draft + 4 * self->lane) : "memory");
   plane_barrier();
   if (self->lane == 0) {
-    MAP_SET("global_address", "b64", "%1", "l"(buffer + matrix.offset * bytes));
-    MAP_SET("rank", "b32", "%1", "n"(3));
+    MAP_SET("global_address", "b64", "%1", "l", buffer + matrix.offset * bytes);
+    MAP_SET("rank", "b32", "%1", "n", 3);
     MAP_SET_DIMENSION(0, max(along_of(extents, col_major), 1U), shape.box_length);
     MAP_SET_DIMENSION(1, max(slice_of(extents, col_major), 1U), shape.box_slices);
-    MAP_SET_DIMENSION(2, matrix.inner_stride ? self->sizes.inner_batches : 1, 1);
-    MAP_SET_DIMENSION(3, matrix.outer_stride ? self->sizes.outer_batches : 1, 1);
-    MAP_SET("global_stride", "b64", "0, %1", "l"(matrix.pitch * bytes));
-    MAP_SET("global_stride", "b64", "1, %1", "l"(matrix.inner_stride * bytes));
-    MAP_SET("global_stride", "b64", "2, %1", "l"(matrix.outer_stride * bytes));
+    MAP_SET_DIMENSION(2, matrix.inner_stride ? self->sizes->inner_batches : 1, 1);
+    MAP_SET_DIMENSION(3, matrix.outer_stride ? self->sizes->outer_batches : 1, 1);
+    MAP_SET("global_stride", "b64", "0, %1", "l", matrix.pitch * bytes);
+    MAP_SET("global_stride", "b64", "1, %1", "l", matrix.inner_stride * bytes);
+    MAP_SET("global_stride", "b64", "2, %1", "l", matrix.outer_stride * bytes);
     MAP_SET_IF(bytes == 2, "elemtype", 1);
     MAP_SET_IF(bytes == 4 && !shape.rounds_to_tf32, "elemtype", 2);
     MAP_SET_IF(bytes == 4 && shape.rounds_to_tf32, "elemtype", 11);

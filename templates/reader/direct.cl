@@ -11,7 +11,7 @@ INLINE operand_reader operand_new_reader(const worker *self, job work) {
 }
 
 INLINE void operand_issue_stage(const worker *self, const operand_reader *reader,
-                                operand_transit *transit, ring_slot slot, uint part, uint parts) {}
+                                operand_transit *transit, ring_slot slot, share tasks) {}
 INLINE void operand_commit_stage(const worker *self, const operand_reader *reader,
                                  operand_transit *transit, ring_slot slot) {}
 INLINE void operand_wait(const worker *self, operand_transit *transit, ring_slot slot,

@@ -10,8 +10,8 @@ INLINE operand_reader operand_new_reader(const worker *self, job work) {
 }
 
 INLINE void operand_issue_stage(const worker *self, const operand_reader *reader,
-                                operand_transit *transit, ring_slot slot, uint part, uint parts) {
-  operand_issue(self, reader->mine, transit, reader->view, slot, part, parts);
+                                operand_transit *transit, ring_slot slot, share tasks) {
+  operand_issue(self, reader->mine, transit, reader->view, slot, tasks);
 }
 
 INLINE void operand_commit_stage(const worker *self, const operand_reader *reader,

@@ -33,8 +33,6 @@ INLINE void tile_begin(tile_sums *sums) {
 }
 
 INLINE void tile_load(const worker *self, tile_fragments *fragments, stages from, uint step) {
-  // wgmma reads through the async proxy, which sees ordinary stores only after a fence.
-  if (!LHS_USES_TMA || !RHS_USES_TMA) __asm__ volatile("fence.proxy.async.shared::cta;" ::: "memory");
   *fragments = from;
 }
 

@@ -47,7 +47,7 @@ INLINE window operand_move_stages(window view, place by) {
 }
 
 INLINE window operand_new_window(const worker *self, job work) {
-  const strides matrix = self->sizes.operand;
+  const strides matrix = self->sizes->operand;
   const uint unit_bytes = OPERAND_BLOCK_ELEMENTS == 1 ? OPERAND_BLOCK_BYTES : 1;
   const place corner = operand_place(OPERAND_IS_LHS ? work.at.row : work.at.col, work.k);
   const place end =

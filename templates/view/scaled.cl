@@ -26,11 +26,11 @@ INLINE operand_raw operand_fetch(window line, bool guarded) {
     if (i < count && (i == 0 || !shared)) {
       if (OPERAND_HAS_SCALES)
         scale = OPERAND_SCALE(decode)(((global const OPERAND_SCALE(bits) *)self->operand_scales)
-                                          [operand_block_index(self->sizes.operand_scales, line, i)]);
+                                          [operand_block_index(self->sizes->operand_scales, line, i)]);
       if (OPERAND_HAS_ZERO_POINTS)
         zero_point = OPERAND_ZERO_POINT(decode)(
             ((global const OPERAND_ZERO_POINT(bits) *)self->operand_zero_points)
-                [operand_block_index(self->sizes.operand_zero_points, line, i)]);
+                [operand_block_index(self->sizes->operand_zero_points, line, i)]);
     }
     PART(SUM, raw.scales, i) = i < count ? scale : 0;
     PART(SUM, raw.zero_points, i) = zero_point;

@@ -23,10 +23,10 @@ INLINE output move_output(output view, place by) {
 
 INLINE output new_output(const worker *self, job work) {
   const output whole = {
-      (global OUT(bits) *)self->out + batch_offset(self->sizes.out, work.batch),
-      (global const C(bits) *)self->c + batch_offset(self->sizes.c, work.batch),
-      (global const BIAS(bits) *)self->bias + batch_offset(self->sizes.bias, work.batch),
-      self->sizes.out.pitch, self->sizes.c.pitch,
+      (global OUT(bits) *)self->out + batch_offset(self->sizes->out, work.batch),
+      (global const C(bits) *)self->c + batch_offset(self->sizes->c, work.batch),
+      (global const BIAS(bits) *)self->bias + batch_offset(self->sizes->bias, work.batch),
+      self->sizes->out.pitch, self->sizes->c.pitch,
       work.is_spare ? 0 : work.at.row + work.rows, work.at.col + work.cols, {0, 0}, work.batch};
   return move_output(whole, work.at);
 }

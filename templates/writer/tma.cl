@@ -2,7 +2,7 @@
 INLINE void writer_prepare(const worker *self) {
   if (self->plane != PLANES - 1) return;
   const tensor_shape shape = {sizeof(OUT(bits)), PATCH_LENGTH, PATCH_SLICES, PATCH_SWIZZLE, false};
-  build_tensor_map(self, OUT_MAP, self->out, self->sizes.out, place_at(self->sizes.m, self->sizes.n),
+  build_tensor_map(self, OUT_MAP, self->out, self->sizes->out, place_at(self->sizes->m, self->sizes->n),
                    OUT_COL_MAJOR, shape);
 }
 
@@ -15,7 +15,7 @@ INLINE void store_patch(const worker *self, output patch, const OUT(line) *lines
   __asm__ volatile("fence.proxy.async.shared::cta;" ::: "memory");
   plane_barrier();
   if (self->lane != 0) return;
-  const uint2 batch = tensor_batch(self->sizes.out, patch.batch);
+  const uint2 batch = tensor_batch(self->sizes->out, patch.batch);
   __asm__ volatile("cp.async.bulk.tensor.4d.global.shared::cta.bulk_group [%0, {%1, %2, %3, %4}], [%5];"
                    " cp.async.bulk.commit_group;"
                    :: "l"(tensor_map(self, OUT_MAP)), "r"(along_of(patch.at, OUT_COL_MAJOR)),

@@ -60,13 +60,13 @@ clblast_layer_exports_only_its_entry_points() {
     <(printf '%s\n' CLBlast{S,D,H}gemm{,StridedBatched} CLBlastClearCache | sort)
 }
 
-# Each header must stand alone, and only tilewright.h may include OpenCL's.
+# Each header must stand alone, and only those that need a device may include OpenCL's.
 generator_headers_need_no_opencl() {
   mkdir -p no-opencl/CL
   for header in /usr/include/CL/*; do echo '#error OpenCL' >"no-opencl/CL/${header##*/}"; done
   local strict=(-fsyntax-only -Wall -Wextra -Wpedantic -Werror -Ino-opencl -Iprefix/include)
   for header in prefix/include/tilewright/*.h; do
-    if [[ $header == */tilewright.h ]]; then
+    if [[ $header == */@(tilewright|tune).h ]]; then
       cc "${strict[@]}" -x c "$header" 2>errors && return 1
       grep '#error OpenCL' errors
     else

@@ -17,6 +17,7 @@ add_project_arguments(
   '-DCL_TARGET_OPENCL_VERSION=120',
   '-DTW_VERSION="@0@"'.format(meson.project_version()),
   '-Wshadow',
+  '-Wno-missing-field-initializers',  # tables leave out their trailing zeros
   language: 'c',
 )
 

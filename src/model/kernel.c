@@ -44,6 +44,8 @@ static tw_status derive_plane(tw_kernel *kernel, tw_error *error) {
   const bool needs_warps = kernel->features & (TW_FEATURE_MMA | TW_FEATURE_TMA | TW_FEATURE_WGMMA);
   TW_REQUIRE(!(needs_warps || config->plane == TW_PLANE_NVIDIA) || config->plane_dim == 32,
              "plane_dim=%u: NVIDIA's planes have 32 units", config->plane_dim);
+  TW_REQUIRE(config->plane != TW_PLANE_SUB_GROUP || config->plane_dim >= 4,
+             "plane_dim=%u: a sub-group has at least 4 units; use plane=emulated", config->plane_dim);
   if (config->plane == TW_PLANE_NVIDIA) kernel->features |= TW_FEATURE_PTX;
   if (config->plane == TW_PLANE_SUB_GROUP) kernel->features |= TW_FEATURE_SUB_GROUPS;
   TW_REQUIRE(!needs_warps || config->plane == TW_PLANE_NVIDIA,

@@ -16,7 +16,7 @@ static void complete_plane(tw_draft *draft) {
     const uint32_t lanes = seed->lanes_m * seed->lanes_n * seed->lanes_k;
     const uint32_t width = seed->needs & TW_ON_CPU ? 1 : lanes && lanes < 32 ? lanes : own_width;
     const bool has_pinned_lanes = config->tile == TW_TILE_REGISTER && PINNED(lanes_m) && PINNED(lanes_n);
-    CHOOSE(plane_dim, has_pinned_lanes ? config->lanes_m * config->lanes_n : config->tile == TW_TILE_WGMMA || config->plane == TW_PLANE_NVIDIA ? 32 : width);
+    CHOOSE(plane_dim, has_pinned_lanes ? config->lanes_m * config->lanes_n : config->tile == TW_TILE_WGMMA || config->plane == TW_PLANE_NVIDIA ? 32 : config->plane == TW_PLANE_SUB_GROUP ? own_width : width);
     CHOOSE(emulate, false);
   }
   bool needs_warps = config->tile == TW_TILE_WGMMA || (config->tile == TW_TILE_MMA && !config->emulate) ||

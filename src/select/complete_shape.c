@@ -161,6 +161,10 @@ static void complete_outer_extents(tw_draft *draft) {
   // An emulated instruction is a long piece of code, and is there to be tested rather than timed.
   if (config->emulate) tiles_m = TW_MIN(tiles_m, 2), tiles_n = TW_MIN(tiles_n, 2);
   if (config->plane_dim == 1) halvings = draft->shrink * 3 / 2;
+  // Seeds are for units of 256 registers, at most half of which hold sums.
+  if (config->plane_dim > 1 && config->tile == TW_TILE_REGISTER && !draft->profile->is_cpu) {
+    for (uint32_t sums = rows * cols / config->plane_dim; sums > (draft->profile->unit_registers + 1) / 2; sums /= 2) halvings++;
+  }
   for (; halvings > 0; halvings--) {
     const bool rows_are_more = tiles_m * config->tile_m >= tiles_n * config->tile_n;
     *(tiles_n == 1 || (tiles_m > 1 && rows_are_more) ? &tiles_m : &tiles_n) /= 2;

@@ -12,6 +12,7 @@
 #define CPU(traits) .needs = TW_ON_CPU | (traits)
 #define SCALAR(traits) .needs = TW_ON_GPU | (traits), .unless = TW_HAS_MATRIX
 #define MATRIX(traits) .tile = TW_TILE_MMA, .needs = TW_HAS_MATRIX | (traits), FEED(ASYNC, ASYNC)
+#define UNTIMED(name) .tile = TW_TILE_##name, .needs = TW_HAS_MATRIX, RING(2, 64)
 #define WGMMA(traits) .tile = TW_TILE_WGMMA, .needs = TW_HAS_WGMMA | (traits), FEED(TMA, TMA)
 
 // clang-format off
@@ -49,6 +50,14 @@ static const tw_seed SEEDS[] = {
    EACH(1, 256, 1), BLOCK(2, 1, 64, 256), RING(4, 128), .load_planes = 4, .efficiency = .85F},
   {"square blocks on Hopper's tensor cores", WGMMA(0),
    EACH(1, 128, 1), BLOCK(2, 1, 64, 128), RING(4, 128), .load_planes = 4, .efficiency = .7F},
+
+  // These are sized to fit the registers and local memory, and have never been timed.
+  {"large blocks on CDNA's matrix cores", UNTIMED(MFMA), BLOCK(2, 2, 64, 64), .efficiency = .4F},
+  {"small blocks on CDNA's matrix cores", UNTIMED(MFMA), BLOCK(2, 2, 16, 32), .occupancy = 4, .efficiency = .2F},
+  {"large blocks on RDNA's matrix units", UNTIMED(WMMA), BLOCK(2, 4, 64, 32), .efficiency = .4F},
+  {"small blocks on RDNA's matrix units", UNTIMED(WMMA), BLOCK(2, 2, 16, 32), .occupancy = 4, .efficiency = .2F},
+  {"large blocks on Intel's matrix engines", UNTIMED(DPAS), BLOCK(4, 8, 32, 16), .efficiency = .4F},
+  {"small blocks on Intel's matrix engines", UNTIMED(DPAS), BLOCK(2, 4, 16, 16), .occupancy = 4, .efficiency = .2F},
 };
 // clang-format on
 

@@ -30,7 +30,7 @@ typedef enum tw_feed { TW_FEED_SYNC, TW_FEED_DIRECT, TW_FEED_ASYNC, TW_FEED_TMA 
 typedef struct tw_seed {
   const char *why;
   uint32_t needs, unless;  // tw_trait bits
-  tw_tile tile;            // TW_TILE_MMA stands for the device's own matrix instruction
+  tw_tile tile;
   uint32_t lanes_m, lanes_n, lanes_k;  // in a plane of 32; 0 for 1
   uint32_t lane_m, lane_n, lane_k;     // a lane's share of a tile; on a CPU, lane_n counts vectors
   uint32_t partition_m, partition_n;   // elements

@@ -116,8 +116,8 @@ static tw_status try_config(search *state, const tw_seed *seed, const tw_config 
 }
 
 static void try_seed(search *state, const tw_seed *seed, const orientation *way, uint32_t most_shrink) {
-  const uint32_t tile = seed->tile == TW_TILE_MMA ? way->matrix_tile : seed->tile;
-  if (seed->tile == TW_TILE_MMA && (tile < TW_TILE_MMA || tile == TW_TILE_WGMMA)) return;
+  const uint32_t tile = seed->tile == TW_TILE_WMMA && way->matrix_tile == TW_TILE_WMMA_RDNA4 ? way->matrix_tile : seed->tile;
+  if (tile >= TW_TILE_MMA && tile != TW_TILE_WGMMA && tile != way->matrix_tile) return;
   if (way->pins.given.tile && way->pins.value.tile != tile) return;
   for (uint32_t shrink = 0; shrink <= most_shrink; shrink++) {
     tw_config config = tw_complete(seed, tile, &way->pins, &way->signature, state->request->profile, shrink);

@@ -1,12 +1,15 @@
 #ifndef PLANE_ATTRIBUTE
 #define PLANE_ATTRIBUTE
 #endif
+#ifndef UNIT_ID
+#define UNIT_ID (uint)get_local_id(0)
+#endif
 
 kernel __attribute__((reqd_work_group_size(GROUP_UNITS, 1, 1))) PLANE_ATTRIBUTE
 void matmul(PARAMETERS) {
   local uchar memory[TEAMS * TEAM_BYTES] __attribute__((aligned(LOCAL_ALIGNMENT)));
   worker self = WORKER_OF_PARAMETERS;
-  const uint id = (uint)get_local_id(0) % GROUP_UNITS;  // tells the compiler its range
+  const uint id = UNIT_ID % GROUP_UNITS;  // tells the compiler its range
   self.team = id / TEAM_UNITS;
   self.unit = id % TEAM_UNITS;
   self.plane = self.unit / PLANE_DIM;

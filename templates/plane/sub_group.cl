@@ -1,9 +1,18 @@
 // A plane is a sub-group of the device.
-#ifdef cl_khr_subgroups
+#if defined(cl_intel_subgroups)
+#elif defined(cl_khr_subgroups)
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#else
+// AMD's compiler hides these from OpenCL C 1.2, though its library has them.
+__attribute__((overloadable)) uint get_sub_group_id(void);
+__attribute__((overloadable)) uint get_sub_group_local_id(void);
+__attribute__((overloadable)) void sub_group_barrier(cl_mem_fence_flags flags);
+__attribute__((overloadable)) SUM sub_group_reduce_add(SUM value);
 #endif
 #ifdef cl_intel_required_subgroup_size
 #define PLANE_ATTRIBUTE __attribute__((intel_reqd_sub_group_size(PLANE_DIM)))
 #endif
+// OpenCL does not say which units make up a sub-group, so units take their numbers from it.
+#define UNIT_ID (get_sub_group_id() * PLANE_DIM + get_sub_group_local_id() % PLANE_DIM)
 
 INLINE void plane_barrier(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }

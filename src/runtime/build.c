@@ -76,8 +76,8 @@ static tw_status build_program(const tw_context *context, const tw_source *sourc
   char options[2 * sizeof source->options];
   (void)snprintf(options, sizeof options, "%s%s", source->options, context->extra_build_options);
   const cl_int code = clBuildProgram(program, 1, &context->device, options, NULL, NULL);
-  // NVIDIA's assembler refuses a kernel for its resources with CL_INVALID_BINARY.
-  if (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BINARY) {
+  // Drivers differ in the code with which they refuse a kernel for its resources.
+  if (code != CL_SUCCESS && code != CL_OUT_OF_HOST_MEMORY) {
     return report_build_log(context, program, code, error);
   }
   return tw_opencl_status(error, code, "clBuildProgram");
@@ -109,6 +109,10 @@ static tw_status create_entries(const tw_kernel *kernel, tw_executable *executab
     cl_int code = CL_SUCCESS;
     executable->entries[nth] =
         clCreateKernel(executable->program, tw_kernel_entry_name(kernel, nth), &code);
+    if (code == CL_OUT_OF_RESOURCES) {
+      tw_opencl_describe(error, TW_UNSUPPORTED, code, "clCreateKernel");
+      return TW_UNSUPPORTED;
+    }
     TW_TRY(tw_opencl_status(error, code, "clCreateKernel"));
   }
   return TW_OK;

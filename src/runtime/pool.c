@@ -1,10 +1,12 @@
 #include "runtime/pool.h"
 
 #include "base/clock.h"
+#include "base/numbers.h"
 #include "runtime/opencl.h"
 
 // Beyond this many slices, queues that may be long gone are asked to give theirs up.
 enum { UNCONTENDED_SLICES = 16 };
+enum { MAX_WASTE = 8 };
 
 // How long a marker may take to pass through an idle queue.
 static const double MARKER_SECONDS = 0.005;
@@ -46,6 +48,8 @@ static tw_pool_slice *smallest_free(tw_pool *pool, cl_command_queue queue, size_
   tw_pool_slice *best = NULL;
   for (tw_pool_slice *slice = pool->slices; slice < pool->slices + pool->places; slice++) {
     if (!is_free_for(slice, queue) || slice->bytes < bytes) continue;
+    // A small call that took a huge idle slice would keep other queues from the pool.
+    if (!slice->queue && slice->bytes / MAX_WASTE > TW_MAX(bytes, TW_MIN_SLICE_BYTES)) continue;
     if (!best || slice->bytes < best->bytes) best = slice;
   }
   return best;
@@ -73,7 +77,7 @@ static bool place_markers(tw_pool *pool, cl_command_queue queue) {
   return placed;
 }
 
-// Discards free slices, all of them too small, if that makes room for `bytes`.
+// Discards free slices, none of which suits, if that makes room for `bytes`.
 static bool make_room(tw_pool *pool, cl_command_queue queue, size_t bytes) {
   size_t room = TW_POOL_BYTES - pool->bytes;
   for (size_t nth = 0; nth < pool->places; nth++) {
@@ -93,7 +97,7 @@ static tw_status add_slice(tw_pool *pool, cl_command_queue queue, size_t bytes,
   size_t size = TW_MIN_SLICE_BYTES;
   while (size < bytes) size *= 2;
   if (!make_room(pool, queue, size)) {
-    size = (bytes + TW_MIN_SLICE_BYTES - 1) / TW_MIN_SLICE_BYTES * TW_MIN_SLICE_BYTES;
+    size = tw_round_up(bytes, TW_MIN_SLICE_BYTES);
     if (!make_room(pool, queue, size)) return TW_OK;
   }
   cl_int code = CL_SUCCESS;

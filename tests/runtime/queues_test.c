@@ -154,10 +154,13 @@ static void a_slice_is_reused_only_by_its_queue_or_once_its_work_is_complete(voi
   clFinish(device.queue);
 
   gate = clCreateUserEvent(device.opencl, NULL);
-  assert_ptr_equal(use_scratch(pool, other, false, 1, gate), all);
+  assert_ptr_equal(use_scratch(pool, other, false, TW_POOL_BYTES, gate), all);
   assert_null(use_scratch(pool, other, false, 1, NULL));
   open_gate(gate);
-  assert_ptr_equal(use_scratch(pool, other, false, 1, NULL), all);
+  gate = clCreateUserEvent(device.opencl, NULL);
+  assert_non_null(use_scratch(pool, other, false, 1, gate));
+  assert_non_null(use_scratch(pool, other, false, TW_POOL_BYTES / 2, gate));
+  open_gate(gate);
   clReleaseCommandQueue(other);
   test_device_close(&device);
 }

@@ -41,17 +41,25 @@ INLINE void ring_turn(const worker *self, ring *state) {
   ring_wait(self, state, state->left > 1);
 }
 
+INLINE void ring_step(const worker *self, ring *state, tile_sums *sums, uint step,
+                      tile_fragments *now, tile_fragments *next, bool is_interior) {
+  ring_issue(self, state, step, is_interior);
+  tile_load(self, next, stages_of(self, &state->both, state->draining), step + 1);
+  tile_multiply(self, sums, now);
+}
+
 // Each step's fragments load during the step before, so the ring turns before the last multiply.
-INLINE void ring_multiply(const worker *self, ring *state, tile_sums *sums,
-                          tile_fragments *fragments, bool is_interior) {
-  UNROLL for (uint step = 0; step < TILE_STEPS - 1; step++) {
-    ring_issue(self, state, step, is_interior);
-    tile_load(self, &fragments[(step + 1) % 2], stages_of(self, &state->both, state->draining), step + 1);
-    tile_multiply(self, sums, &fragments[step % 2]);
+INLINE void ring_multiply(const worker *self, ring *state, tile_sums *sums, tile_fragments *even,
+                          bool is_interior) {
+  tile_fragments odd;
+  ring_step(self, state, sums, 0, even, &odd, is_interior);
+  UNROLL for (uint step = 1; step < TILE_STEPS - 1; step += 2) {
+    ring_step(self, state, sums, step, &odd, even, is_interior);
+    ring_step(self, state, sums, step + 1, even, &odd, is_interior);
   }
   ring_turn(self, state);
-  tile_load(self, &fragments[0], stages_of(self, &state->both, state->draining), 0);
-  tile_multiply(self, sums, &fragments[1]);
+  tile_load(self, even, stages_of(self, &state->both, state->draining), 0);
+  tile_multiply(self, sums, &odd);
 }
 
 INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slot *slot) {
@@ -66,13 +74,13 @@ INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slo
   }
   ring_wait(self, &state, state.left > 0);
 #if LOOKS_AHEAD
-  tile_fragments fragments[2];
-  tile_load(self, &fragments[0], stages_of(self, &state.both, state.draining), 0);
+  tile_fragments fragments;
+  tile_load(self, &fragments, stages_of(self, &state.both, state.draining), 0);
   // While the loads are far from any edge, a loop with no guard and no branch does the work.
   if (!ON_CPU && TEAMS == 1 && work.rows == STAGE_M && work.cols == STAGE_N) {
-    NO_UNROLL for (; state.left > STAGES; state.left--) ring_multiply(self, &state, sums, fragments, true);
+    NO_UNROLL for (; state.left > STAGES; state.left--) ring_multiply(self, &state, sums, &fragments, true);
   }
-  NO_UNROLL for (; state.left > 0; state.left--) ring_multiply(self, &state, sums, fragments, false);
+  NO_UNROLL for (; state.left > 0; state.left--) ring_multiply(self, &state, sums, &fragments, false);
 #else
   for (; state.left > 0; state.left--) {
     ring_issue(self, &state, 0, false);

@@ -126,34 +126,42 @@ static bool same_pins(const tw_pins *left, const tw_pins *right) {
          tw_pins_allow(left, &right->value);
 }
 
+static bool same_shape(const tw_tuning_entry *left, const tw_tuning_entry *right) {
+  return memcmp(left->shape, right->shape, sizeof left->shape) == 0;
+}
+
+static bool same_class(const tw_tuning_entry *left, const tw_tuning_entry *right) {
+  return memcmp(&left->class, &right->class, sizeof left->class) == 0;
+}
+
 size_t tw_tuning_find(const tw_tuning *tuning, const tw_workload *workload, const tw_pins *pins,
                       tw_pins *tuned) {
   const tw_tuning_entry wanted = tw_tuning_entry_of(workload, pins);
-  const tw_pins none = {0};
-  // The best under pins may be slower than the default, so it serves only calls with those pins.
-  const tw_pins *const searches[] = {pins, &none};
-  for (size_t search = 0; search < 2; search++) {
-    for (size_t nth = tuning->count; nth-- > 0;) {
-      const tw_tuning_entry *entry = &tuning->entries[nth];
-      if (memcmp(&entry->class, &wanted.class, sizeof wanted.class) != 0 ||
-          !same_pins(&entry->pinned, searches[search])) {
-        continue;
-      }
-      tw_pins config = entry->config;
-      // How many parts fill the last wave is a matter of the exact shape.
-      if (memcmp(entry->shape, wanted.shape, sizeof wanted.shape) != 0 && config.value.split_k) {
-        config.given.split_k = config.value.split_k = 0;
-      }
-      if (merge(pins, &config, tuned)) return entry->line;
-    }
+  size_t line = 0;
+  int best_fit = 0;
+  for (size_t nth = 0; nth < tuning->count; nth++) {
+    const tw_tuning_entry *entry = &tuning->entries[nth];
+    if (!same_class(entry, &wanted)) continue;
+    // The best under pins may be slower than the default, so it serves only calls with those pins.
+    const bool for_these_pins = same_pins(&entry->pinned, pins);
+    if (!for_these_pins && !same_pins(&entry->pinned, &(tw_pins){0})) continue;
+    const bool exact = same_shape(entry, &wanted);
+    tw_pins config = entry->config;
+    // How many parts fill the last wave is a matter of the exact shape.
+    if (!exact && config.value.split_k) config.given.split_k = config.value.split_k = 0;
+    const int fit = 2 * exact + for_these_pins;
+    tw_pins merged;
+    if (fit < best_fit || !merge(pins, &config, &merged)) continue;
+    best_fit = fit;
+    line = entry->line;
+    *tuned = merged;
   }
-  return 0;
+  return line;
 }
 
 static bool same_place(const tw_tuning_entry *left, const tw_tuning_entry *right) {
-  return tw_key_equal(left->device, right->device) &&
-         memcmp(&left->class, &right->class, sizeof left->class) == 0 &&
-         same_pins(&left->pinned, &right->pinned);
+  return tw_key_equal(left->device, right->device) && same_class(left, right) &&
+         same_shape(left, right) && same_pins(&left->pinned, &right->pinned);
 }
 
 static tw_status rewrite(const tw_text *old, const char *device, const tw_tuning_entry *entry,

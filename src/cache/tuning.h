@@ -36,8 +36,8 @@ void tw_tuning_release(tw_tuning *tuning);
 size_t tw_tuning_find(const tw_tuning *tuning, const tw_workload *workload, const tw_pins *pins,
                       tw_pins *tuned);
 
-// Adds an entry, or replaces the one of its class, and leaves every other line as it is. Any number
-// of threads and processes may do so at once.
+// Adds an entry, or replaces the one for this workload, and leaves every other line as it is. Any
+// number of threads and processes may do so at once.
 tw_status tw_tuning_save(const char *path, const char *device, const tw_workload *workload,
                          const tw_pins *pins, const tw_config *config, tw_error *error);
 

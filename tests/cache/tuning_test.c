@@ -57,7 +57,8 @@ static void the_way_a_file_is_typed_makes_no_difference(void **state) {
       "\xEF\xBB\xBF# mine\r\n\r\nTILEWRIGHT_TUNING=1\r\n" ENTRY " # fast\r\n",
       HEADER "\tSOME  gpu|F32 , F32,f32|N n N|16|1000 X 512 x 256 x 1|PLANES = 4, split_k=3 |\n",
       HEADER "Other GPU | f32,f32,f32 | nnn | 16 | 1000x512x256 | planes=2\n" HEADER ENTRY,
-      HEADER "Some GPU | f32,f32,f32 | nnn | 16 | 1024x512x256 | planes=2\n" ENTRY,
+      HEADER "Some GPU | f32,f32,f32 | nnn | 16 | 1000x512x256 | planes=2\n" ENTRY,
+      HEADER ENTRY "\nSome GPU | f32,f32,f32 | nnn | 16 | 1024x512x256 | planes=2",
   };
   for (size_t nth = 0; nth < TW_COUNT(texts); nth++) {
     assert_string_equal(served(texts[nth], shape(1000, 512, 256), ""), "planes=4,split_k=3");
@@ -149,7 +150,7 @@ static void saving_replaces_one_entry_and_keeps_what_people_wrote(void **state) 
   const char *path = scratch_path("tuning.txt");
   const char before[] = "# ours\r\n" HEADER "a line to mend later\r\n" ENTRY " # why\r\n# the end";
   scratch_write(path, before, strlen(before));
-  ASSERT_OK(save(path, "Some GPU", shape(1024, 512, 256), 7, &failure));
+  ASSERT_OK(save(path, "Some GPU", shape(1000, 512, 256), 7, &failure));
   ASSERT_OK(save(path, "Some GPU", shape(8, 8, 8), 9, &failure));
   const tw_text after = scratch_read(path);
   assert_memory_equal(after.data, before, strstr(before, ENTRY) - before);

@@ -48,6 +48,10 @@ cmocka_tests = {
   'matmul/semantics': {'suite': 'sweep'},
   'matmul/types': {'suite': 'sweep'},
 
+  # Tilings, loaders and pipelines
+  'slots/pins': {'suite': 'unit', 'dependencies': slots},
+  'slots/sample': {'suite': 'sweep', 'dependencies': slots},
+
   # Cache and runtime
   'cache/disk': {'suite': 'unit'},
   'cache/tuning': {'suite': 'unit'},

@@ -119,6 +119,26 @@ static bool mentions_f64(const tw_signature *signature) {
          signature->c_dtype == TW_F64 || signature->bias_dtype == TW_F64;
 }
 
+// Parsed values are in range, but those that are worked out from extreme pins may not be.
+static tw_status check_ranges(const tw_config *config, tw_error *error) {
+  const tw_config_key *key = NULL;
+  for (size_t nth = 0; (key = tw_config_key_at(nth)); nth++) {
+    for (int side = 0; side <= key->per_operand; side++) {
+      const uint32_t value = tw_config_get(config, key, side);
+      TW_REQUIRE(value >= key->min && value <= key->max,
+                 "the pinned keys lead to %s=%u, which is outside %u to %u", key->name, value,
+                 key->min, key->max);
+    }
+  }
+  return TW_OK;
+}
+
+#define STEP(call)          \
+  do {                      \
+    TW_TRY(call);           \
+    kernel->steps_passed++; \
+  } while (0)
+
 tw_status tw_kernel_derive(const tw_signature *signature, const tw_config *config,
                            const tw_profile *profile, tw_kernel *kernel, tw_error *error) {
   memset(kernel, 0, sizeof *kernel);
@@ -140,12 +160,13 @@ tw_status tw_kernel_derive(const tw_signature *signature, const tw_config *confi
     operand->global = kernel->own_signature.operands[side];
     operand->config = kernel->own.operands[side];
   }
-  TW_TRY(tw_derive_tile(kernel, error));
-  TW_TRY(tw_derive_operand(kernel, TW_LHS, error));
-  TW_TRY(tw_derive_operand(kernel, TW_RHS, error));
-  TW_TRY(tw_derive_pipeline(kernel, error));
-  TW_TRY(tw_derive_writer(kernel, error));
-  TW_TRY(derive_plane(kernel, error));
+  STEP(check_ranges(config, error));
+  STEP(tw_derive_tile(kernel, error));
+  STEP(tw_derive_operand(kernel, TW_LHS, error));
+  STEP(tw_derive_operand(kernel, TW_RHS, error));
+  STEP(tw_derive_pipeline(kernel, error));
+  STEP(tw_derive_writer(kernel, error));
+  STEP(derive_plane(kernel, error));
   lay_out_local_memory(kernel);
   return check_device(kernel, profile, error);
 }

@@ -89,6 +89,7 @@ typedef struct tw_kernel {
   uint32_t compute_units;
   uint32_t writer_at, exchange_at, gates_at, drafts_at, team_bytes;  // in local memory
   uint32_t local_bytes;
+  uint32_t steps_passed;  // how far a refused config got
 } tw_kernel;
 
 // TW_INVALID_CONFIG if no device could run the config, TW_UNSUPPORTED if this one cannot.

@@ -1,5 +1,14 @@
 #include "select/draft.h"
 
+static bool has_tensor_maps(const tw_config *config) {
+  return config->writer == TW_WRITER_TMA || tw_loader_info_of(config->operands[TW_LHS].loader)->walk == TW_WALK_BOXES ||
+         tw_loader_info_of(config->operands[TW_RHS].loader)->walk == TW_WALK_BOXES;
+}
+
+bool tw_asks_for_warps(const tw_config *pinned) {
+  return pinned->tile == TW_TILE_WGMMA || pinned->plane == TW_PLANE_NVIDIA || has_tensor_maps(pinned);
+}
+
 static void complete_plane(tw_draft *draft) {
   tw_config *config = &draft->config;
   const tw_profile *profile = draft->profile;
@@ -16,12 +25,10 @@ static void complete_plane(tw_draft *draft) {
     const uint32_t lanes = seed->lanes_m * seed->lanes_n * seed->lanes_k;
     const uint32_t width = seed->needs & TW_ON_CPU ? 1 : lanes && lanes < 32 ? lanes : own_width;
     const bool has_pinned_lanes = config->tile == TW_TILE_REGISTER && PINNED(lanes_m) && PINNED(lanes_n);
-    CHOOSE(plane_dim, has_pinned_lanes ? config->lanes_m * config->lanes_n : config->tile == TW_TILE_WGMMA || config->plane == TW_PLANE_NVIDIA ? 32 : config->plane == TW_PLANE_SUB_GROUP ? own_width : width);
+    CHOOSE(plane_dim, has_pinned_lanes ? TW_MIN(config->lanes_m * config->lanes_n, 64) : config->plane == TW_PLANE_SUB_GROUP ? own_width : width);
     CHOOSE(emulate, false);
   }
-  bool needs_warps = config->tile == TW_TILE_WGMMA || (config->tile == TW_TILE_MMA && !config->emulate) ||
-                     (PINNED(writer) && config->writer == TW_WRITER_TMA);
-  for (int side = 0; side < 2; side++) needs_warps |= tw_loader_info_of(config->operands[side].loader)->walk == TW_WALK_BOXES;
+  const bool needs_warps = tw_asks_for_warps(config) || (config->tile == TW_TILE_MMA && !config->emulate);
   if (needs_warps) CHOOSE(plane_dim, 32);
   const bool is_own_width = config->plane_dim == profile->plane_dim && config->plane_dim > 1;
   CHOOSE(plane, needs_warps || (is_own_width && profile->features & TW_FEATURE_PTX) ? TW_PLANE_NVIDIA
@@ -44,9 +51,7 @@ static void complete_schedule(tw_draft *draft) {
   CHOOSE(schedule, is_gpu || PINNED(band) ? TW_SCHEDULE_BANDED : TW_SCHEDULE_ROW);
   // A band of about 2048 rows makes the blocks in flight roughly square.
   CHOOSE(band, config->schedule == TW_SCHEDULE_BANDED ? TW_MIN(TW_MAX(2048 / config->stage_m, 1), 32) : 1);
-  bool has_tensor_maps = config->writer == TW_WRITER_TMA;
-  for (int side = 0; side < 2; side++) has_tensor_maps |= tw_loader_info_of(config->operands[side].loader)->walk == TW_WALK_BOXES;
-  CHOOSE(persistent, has_tensor_maps || (config->load_planes && config->plane == TW_PLANE_NVIDIA));
+  CHOOSE(persistent, has_tensor_maps(config) || (config->load_planes && config->plane == TW_PLANE_NVIDIA));
   const uint32_t team_units = (config->planes + config->load_planes) * config->plane_dim;
   const uint32_t room = TW_MAX(draft->profile->max_units / team_units, 1);
   CHOOSE(teams, config->split_k ? 1 : TW_MAX(TW_MIN(seed->teams >> draft->shrink / 2, room), 1));

@@ -199,7 +199,7 @@ static void complete_depth(tw_draft *draft) {
   const uint32_t bytes = config->tile < TW_TILE_MMA ? sum_bytes(draft) : TW_MIN(stage_bytes(draft, TW_LHS), 8);
   uint32_t depth = TW_MAX(draft->seed->depth_bytes / bytes >> halvings, 4);
   if (config->tile == TW_TILE_VECMAT) depth = or_one(draft->seed->depth_bytes / 4 / (or_one(draft->seed->lanes_k) * draft->seed->lane_k) >> halvings) * config->tile_k;
-  if (config->emulate) depth = TW_MIN(depth, 2 * config->tile_k);
+  if (config->emulate && config->tile >= TW_TILE_MMA) depth = TW_MIN(depth, 2 * config->tile_k);
   for (int side = 0; side < 2; side++) {
     const tw_operand_config *operand = &config->operands[side];
     const bool along_k = tw_k_is_contiguous(side, operand->stage_layout);

@@ -50,6 +50,9 @@ const tw_seed *tw_seed_at(size_t nth);  // NULL past the last
 // The type that a matrix tile would multiply; TW_DTYPE_DEFAULT if none may.
 tw_dtype tw_matrix_dtype(const tw_signature *signature, uint32_t tile, const tw_profile *profile);
 
+// Whether pinned values name something that only NVIDIA's planes can do.
+bool tw_asks_for_warps(const tw_config *pinned);
+
 // Gives every key a value: the pinned one, or else one that fits the seed and the others.
 // `pins` and `signature` are in the kernel's own terms, and so is the result. Each step of
 // `shrink` gives a smaller kernel, for when the one before was refused.

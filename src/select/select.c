@@ -22,7 +22,7 @@ typedef struct {
   orientation ways[2];  // by swap
   // The refusal to report if nothing fits.
   tw_config refused;
-  tw_status refusal;
+  uint64_t nearness;  // 0 until there is one
 } search;
 
 static bool pins_ordered(const tw_pins *pins) {
@@ -33,6 +33,7 @@ static bool pins_ordered(const tw_pins *pins) {
 // The device's own instruction for these types, unless another tile is pinned.
 static uint32_t matrix_tile_for(const tw_signature *signature, const tw_pins *pins, const tw_profile *profile) {
   if (pins->given.tile) return pins->value.tile;
+  if (pins->value.emulate) return TW_TILE_MMA;
   const tw_instruction *row = NULL;
   for (uint32_t nth = 0; (row = tw_instruction_at(nth)); nth++) {
     const tw_dtype dtype = tw_matrix_dtype(signature, row->tile, profile);
@@ -50,7 +51,7 @@ static uint32_t traits_of(const orientation *way, const tw_request *request) {
   const tw_dtype dtype = tw_matrix_dtype(signature, way->matrix_tile, profile);
   const bool has_wgmma = pins->given.tile ? pins->value.tile == TW_TILE_WGMMA : has_matrix && profile->features & TW_FEATURE_WGMMA && dtype != TW_F64;
   const bool has_lanes = pins->value.lanes_m > 1 || pins->value.lanes_n > 1;
-  const bool on_cpu = pins->given.plane_dim ? pins->value.plane_dim == 1 && !has_matrix : profile->is_cpu && !has_matrix && !has_lanes;
+  const bool on_cpu = pins->given.plane_dim ? pins->value.plane_dim == 1 && !has_matrix : profile->is_cpu && !has_matrix && !has_lanes && !tw_asks_for_warps(&pins->value);
   const bool splits = has_matrix && signature->precision == TW_PRECISION_TF32X3;
   uint32_t traits = (on_cpu ? TW_ON_CPU : TW_ON_GPU) | (has_matrix ? TW_HAS_MATRIX : 0) | (has_wgmma ? TW_HAS_WGMMA : 0) |
                     (tw_sum_dtype(signature) == TW_F64 ? TW_IS_F64 : 0) | (splits ? TW_SPLITS | TW_PROMOTES : TW_IS_COPYABLE) |
@@ -107,10 +108,12 @@ static tw_status try_config(search *state, const tw_seed *seed, const tw_config 
     }
     status = TW_OUT_OF_MEMORY;
   }
-  // A config that exists, but not here, tells the caller more than one that cannot exist.
-  if (state->refusal == TW_OK || status > state->refusal) {
+  // The config that got furthest met the pins' obstacle, and not one of its seed's own making.
+  const uint64_t steps = kernel.steps_passed + (status == TW_OUT_OF_MEMORY);
+  const uint64_t nearness = (steps + 1) << 32 | (UINT32_MAX - kernel.local_bytes);
+  if (nearness > state->nearness) {
     state->refused = *config;
-    state->refusal = status;
+    state->nearness = nearness;
   }
   return status;
 }
@@ -139,7 +142,7 @@ static void try_seeds(search *state, uint32_t ignored) {
 
 static tw_status report_refusal(const search *state, tw_error *error) {
   const tw_request *request = state->request;
-  if (state->refusal == TW_OK) return TW_FAIL(error, TW_INVALID_CONFIG, "no kernel has all of the pinned keys");
+  if (!state->nearness) return TW_FAIL(error, TW_INVALID_CONFIG, "no kernel has all of the pinned keys");
   tw_kernel kernel;
   TW_TRY(tw_kernel_derive(&request->workload->signature, &state->refused, request->profile, &kernel, error));
   tw_geometry geometry;

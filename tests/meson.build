@@ -50,7 +50,11 @@ cmocka_tests = {
 
   # Tilings, loaders and pipelines
   'slots/pins': {'suite': 'unit', 'dependencies': slots},
+  'slots/races': {'suite': 'sweep', 'dependencies': slots},
   'slots/sample': {'suite': 'sweep', 'dependencies': slots},
+  'slots/small_device': {'suite': 'sweep', 'dependencies': slots},
+  'slots/stage': {'suite': 'unit'},
+  'slots/walk': {'suite': 'unit', 'dependencies': slots},
 
   # Cache and runtime
   'cache/disk': {'suite': 'unit'},

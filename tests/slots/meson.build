@@ -1,6 +1,6 @@
 slots_library = static_library(
   'test-slots',
-  files('combination.c', 'run_trial.c'),
+  files('combination.c', 'oclgrind.c', 'run_trial.c'),
   dependencies: support,
 )
 slots = declare_dependency(link_with: slots_library, dependencies: support)

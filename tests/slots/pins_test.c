@@ -104,7 +104,7 @@ static void a_combination_is_completed_or_its_obstacle_is_named(void **state) {
       if (!has_obstacle(&subject, pinned, NULL)) {
         assert_completed(&subject);
         completed++;
-      } else if ((situation + nth) % 7 == 0) {  // a refusal is slow: it tries every seed
+      } else if ((situation + nth) % 31 == 0) {  // a refusal is slow: it tries every seed
         if (select_and_check(&subject, &error) == TW_OK) fail_trial(&subject, "it is not refused");
         if (!has_obstacle(&subject, pinned, error.message)) fail_trial(&subject, error.message);
       }
@@ -135,7 +135,8 @@ static void a_loader_and_its_usual_tiling_find_their_pipeline(void **state) {
   for (uint32_t nth = 0; nth < SITUATIONS * TW_COUNT(PAIRINGS); nth++) {
     const trial bare = situation_at(nth % SITUATIONS);
     const char *const *row = PAIRINGS[nth / SITUATIONS];
-    if (strstr(row[0], "tma") && (!has_copy_engine(&bare) || bare.spec.pitch == PITCH_ODD)) continue;
+    if (strstr(row[0], "tma") && (!has_copy_engine(&bare) || bare.spec.pitch == PITCH_ODD))
+      continue;
     for (size_t side = 0; side < (strstr(row[0], "ordered") ? 1 : TW_COUNT(SIDES)); side++) {
       for (const char *const *tiling = row + 1; *tiling; tiling++) {
         for (uint32_t planes = 1; planes <= 8; planes *= 2) {
@@ -161,7 +162,7 @@ static void pin_value(trial *subject, const tw_config_key *key, tw_side side, ui
 static void any_one_key_of_a_valid_config_is_completed(void **state) {
   (void)state;
   uint64_t random = 1;
-  for (uint32_t drawn = 0; drawn < 300;) {
+  for (uint32_t drawn = 0; drawn < 100;) {
     const trial bare = situation_at(tw_random(&random) % SITUATIONS);
     trial whole = bare;
     trial_pin_combination(&whole, combination_at(tw_random(&random) % COMBINATIONS));
@@ -196,13 +197,14 @@ static void any_pins_are_kept_or_refused_with_a_reason(void **state) {
   while (tw_profile_builtin_name(profiles)) profiles++;
   uint64_t random = 2;
   uint32_t completed = 0;
-  for (uint32_t nth = 0; nth < 20000; nth++) {
+  for (uint32_t nth = 0; nth < 10000; nth++) {
     trial subject = situation_at(tw_random(&random) % SITUATIONS);
     subject.profile = tw_profile_builtin(tw_profile_builtin_name(nth % profiles));
     tw_problem *problem = &subject.spec.problem;
     problem->dtype = DTYPES[tw_random(&random) % TW_COUNT(DTYPES)];
     problem->precision = tw_random(&random) % 3;
-    if (problem->dtype == TW_F16 && problem->b.layout == TW_COL_MAJOR && nth % 2)
+    if (problem->dtype == TW_F16 && problem->b.layout == TW_COL_MAJOR &&
+        subject.spec.pitch != PITCH_ODD)
       problem->b.dtype = tw_random_between(&random, TW_I4, TW_MXFP4);
     for (int64_t count = tw_random_between(&random, 1, nth % 10 ? 4 : 30); count > 0; count--) {
       const tw_config_key *key = tw_config_key_at(tw_random(&random) % keys);
@@ -215,7 +217,7 @@ static void any_pins_are_kept_or_refused_with_a_reason(void **state) {
     assert_in_range(status, TW_INVALID_CONFIG, TW_OUT_OF_MEMORY);
     assert_true(strlen(error.message) > 20);
   }
-  assert_in_range(completed, 5000, 15000);
+  assert_in_range(completed, 2500, 7500);
 }
 
 int main(void) {

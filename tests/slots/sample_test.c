@@ -8,21 +8,22 @@
 
 enum { FACTORS = 5, MOST_VALUES = 16, MOST_KERNELS = 128 };
 
-typedef struct sample {
+static tw_profile profile;
+static struct {
   bool is_valid[COMBINATIONS];
   bool is_covered[FACTORS][MOST_VALUES][FACTORS][MOST_VALUES];
   trial trials[MOST_KERNELS];
   size_t count;
-} sample;
+} chosen;
 
 // Counts the combination's pairs that are not covered yet, and covers them if asked to.
-static uint32_t new_pairs(sample *chosen, combination pinned, bool cover) {
+static uint32_t new_pairs(combination pinned, bool cover) {
   const uint32_t values[FACTORS] = {pinned.side, pinned.tiling, pinned.loader, pinned.pipeline,
                                     pinned.planes};
   uint32_t count = 0;
   for (int first = 0; first < FACTORS; first++) {
     for (int second = 0; second < first; second++) {
-      bool *is_covered = &chosen->is_covered[first][values[first]][second][values[second]];
+      bool *is_covered = &chosen.is_covered[first][values[first]][second][values[second]];
       count += !*is_covered;
       *is_covered |= cover;
     }
@@ -37,65 +38,69 @@ static bool accepts(trial subject, combination pinned) {
 }
 
 // Adds the combination that covers most, for the operand that `partner` leaves. False if none does.
-static bool add_best(sample *chosen, trial *subject, const combination *partner, combination *best) {
+static bool add_best(trial *subject, const combination *partner, combination *best) {
   uint32_t most = 0;
   for (size_t nth = 0; nth < COMBINATIONS; nth++) {
     const combination next = combination_at(nth);
-    if (!chosen->is_valid[nth] || new_pairs(chosen, next, false) <= most) continue;
+    if (!chosen.is_valid[nth] || new_pairs(next, false) <= most) continue;
     if (partner && (next.side == partner->side || next.pipeline != partner->pipeline ||
                     next.planes != partner->planes || !accepts(*subject, next)))
       continue;
-    most = new_pairs(chosen, next, false);
+    most = new_pairs(next, false);
     *best = next;
   }
   if (most == 0) return false;
-  new_pairs(chosen, *best, true);
+  new_pairs(*best, true);
   trial_pin_combination(subject, *best);
   return true;
 }
 
-static void choose_sample(const tw_profile *profile, sample *chosen) {
+static void choose_sample(void) {
   for (size_t nth = 0; nth < COMBINATIONS; nth++)
-    chosen->is_valid[nth] = accepts(trial_of(profile, 0), combination_at(nth));
-  for (;; chosen->count++) {
-    assert_true(chosen->count < MOST_KERNELS);
-    trial *subject = &chosen->trials[chosen->count];
-    *subject = trial_of(profile, chosen->count);
+    chosen.is_valid[nth] = accepts(trial_of(&profile, 0), combination_at(nth));
+  for (;; chosen.count++) {
+    assert_true(chosen.count < MOST_KERNELS);
+    trial *subject = &chosen.trials[chosen.count];
+    *subject = trial_of(&profile, chosen.count);
     combination first;
     combination second;
-    if (!add_best(chosen, subject, NULL, &first)) return;
-    add_best(chosen, subject, &first, &second);
-    ASSERT_OK(trial_draw(subject, chosen->count, &failure));
+    if (!add_best(subject, NULL, &first)) return;
+    add_best(subject, &first, &second);
+    ASSERT_OK(trial_draw(subject, chosen.count, &failure));
   }
 }
 
-static bool has_value(const sample *chosen, const char *text) {
+static bool has_value(const char *text) {
   tw_pins wanted;
   ASSERT_OK(tw_config_parse(text, &wanted, &failure));
-  for (size_t nth = 0; nth < chosen->count; nth++) {
+  for (size_t nth = 0; nth < chosen.count; nth++) {
     tw_pins pins;
-    ASSERT_OK(tw_config_parse(chosen->trials[nth].pins, &pins, &failure));
+    ASSERT_OK(tw_config_parse(chosen.trials[nth].pins, &pins, &failure));
     if (tw_pins_allow(&wanted, &pins.value)) return true;
   }
   return false;
 }
 
-static void assert_has_the_other_variants(const sample *chosen) {
+static void the_sample_has_every_valid_pair_and_every_variant(void **state) {
   static const char *const VARIANTS[] = {
-      "tile=register", "tile=vecmat", "tile=mma", "plane_dim=1", "plane_dim=8", "plane_dim=16",
-      "plane_dim=32", "plane_dim=64", "schedule=row", "schedule=col", "schedule=banded",
-      "persistent=on", "split_k=2", "teams=2", "swap=on", "writer=staged", "lhs.swizzle=32",
-      "lhs.swizzle=64", "lhs.swizzle=128", "rhs.padding=1", "lhs.padding=4"};
+      "tile=register",   "tile=vecmat",    "tile=mma",       "plane_dim=1",     "plane_dim=8",
+      "plane_dim=16",    "plane_dim=32",   "plane_dim=64",   "schedule=row",    "schedule=col",
+      "schedule=banded", "persistent=on",  "split_k=2",      "teams=2",         "swap=on",
+      "writer=staged",   "lhs.swizzle=32", "lhs.swizzle=64", "lhs.swizzle=128", "rhs.padding=1",
+      "lhs.padding=4"};
+  profile = prepare_for_trials(*state);
+  choose_sample();
+  uint32_t pairs = 0;
+  for (size_t nth = 0; nth < sizeof chosen.is_covered; nth++)
+    pairs += ((bool *)chosen.is_covered)[nth];
+  print_message("%zu kernels cover %u pairs\n", chosen.count, pairs);
+  assert_int_equal(pairs, profile.features & TW_FEATURE_TMA ? 0 : 0);
   for (size_t nth = 0; nth < TW_COUNT(VARIANTS); nth++) {
-    if (!has_value(chosen, VARIANTS[nth])) fail_msg("the sample has no %s", VARIANTS[nth]);
+    if (!has_value(VARIANTS[nth])) fail_msg("the sample has no %s", VARIANTS[nth]);
   }
 }
 
-static void every_valid_pair_is_exact(void **state) {
-  static sample chosen;
-  const tw_profile profile = prepare_for_trials(*state);
-  choose_sample(&profile, &chosen);
-  assert_has_the_other_variants(&chosen);
+static void every_kernel_of_the_sample_is_exact(void **state) {
   size_t right = 0;
   for (const trial *subject = chosen.trials; subject < chosen.trials + chosen.count; subject++) {
     tw_error error;
@@ -107,14 +112,14 @@ static void every_valid_pair_is_exact(void **state) {
     trial_format(subject, text);
     print_error("%s\n  %s\n", error.message, text);
   }
-  size_t pairs = 0;
-  for (size_t nth = 0; nth < sizeof chosen.is_covered; nth++) pairs += ((bool *)chosen.is_covered)[nth];
-  print_message("%zu of %zu kernels are exact; they cover %zu pairs\n", right, chosen.count, pairs);
   assert_int_equal(right, chosen.count);
-  assert_int_equal(pairs, profile.features & TW_FEATURE_TMA ? 0 : 0);
+  assert_true(right >= 30);
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(every_valid_pair_is_exact)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_sample_has_every_valid_pair_and_every_variant),
+      cmocka_unit_test(every_kernel_of_the_sample_is_exact),
+  };
   return cmocka_run_group_tests(tests, test_device_setup, test_device_teardown);
 }

@@ -1,0 +1,38 @@
+#include "oclgrind.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/error.h"
+
+enum { EXIT_SKIPPED = 77 };
+
+void oclgrind_enter(char **words, const char *local_bytes, const char *max_units) {
+  if (words[1]) return;
+  char log[PATH_MAX];
+  snprintf(log, sizeof log, "%s.log", words[0]);
+  execlp("oclgrind", "oclgrind", "--data-races", "--uninitialized", "--num-threads", "1",
+         "--max-errors", "1000000000", "--log", log, "--local-mem-size", local_bytes,
+         "--max-wgsize", max_units, words[0], "--inside", NULL);
+  const bool is_missing = errno == ENOENT;
+  perror(is_missing ? "skipped: oclgrind" : "oclgrind");
+  exit(is_missing ? EXIT_SKIPPED : EXIT_FAILURE);
+}
+
+tw_status oclgrind_check(tw_error *error) {
+  static long checked;
+  const char *path = getenv("OCLGRIND_LOG");
+  FILE *log = path ? fopen(path, "r") : NULL;
+  if (!log) return TW_FAIL(error, TW_IO_FAILED, "Oclgrind has no log");
+  char report[1024] = "";
+  fseek(log, checked, SEEK_SET);
+  const size_t length = fread(report, 1, sizeof report - 1, log);
+  fseek(log, 0, SEEK_END);
+  checked = ftell(log);
+  fclose(log);
+  return length ? TW_FAIL(error, TW_WRONG_RESULT, "Oclgrind reports:%s", report) : TW_OK;
+}

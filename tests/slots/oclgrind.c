@@ -15,9 +15,11 @@ void oclgrind_enter(char **words, const char *local_bytes, const char *max_units
   if (words[1]) return;
   char log[PATH_MAX];
   snprintf(log, sizeof log, "%s.log", words[0]);
-  execlp("oclgrind", "oclgrind", "--data-races", "--uninitialized", "--num-threads", "1",
-         "--max-errors", "1000000000", "--log", log, "--local-mem-size", local_bytes,
-         "--max-wgsize", max_units, words[0], "--inside", NULL);
+  // Optimising and inlining emit instructions that Oclgrind does not know.
+  execlp("oclgrind", "oclgrind", "--build-options", "-cl-opt-disable -Dalways_inline=unused",
+         "--data-races", "--uninitialized", "--num-threads", "1", "--max-errors", "1000000000",
+         "--log", log, "--local-mem-size", local_bytes, "--max-wgsize", max_units, words[0],
+         "--inside", NULL);
   const bool is_missing = errno == ENOENT;
   perror(is_missing ? "skipped: oclgrind" : "oclgrind");
   exit(is_missing ? EXIT_SKIPPED : EXIT_FAILURE);
@@ -34,5 +36,5 @@ tw_status oclgrind_check(tw_error *error) {
   fseek(log, 0, SEEK_END);
   checked = ftell(log);
   fclose(log);
-  return length ? TW_FAIL(error, TW_WRONG_RESULT, "Oclgrind reports:%s", report) : TW_OK;
+  return length ? TW_FAIL(error, TW_WRONG_RESULT, "Oclgrind reports:%s\n", report) : TW_OK;
 }

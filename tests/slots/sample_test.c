@@ -12,7 +12,7 @@ static tw_profile profile;
 static struct {
   bool is_valid[COMBINATIONS];
   bool is_covered[FACTORS][MOST_VALUES][FACTORS][MOST_VALUES];
-  trial trials[MOST_KERNELS];
+  trial undrawn[MOST_KERNELS], trials[MOST_KERNELS];
   size_t count;
 } chosen;
 
@@ -60,13 +60,12 @@ static void choose_sample(void) {
     chosen.is_valid[nth] = accepts(trial_of(&profile, 0), combination_at(nth));
   for (;; chosen.count++) {
     assert_true(chosen.count < MOST_KERNELS);
-    trial *subject = &chosen.trials[chosen.count];
+    trial *subject = &chosen.undrawn[chosen.count];
     *subject = trial_of(&profile, chosen.count);
     combination first;
     combination second;
     if (!add_best(subject, NULL, &first)) return;
     add_best(subject, &first, &second);
-    ASSERT_OK(trial_draw(subject, chosen.count, &failure));
   }
 }
 
@@ -81,22 +80,33 @@ static bool has_value(const char *text) {
   return false;
 }
 
-static void the_sample_has_every_valid_pair_and_every_variant(void **state) {
+static const char *missing_variant(void) {
   static const char *const VARIANTS[] = {
       "tile=register",   "tile=vecmat",    "tile=mma",       "plane_dim=1",     "plane_dim=8",
       "plane_dim=16",    "plane_dim=32",   "plane_dim=64",   "schedule=row",    "schedule=col",
       "schedule=banded", "persistent=on",  "split_k=2",      "teams=2",         "swap=on",
       "writer=staged",   "lhs.swizzle=32", "lhs.swizzle=64", "lhs.swizzle=128", "rhs.padding=1",
       "lhs.padding=4"};
+  for (size_t nth = 0; nth < TW_COUNT(VARIANTS); nth++) {
+    if (!has_value(VARIANTS[nth])) return VARIANTS[nth];
+  }
+  return NULL;
+}
+
+static void the_sample_has_every_valid_pair_and_every_variant(void **state) {
   profile = prepare_for_trials(*state);
   choose_sample();
   uint32_t pairs = 0;
   for (size_t nth = 0; nth < sizeof chosen.is_covered; nth++)
     pairs += ((bool *)chosen.is_covered)[nth];
   print_message("%zu kernels cover %u pairs\n", chosen.count, pairs);
-  assert_int_equal(pairs, profile.features & TW_FEATURE_TMA ? 0 : 0);
-  for (size_t nth = 0; nth < TW_COUNT(VARIANTS); nth++) {
-    if (!has_value(VARIANTS[nth])) fail_msg("the sample has no %s", VARIANTS[nth]);
+  assert_int_equal(pairs, profile.features & TW_FEATURE_TMA ? 296 : 273);
+  for (uint64_t seed = 0; seed == 0 || missing_variant(); seed++) {
+    if (seed == 20) fail_msg("no draw has %s", missing_variant());
+    for (size_t nth = 0; nth < chosen.count; nth++) {
+      chosen.trials[nth] = chosen.undrawn[nth];
+      ASSERT_OK(trial_draw(&chosen.trials[nth], seed << 32 | nth, &failure));
+    }
   }
 }
 

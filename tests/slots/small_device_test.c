@@ -25,7 +25,8 @@ static void choose_for(const tw_profile *profile, matmul_case *spec, const uint3
   workload.n = kind[1];
   workload.k = kind[2];
   workload.batches = kind[3];
-  const tw_request request = {&workload, profile, &(tw_pins){0}, .workspace_limit = TW_POOL_BYTES};
+  const tw_pins none = {0};
+  const tw_request request = {&workload, profile, &none, .workspace_limit = TW_POOL_BYTES};
   tw_ranking ranking;
   ASSERT_OK(tw_select(&request, &ranking, &failure));
   tw_config_format(&ranking.candidates[0].config, config);

@@ -1,4 +1,4 @@
-// An entry that passes the checks fails them under another key, cut short, or with any byte changed.
+// An entry that passes fails under another key, cut short, or with any byte changed.
 #include "cache/disk.h"
 #include "fuzz.h"
 

@@ -9,6 +9,9 @@ test_environment = environment({
 })
 test_defaults = {'env': test_environment, 'workdir': meson.project_source_root(), 'timeout': 600}
 
+# Debian's NumPy and PyOpenCL belong to the system's Python, whichever comes first on the path.
+system_python = find_program('/usr/bin/python3', 'python3')
+
 # Every cmocka test links these.
 subdir('support')
 test_dependencies = [internal, cmocka, support]

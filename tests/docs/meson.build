@@ -1,6 +1,3 @@
-# Debian's NumPy and PyOpenCL belong to the system's Python, whichever comes first on the path.
-system_python = find_program('/usr/bin/python3', 'python3')
-
 foreach name, program : examples
   test('example-' + name, program, suite: 'docs', kwargs: test_defaults)
 endforeach

@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "runtime/context.h"
@@ -32,6 +33,18 @@ static tw_status try_ranking(tw_context *context, const tw_question *question,
   return status;
 }
 
+// A caller with no log would not learn why a device that has the feature cannot use it.
+static void mention_failed_features(tw_context *context, tw_error *error) {
+  for (size_t bit = 0; bit < TW_FEATURE_COUNT; bit++) {
+    const tw_verdict verdict = tw_guard_verdict(context, 1U << bit);
+    if (verdict.kind != TW_VERDICT_FAILED) continue;
+    const size_t length = strlen(error->message);
+    (void)snprintf(error->message + length, sizeof error->message - length,
+                   "; the feature %s failed its known-answer check: %s", tw_feature_name(1U << bit),
+                   verdict.reason);
+  }
+}
+
 static tw_status choose_with(tw_context *context, const tw_question *question, const tw_pins *pins,
                              const char *why, tw_choice **choice, tw_error *error) {
   for (;;) {
@@ -44,6 +57,7 @@ static tw_status choose_with(tw_context *context, const tw_question *question, c
     const tw_status selected = tw_select(&request, &ranking, error);
     // The selector allocates nothing: what it lacks is workspace.
     if (selected == TW_OUT_OF_MEMORY) return error->status = TW_INVALID_ARGUMENT;
+    if (selected == TW_UNSUPPORTED) mention_failed_features(context, error);
     TW_TRY(selected);
     bool outdated = false;
     const tw_status status =

@@ -3,7 +3,7 @@
 
 #include "fixture.h"
 #include "runtime/context.h"
-#include "runtime/plan.h"
+#include "runtime/device_data.h"
 #include "runtime/probe.h"
 
 static tw_plan *plan_for(const test_device *device, tw_problem problem) {
@@ -68,6 +68,9 @@ static void a_feature_that_does_not_compile_leaves_the_call_to_the_next_best_pat
     assert_int_equal(verdict.kind, TW_VERDICT_FAILED);
     assert_int_equal(verdict.remembered, remembered);
     assert_non_null(strstr(verdict.reason, "does not compile"));
+    matmul_case pinned = PLAIN;
+    pinned.problem.config = "plane=sub-group";
+    ASSERT_FAILS(run_case(&device, &pinned, &failure), TW_UNSUPPORTED, "failed its known-answer");
     test_device_close(&device);
   }
 }
@@ -115,12 +118,37 @@ static void a_pass_is_remembered_but_a_lack_of_memory_is_not(void **state) {
   assert_int_equal(spy.builds, builds);
 }
 
+static void a_check_gives_up_on_a_kernel_that_does_not_end(void **state) {
+  (void)state;
+  test_device device = open_logged((tw_context_options){0});
+  tw_plan *plan = plan_for(&device, PLAIN.problem);
+  tw_problem problem = PLAIN.problem;
+  problem.struct_size = sizeof problem;
+  tw_host_data host;
+  tw_device_data data;
+  ASSERT_OK(tw_host_data_create(&problem, TW_FILL_SMALL_INTEGERS, 1, &host, &failure));
+  ASSERT_OK(tw_device_data_create(device.queue, &host, &data, &failure));
+  data.timeout_seconds = 0.01;
+  double relative_error = 0;
+  spy.events_stay_running = true;
+  ASSERT_FAILS(tw_device_data_check(&data, plan, 1, &relative_error, &failure), TW_OPENCL_FAILED,
+               "does not end within 0.01 s");
+  spy.events_stay_running = false;
+  assert_true(data.timed_out);
+  clFinish(device.queue);
+  tw_device_data_release(&data);
+  tw_host_data_release(&host);
+  tw_plan_destroy(plan);
+  test_device_close(&device);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_refused_kernel_gives_way_to_the_next_unless_it_is_pinned),
       SCRATCH_TEST(a_feature_that_does_not_compile_leaves_the_call_to_the_next_best_path),
       SCRATCH_TEST(a_wrong_answer_is_remembered_until_the_driver_changes),
       SCRATCH_TEST(a_pass_is_remembered_but_a_lack_of_memory_is_not),
+      cmocka_unit_test(a_check_gives_up_on_a_kernel_that_does_not_end),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -66,7 +66,7 @@ QUERY(clGetContextInfo, cl_context)
 QUERY(clGetCommandQueueInfo, cl_command_queue)
 QUERY(clGetMemObjectInfo, cl_mem)
 QUERY(clGetProgramInfo, cl_program)
-QUERY(clGetEventInfo, cl_event)
+
 PLAIN(clFlush, (cl_command_queue queue), (queue))
 PLAIN(clFinish, (cl_command_queue queue), (queue))
 PLAIN(clWaitForEvents, (cl_uint count, const cl_event *events), (count, events))
@@ -157,6 +157,14 @@ WRAP(cl_int, clGetDeviceInfo,
   const int length = snprintf(to, size, "%s", spy.driver_version);
   if (sized) *sized = (size_t)length + 1;
   return CL_SUCCESS;
+}
+
+WRAP(cl_int, clGetEventInfo, (cl_event event, cl_uint what, size_t size, void *to, size_t *sized)) {
+  MAY_FAIL();
+  const cl_int code = __real_clGetEventInfo(event, what, size, to, sized);
+  if (what == CL_EVENT_COMMAND_EXECUTION_STATUS && spy.events_stay_running)
+    *(cl_int *)to = CL_RUNNING;
+  return code;
 }
 
 static cl_int enqueued(cl_int code, const cl_event *event) {

@@ -24,8 +24,9 @@ typedef struct spy_state {
   atomic_long failed_builds;    // this many more fail to compile
   atomic_long failed_launches;  // this many more are out of resources
   atomic_long spoilt_reads;     // this many more come back as zeros
-  const char *driver_version;   // in place of the real one
-  cl_program only_program;      // already built; it stands in for every source
+  bool events_stay_running;
+  const char *driver_version;  // in place of the real one
+  cl_program only_program;     // already built; it stands in for every source
   void (*on_build)(void);
 } spy_state;
 

@@ -11,6 +11,7 @@ typedef tw_status command_function(const options *given, tw_error *error);
 
 command_function devices_main;
 command_function dump_check, dump_main;
+command_function explain_check, explain_main;
 command_function run_check, run_main;
 command_function bench_check, bench_main;
 command_function tune_main;

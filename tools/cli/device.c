@@ -9,6 +9,7 @@
 #include "base/lines.h"
 #include "base/numbers.h"
 #include "messages.h"
+#include "runtime/guard.h"
 #include "model/problem.h"
 
 tw_status list_devices(device_list *list, tw_error *error) {
@@ -134,6 +135,25 @@ tw_status session_open(const options *given, session *opened, tw_error *error) {
   const tw_status status = fill_session(given, opened, error);
   if (status != TW_OK) session_close(opened);
   return status;
+}
+
+void print_verdicts(const session *on) {
+  puts("\nVendor features:");
+  size_t present = 0;
+  for (uint32_t feature = 1; feature < 1U << TW_FEATURE_COUNT; feature <<= 1) {
+    if (!(feature & TW_VENDOR_FEATURES & on->profile->features)) continue;
+    present++;
+    printf("%s: ", tw_feature_name((tw_feature)feature));
+    fflush(stdout);
+    tw_guard_verify(on->context, feature);
+    const tw_verdict verdict = tw_guard_verdict(on->context, (tw_feature)feature);
+    if (verdict.kind == TW_VERDICT_FAILED) {
+      printf("failed its trial, so it is not used: %s\n", verdict.reason);
+    } else {
+      puts(verdict.kind == TW_VERDICT_PASSED ? "passed" : "turned off");
+    }
+  }
+  if (!present) puts("none");
 }
 
 void session_close(session *opened) {

@@ -48,6 +48,9 @@ tw_context_options context_options(const options *given);
 tw_status session_open(const options *given, session *opened, tw_error *error);
 void session_close(session *opened);
 
+// Tries each of the device's vendor features, and prints how it did.
+void print_verdicts(const session *on);
+
 // Refuses a problem that no buffer could take, before the host fills gigabytes for it.
 tw_status check_fits(const session *on, const tw_problem *problem, tw_error *error);
 

@@ -29,6 +29,11 @@ static const command COMMANDS[] = {
      "Print the kernel for a problem; needs no OpenCL driver",
      "  tilewright dump --shape 4096x4096x4096 --dtype f16 --target h100 -o matmul.cl\n"
      "  tilewright dump --shape 1x4096x4096 --rhs-format q4_0 --activation silu\n"},
+    {"explain", EXPLAIN, 0, explain_check, explain_main, "--shape MxNxK [--svg FILE] | --list",
+     "Say which kernel a problem gets and why, and draw its stages",
+     "  tilewright explain --shape 512x512x512 --config lhs.tiling=ordered,planes=4\n"
+     "  tilewright explain --shape 4096x4096x4096 --dtype f16 --device gpu --svg stages.svg\n"
+     "  tilewright explain --list\n"},
     {"run", RUN, 2, run_check, run_main, "A.npy B.npy -o C.npy",
      "Multiply two NumPy arrays, as numpy.matmul does",
      "  tilewright run a.npy b.npy -o c.npy\n"

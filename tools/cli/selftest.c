@@ -9,7 +9,6 @@
 #include "embedded.h"
 #include "messages.h"
 #include "runtime/device_data.h"
-#include "runtime/guard.h"
 
 enum { SAMPLES = 4096, TIMEOUT_SECONDS = 60, MAX_BATCH = 11, DEEP_K = 32768 };
 
@@ -99,25 +98,6 @@ static void print_system(const session *on) {
          tw_version(), system.sysname, system.release, system.machine, names.device, names.platform,
          names.version, names.driver);
   describe_profile(on->profile, "");
-}
-
-static void print_verdicts(const session *on) {
-  puts("\nVendor features:");
-  size_t present = 0;
-  for (uint32_t feature = 1; feature < 1U << TW_FEATURE_COUNT; feature <<= 1) {
-    if (!(feature & TW_VENDOR_FEATURES & on->profile->features)) continue;
-    present++;
-    printf("%s: ", tw_feature_name((tw_feature)feature));
-    fflush(stdout);
-    tw_guard_verify(on->context, feature);
-    const tw_verdict verdict = tw_guard_verdict(on->context, (tw_feature)feature);
-    if (verdict.kind == TW_VERDICT_FAILED) {
-      printf("failed its trial, so it is not used: %s\n", verdict.reason);
-    } else {
-      puts(verdict.kind == TW_VERDICT_PASSED ? "passed" : "turned off");
-    }
-  }
-  if (!present) puts("none");
 }
 
 static tw_status run_cases(const options *given, const suite *cases, tw_error *error) {

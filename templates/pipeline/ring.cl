@@ -58,7 +58,8 @@ INLINE void ring_multiply(const worker *self, ring *state, tile_sums *sums, tile
     ring_step(self, state, sums, step + 1, even, &odd, is_interior);
   }
   ring_turn(self, state);
-  tile_load(self, even, stages_of(self, &state->both, state->draining), 0);
+  if (is_interior || state->left > 1)
+    tile_load(self, even, stages_of(self, &state->both, state->draining), 0);
   tile_multiply(self, sums, &odd);
 }
 
@@ -75,7 +76,7 @@ INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slo
   ring_wait(self, &state, state.left > 0);
 #if LOOKS_AHEAD
   tile_fragments fragments;
-  tile_load(self, &fragments, stages_of(self, &state.both, state.draining), 0);
+  if (state.left > 0) tile_load(self, &fragments, stages_of(self, &state.both, state.draining), 0);
   // While the loads are far from any edge, a loop with no guard and no branch does the work.
   if (!ON_CPU && TEAMS == 1 && work.rows == STAGE_M && work.cols == STAGE_N) {
     NO_UNROLL for (; state.left > STAGES; state.left--) ring_multiply(self, &state, sums, &fragments, true);

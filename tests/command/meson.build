@@ -1,4 +1,4 @@
-foreach name, suite : {'usage': 'unit', 'run': 'device', 'device': 'device'}
+foreach name, suite : {'usage': 'unit', 'explain': 'unit', 'run': 'device', 'device': 'device'}
   test(
     'command-' + name, system_python,
     args: ['-B', files(name + '_test.py'), command],

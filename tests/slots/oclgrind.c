@@ -11,15 +11,12 @@
 
 enum { EXIT_SKIPPED = 77 };
 
-void oclgrind_enter(char **words, const char *local_bytes, const char *max_units) {
-  if (words[1]) return;
+void oclgrind_enter(char **words) {
+  if (getenv("OCLGRIND_LOG")) return;
   char log[PATH_MAX];
   snprintf(log, sizeof log, "%s.log", words[0]);
-  // Optimising and inlining emit instructions that Oclgrind does not know.
-  execlp("oclgrind", "oclgrind", "--build-options", "-cl-opt-disable -Dalways_inline=unused",
-         "--data-races", "--uninitialized", "--num-threads", "1", "--max-errors", "1000000000",
-         "--log", log, "--local-mem-size", local_bytes, "--max-wgsize", max_units, words[0],
-         "--inside", NULL);
+  execlp("oclgrind", "oclgrind", "--data-races", "--num-threads", "1", "--max-errors", "1000000000",
+         "--log", log, words[0], NULL);
   const bool is_missing = errno == ENOENT;
   perror(is_missing ? "skipped: oclgrind" : "oclgrind");
   exit(is_missing ? EXIT_SKIPPED : EXIT_FAILURE);

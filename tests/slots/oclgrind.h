@@ -4,9 +4,9 @@
 
 #include <tilewright/status.h>
 
-// Starts the program anew under Oclgrind, as a device with these limits, unless that has been done.
+// Starts the program anew under Oclgrind, unless that has been done. $OCLGRIND_* give its options.
 // Exits with Meson's status for a skipped test if there is no Oclgrind.
-void oclgrind_enter(char **words, const char *local_bytes, const char *max_units);
+void oclgrind_enter(char **words);
 
 // Fails with the start of what Oclgrind has reported since the last call.
 tw_status oclgrind_check(tw_error *error);

@@ -10,13 +10,12 @@
 #include "runtime/build.h"
 #include "unit.h"
 
-#define SMALL \
-  "plane_dim=8,tile=register,tile_m=4,tile_n=8,tile_k=4,stage_m=16,stage_n=16,stage_k=8,"
+#define SMALL "plane_dim=4,tile=register,tile_m=4,tile_n=4,tile_k=2,stage_m=8,stage_n=8,stage_k=4,"
 
 static const char *const KERNELS[] = {
     SMALL "planes=2,pipeline=naive",
     SMALL "planes=2,lhs.loader=sync-full-cyclic,rhs.loader=sync-full-strided,lhs.tiling=tma",
-    SMALL "planes=4,lhs.loader=sync-full-ordered,rhs.loader=sync-full-tilewise,pipeline=simple",
+    SMALL "planes=2,lhs.loader=sync-full-ordered,rhs.loader=sync-full-tilewise,pipeline=simple",
     SMALL
     "planes=2,lhs.loader=async-full-cooperative,rhs.loader=async-full-cyclic,rhs.tiling=col-major",
     SMALL "planes=2,lhs.loader=async-full-strided,rhs.loader=async-full-cooperative,persistent=on",
@@ -25,7 +24,7 @@ static const char *const KERNELS[] = {
     "swizzle=32",
     SMALL
     "planes=2,pipeline=double,lhs.loader=direct,rhs.loader=async-partial-strided,persistent=on",
-    SMALL "planes=4,pipeline=ordered,rhs.loader=async-partial-cyclic,rhs.tiling=row-major",
+    SMALL "planes=2,pipeline=ordered,rhs.loader=async-partial-cyclic,rhs.tiling=row-major",
     SMALL "planes=2,pipeline=ordered,rhs.loader=direct,persistent=on",
     SMALL
     "planes=2,pipeline=multistage,lhs.loader=async-partial-strided,rhs.loader=async-partial-cyclic",
@@ -39,9 +38,9 @@ static const char *const KERNELS[] = {
     "ordered",
     "plane_dim=1,tile=register,planes=1,tile_m=2,tile_n=4,stage_m=8,stage_n=8,stage_k=4,pipeline="
     "simple",
-    "plane_dim=8,tile=vecmat,planes=2,stage_k=32,persistent=on",
-    "plane_dim=8,tile=vecmat,planes=2,stage_k=32,pipeline=double,split_k=2",
-    "tile=mma,planes=2,stage_m=32,stage_n=16,stage_k=32,pipeline=double,writer=staged",
+    "plane_dim=4,tile=vecmat,planes=2,stage_m=2,stage_n=4,stage_k=8,persistent=on",
+    "plane_dim=4,tile=vecmat,planes=2,stage_m=2,stage_n=4,stage_k=8,pipeline=double,split_k=2",
+    "tile=mma,planes=1,stage_m=16,stage_n=16,stage_k=16,pipeline=double,writer=staged",
 };
 
 static trial trial_at(const tw_profile *profile, size_t nth) {
@@ -51,6 +50,7 @@ static trial trial_at(const tw_profile *profile, size_t nth) {
   if (nth % 3 == 1) subject.spec.pitch = PITCH_ODD;
   if (strstr(KERNELS[nth], "mma")) subject.spec.problem.dtype = TW_F16;
   trial_pin(&subject, "%s", KERNELS[nth]);
+  if (!strstr(subject.pins, "split_k")) trial_pin(&subject, "split_k=0");
   return subject;
 }
 
@@ -76,9 +76,12 @@ static void no_loader_or_pipeline_races_or_strays(void **state) {
     const tw_config *config = &kernel.config;
     loaders |= 1U << config->operands[TW_LHS].loader | 1U << config->operands[TW_RHS].loader;
     pipelines |= 1U << config->pipeline;
-    const matmul_case spec = case_for(&subject, config);
+    matmul_case spec = case_for(&subject, config);
     tw_error error;
-    const tw_status result = run_case(*state, &spec, &error);
+    tw_status result = run_case(*state, &spec, &error);
+    // Less than a stage, which leaves buffers of the ring unloaded.
+    spec.problem.m = spec.problem.n = spec.problem.k = 1;
+    if (result == TW_OK) result = run_case(*state, &spec, &error);
     if (oclgrind_check(&error) == TW_OK && result == TW_OK)
       clean++;
     else
@@ -107,8 +110,7 @@ static void launch(const test_device *device, const tw_kernel *kernel, const tw_
 static void a_kernel_with_one_barrier_removed_is_caught(void **state) {
   static const char BARRIER[] = "group_barrier();";
   const tw_profile profile = prepare_for_trials(*state);
-  trial subject = trial_at(&profile, 1);
-  trial_pin(&subject, "split_k=0");
+  const trial subject = trial_at(&profile, 1);
   tw_kernel kernel;
   ASSERT_OK(trial_complete(&subject, &kernel, &failure));
   const matmul_case spec = case_for(&subject, &kernel.config);
@@ -140,7 +142,10 @@ static void a_kernel_with_one_barrier_removed_is_caught(void **state) {
 
 int main(int count, char **words) {
   (void)count;
-  oclgrind_enter(words, "32768", "256");
+  setenv("OCLGRIND_UNINITIALIZED", "1", 1);
+  // Optimising and inlining emit instructions that this check does not know.
+  setenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -Dalways_inline=unused", 1);
+  oclgrind_enter(words);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(no_loader_or_pipeline_races_or_strays),
       cmocka_unit_test(a_kernel_with_one_barrier_removed_is_caught),

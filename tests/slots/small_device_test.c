@@ -1,4 +1,6 @@
 // The default choice on a device with 16 KiB of local memory and 64 units in a work-group.
+#include <stdlib.h>
+
 #include "base/numbers.h"
 #include "harness.h"
 #include "oclgrind.h"
@@ -59,7 +61,9 @@ static void the_default_works_for_every_type_and_kind_of_shape(void **state) {
 
 int main(int count, char **words) {
   (void)count;
-  oclgrind_enter(words, "16384", "64");
+  setenv("OCLGRIND_LOCAL_MEM_SIZE", "16384", 1);
+  setenv("OCLGRIND_MAX_WGSIZE", "64", 1);
+  oclgrind_enter(words);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_default_works_for_every_type_and_kind_of_shape),
   };

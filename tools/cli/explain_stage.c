@@ -60,8 +60,10 @@ void draw_loading(const tw_kernel *kernel, const tw_operand *operand, picture *d
   snprintf(drawn->title, sizeof drawn->title, "%s.loader=%s: %u x %u lines of %u x %u",
            operand->name, tw_loader_name(operand->config.loader), drawn->rows, drawn->cols,
            for_caller(kernel, line).row, for_caller(kernel, line).col);
-  snprintf(drawn->legend, sizeof drawn->legend, "The plane.unit that loads each line%s",
-           operand->tasks > 1 ? "; pale after its first task" : "");
+  const bool is_alone = shape.planes * shape.plane_dim == 1;
+  snprintf(drawn->legend, sizeof drawn->legend, "The %s each line%s",
+           is_alone ? "task in which the only unit loads" : "plane.unit that loads",
+           operand->tasks > 1 && !is_alone ? "; pale after its first task" : "");
   for (uint32_t unit = 0; unit < shape.planes * shape.plane_dim; unit++) {
     for (uint32_t task = 0; task < operand->tasks; task++) {
       place first;
@@ -69,8 +71,11 @@ void draw_loading(const tw_kernel *kernel, const tw_operand *operand, picture *d
       cell *shown = cell_at(kernel, drawn, place_at(first.row / line.row, first.col / line.col));
       if (!shown) continue;
       *shown = (cell){.hue = unit / shape.plane_dim, .is_pale = task > 0};
-      snprintf(shown->label, sizeof shown->label, "%hu.%hu", (uint16_t)shown->hue,
-               (uint16_t)(unit % shape.plane_dim));
+      if (is_alone)
+        snprintf(shown->label, sizeof shown->label, "%u", task);
+      else
+        snprintf(shown->label, sizeof shown->label, "%hu.%hu", (uint16_t)shown->hue,
+                 (uint16_t)(unit % shape.plane_dim));
     }
   }
 }

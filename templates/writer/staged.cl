@@ -19,7 +19,8 @@ INLINE void copy_patch(const worker *self, output patch, local uchar *scratch, b
 INLINE void store_patch(const worker *self, output patch, const OUT(line) *lines, uint nth_patch) {
   local uchar *scratch = self->memory + WRITER_AT + self->plane * PATCH_BYTES;
   gather_patch(self, scratch, lines);
-  plane_barrier();
+  // In place, a lane overwrites elements of C that other lanes have read.
+  plane_global_barrier();
   if (patch.rows_left >= PATCH_M && patch.cols_left >= PATCH_N)
     copy_patch(self, patch, scratch, false);
   else

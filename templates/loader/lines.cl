@@ -33,11 +33,12 @@ INLINE void operand_execute_task(operand_job mine, operand_transit *transit, win
                        delta, guarded);
 }
 
-// A tile that minds the edges never reads the tasks that lie wholly past them.
+// A tile that minds the edges stops at the edge of k, but reads whole tiles across it.
 INLINE uint operand_task_count(window view) {
   if (!OPERAND_TASKS_PER_BAND) return OPERAND_TASKS;
   const uint left = OPERAND_BANDS_ARE_COLS ? view.cols_left : view.rows_left;
-  const uint bands = (left + OPERAND_BAND_WIDTH - 1) / OPERAND_BAND_WIDTH;
+  const uint tile = OPERAND_BANDS_ARE_COLS == OPERAND_IS_LHS ? 1 : OPERAND_IS_LHS ? TILE_M : TILE_N;
+  const uint bands = ((left + tile - 1) / tile * tile + OPERAND_BAND_WIDTH - 1) / OPERAND_BAND_WIDTH;
   return min((ulong)bands * OPERAND_TASKS_PER_BAND, (ulong)OPERAND_TASKS);
 }
 

@@ -94,6 +94,38 @@ static void a_gapless_operand_may_hold_over_2_to_the_32_elements(void **state) {
   free(result);
 }
 
+static void each_extent_may_reach_its_limit(void **state) {
+  const size_t limit = TW_MAX_EXTENT;
+  for (int axis = 0; axis < 3; axis++) {
+    tw_problem problem = {sizeof problem,
+                          axis == 0 ? limit : 1,
+                          axis == 1 ? limit : 1,
+                          axis == 2 ? limit : 1,
+                          .alpha = 1,
+                          .dtype = TW_U8,
+                          .a.layout = axis == 0,
+                          .b.layout = axis == 2,
+                          .c.layout = axis == 0,
+                          .c.dtype = TW_U8};
+    const size_t a_count = problem.m * problem.k;
+    const size_t b_count = problem.k * problem.n;
+    const size_t results = problem.m * problem.n;
+    problem.a.buffer = create_ones(*state, TW_U8, a_count);
+    problem.b.buffer = create_ones(*state, TW_U8, b_count);
+    problem.c.buffer = create_ones(*state, TW_U8, results);
+    // Only the first and the last product of a long sum count.
+    if (axis == 2) fill(*state, problem.a.buffer, TW_U8, 1, limit - 2, 0);
+    fill(*state, problem.a.buffer, TW_U8, a_count - 1, 1, 2);
+    fill(*state, problem.b.buffer, TW_U8, b_count - 1, 1, 3);
+    uint8_t *result = multiply(*state, &problem, results);
+    size_t right = 0;
+    while (right < results - 1 && result[right] == (axis == 0 ? 3 : 2)) right++;
+    assert_int_equal(right, results - 1);
+    assert_int_equal(result[results - 1], axis == 2 ? 7 : 6);
+    free(result);
+  }
+}
+
 // Copies each slice of a small case to or from its place in a buffer of FAR_BYTES.
 static void move_slices(const device_case *run, tw_role role, cl_mem near, const tw_matrix *far,
                         bool outward) {
@@ -174,6 +206,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_very_long_k_needs_no_copy_of_an_operand),
       cmocka_unit_test(a_gapless_operand_may_hold_over_2_to_the_32_elements),
+      cmocka_unit_test(each_extent_may_reach_its_limit),
       cmocka_unit_test(each_matrix_may_reach_past_4_gib),
   };
   return cmocka_run_group_tests(tests, test_device_setup, test_device_teardown);

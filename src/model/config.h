@@ -53,27 +53,27 @@ typedef struct tw_operand_config {
 } tw_operand_config;
 
 typedef struct tw_config {
-  uint32_t tile;                       // tw_tile
-  uint32_t tile_m, tile_n, tile_k;     // 1 to 4096: one small multiply
-  uint32_t stage_m, stage_n, stage_k;  // 1 to 8192: a work-group's block, and one buffer's depth
-  uint32_t planes;                     // 1 to 1024: those that multiply
-  uint32_t partitions_m, partitions_n; // 1 to 1024: how the planes split the stage
-  uint32_t plane_dim;                  // 1 to 64
-  uint32_t lanes_m, lanes_n;           // 1 to 64: how lanes share a register or vecmat tile
-  uint32_t plane;                      // tw_plane
-  uint32_t emulate;                    // off, on: a matrix tile runs as portable code
-  uint32_t pipeline;                   // tw_pipeline
-  uint32_t stages;                     // 1 to 16 buffers
-  uint32_t load_planes;                // 0 to 32: extra planes of a specialized pipeline
-  uint32_t writer;                     // tw_writer
-  uint32_t schedule;                   // tw_schedule
-  uint32_t band;                       // 1 to 1024 stage rows that a banded schedule walks together
-  uint32_t persistent;                 // off, on: a work-group takes block after block
-  uint32_t occupancy;                  // 1 to 64 work-groups meant to share a compute unit
-  uint32_t split_k;                    // 0 to 4096 parts of k in the last wave; 0: no such code
-  uint32_t teams;                      // 1 to 64 blocks that a work-group multiplies side by side
-  uint32_t swap;                       // off, on: the kernel computes C' = B' A'
-  tw_operand_config operands[2];       // by tw_side
+  uint32_t tile;                        // tw_tile
+  uint32_t tile_m, tile_n, tile_k;      // 1 to 4096: one small multiply
+  uint32_t stage_m, stage_n, stage_k;   // 1 to 8192: a work-group's block, and one buffer's depth
+  uint32_t planes;                      // 1 to 1024: those that multiply
+  uint32_t partitions_m, partitions_n;  // 1 to 1024: how the planes split the stage
+  uint32_t plane_dim;                   // 1 to 64
+  uint32_t lanes_m, lanes_n;            // 1 to 64: how lanes share a register or vecmat tile
+  uint32_t plane;                       // tw_plane
+  uint32_t emulate;                     // off, on: a matrix tile runs as portable code
+  uint32_t pipeline;                    // tw_pipeline
+  uint32_t stages;                      // 1 to 16 buffers
+  uint32_t load_planes;                 // 0 to 32: extra planes of a specialized pipeline
+  uint32_t writer;                      // tw_writer
+  uint32_t schedule;                    // tw_schedule
+  uint32_t band;                  // 1 to 1024 stage rows that a banded schedule walks together
+  uint32_t persistent;            // off, on: a work-group takes block after block
+  uint32_t occupancy;             // 1 to 64 work-groups meant to share a compute unit
+  uint32_t split_k;               // 0 to 4096 parts of k in the last wave; 0: no such code
+  uint32_t teams;                 // 1 to 64 blocks that a work-group multiplies side by side
+  uint32_t swap;                  // off, on: the kernel computes C' = B' A'
+  tw_operand_config operands[2];  // by tw_side
 } tw_config;
 
 // A partial config: a field of `value` counts where the same field of `given` is 1.

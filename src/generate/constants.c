@@ -81,7 +81,13 @@ static void emit_operand(tw_text *text, const tw_kernel *kernel, const tw_operan
   const tw_operand_config *config = &operand->config;
   const tw_dtype_info *type = tw_dtype_info_of(global->dtype);
   tw_text_printf(text, "\n// %s: %s, %s\n", operand->side == TW_LHS ? "Lhs" : "Rhs", type->name, tw_loader_name(config->loader));
-  tw_text_printf(text, "#define %sSTAGE_BITS %s\n", prefix, tw_storage_type(config->stage_dtype));
+  tw_text_printf(text, "#define %sSTAGE_BITS %s\n#define %sSTORED_BITS %s\n", prefix, tw_storage_type(operand->tile_dtype),
+                 prefix, tw_storage_type(config->stage_dtype));
+  const tw_dtype_info *packed = tw_dtype_info_of(operand->packed_dtype ? operand->packed_dtype : TW_U8);
+  const uint32_t packed_sizes = packed->block_bytes | config->padding | TW_MAX_ALIGNMENT;
+  EMIT(prefix, {"STAYS_PACKED", operand->packed_dtype != 0}, {"PACKED_ELEMENTS", packed->block_elements},
+       {"PACKED_BYTES", packed->block_bytes}, {"PACKED_ALIGNMENT", packed_sizes & -packed_sizes},
+       {"DECODES_TO_F16", tw_decodes_to_f16(kernel, operand)});
   EMIT(prefix, {"IS_LHS", operand->side == TW_LHS}, {"GLOBAL_COL_MAJOR", global->layout},
        {"STAGE_COL_MAJOR", config->stage_layout}, {"ALIGNMENT", operand->alignment},
        {"BLOCK_ELEMENTS", type->block_elements}, {"BLOCK_BYTES", type->block_bytes},
@@ -112,13 +118,13 @@ static const char *ptx_type(tw_dtype dtype) {
 // A word of a fragment holds one run.
 static const char *word_type(const tw_operand *operand) {
   if (operand->stage.dtype == TW_F64) return "double";
-  const uint32_t bytes = operand->run * tw_element_bytes(operand->stage.dtype);
+  const uint32_t bytes = operand->run * tw_element_bytes(operand->tile_dtype);
   return bytes == 16 ? "uint4" : bytes == 8 ? "uint2" : bytes == 2 ? "ushort" : "uint";
 }
 
 static void emit_matrix_types(tw_text *text, const tw_kernel *kernel) {
-  const tw_dtype lhs = kernel->operands[TW_LHS].stage.dtype;
-  const tw_dtype rhs = kernel->operands[TW_RHS].stage.dtype;
+  const tw_dtype lhs = kernel->operands[TW_LHS].tile_dtype;
+  const tw_dtype rhs = kernel->operands[TW_RHS].tile_dtype;
   const tw_dtype sums = kernel->sum_dtype;
   tw_text_printf(text, "#define LHS_WORD %s\n#define RHS_WORD %s\n", word_type(&kernel->operands[TW_LHS]),
                  word_type(&kernel->operands[TW_RHS]));
@@ -167,7 +173,7 @@ static void emit_pipeline(tw_text *text, const tw_kernel *kernel) {
        {"LOCAL_ALIGNMENT", kernel->features & (TW_FEATURE_TMA | TW_FEATURE_WGMMA) ? 1024 : 128},
        {"ON_CPU", kernel->is_on_cpu || config->plane_dim == 1}, {"LOOKS_AHEAD", kernel->looks_ahead}, {"USES_F64", (kernel->features & TW_FEATURE_F64) != 0},
        {"USES_CP_ASYNC", tw_kernel_uses_transfer(kernel, TW_TRANSFER_CP_ASYNC)},
-       {"USES_PTX_PAIRS", (kernel->features & (TW_FEATURE_MMA | TW_FEATURE_WGMMA)) != 0},
+       {"USES_PTX", config->plane == TW_PLANE_NVIDIA}, {"USES_PTX_PAIRS", (kernel->features & (TW_FEATURE_MMA | TW_FEATURE_WGMMA)) != 0},
        {"USES_GATES", tw_kernel_uses_gates(kernel)}, {"USES_TENSOR_MAPS", tw_kernel_uses_tensor_maps(kernel)});
   if (tw_kernel_uses_gates(kernel)) emit_gates(text, kernel);
   if (tw_kernel_uses_tensor_maps(kernel)) EMIT("", {"DRAFTS_AT", kernel->drafts_at});
@@ -191,7 +197,8 @@ static void emit_writer(tw_text *text, const tw_kernel *kernel) {
        {"PATCH_M", kernel->tile.patch_m}, {"PATCH_N", writer->patch_n}, {"PATCH_RUNS", writer->patch_runs});
   if (kind == TW_WRITER_DIRECT) return;
   EMIT("", {"WRITER_AT", kernel->writer_at}, {"PATCH_PITCH", writer->pitch}, {"PATCH_SWIZZLE", writer->swizzle},
-       {"PATCH_LINE", writer->line}, {"PATCH_BYTES", writer->bytes}, {"PATCH_BUFFERS", writer->buffers});
+       {"PATCH_LINE", writer->line},
+       {"PATCH_USES_STMATRIX", kernel->own.tile == TW_TILE_WGMMA && tw_element_bytes(signature->out.dtype) == 2 && writer->patch_runs % 4 == 0}, {"PATCH_BYTES", writer->bytes}, {"PATCH_BUFFERS", writer->buffers});
 }
 
 void tw_emit_constants(tw_text *text, const tw_kernel *kernel) {

@@ -17,6 +17,8 @@ void tw_emit_constants(tw_text *text, const tw_kernel *kernel);
 
 // Emits a macro for each of the kernel's roles, and each codec that they use, once.
 void tw_emit_codecs(tw_text *text, const tw_kernel *kernel);
+// Whether the operand's blocks go to f16 with no f32 in between.
+bool tw_decodes_to_f16(const tw_kernel *kernel, const tw_operand *operand);
 const char *tw_storage_type(uint32_t dtype);
 
 #endif

@@ -77,6 +77,7 @@ static void emit_operand(tw_text *text, const tw_operand *operand) {
     return;
   }
   tw_emit_fragment(text, "reader", "stage", side);
+  tw_emit_fragment(text, "reader", operand->packed_dtype ? "packed" : "elements", side);
   if (operand->transfer <= TW_TRANSFER_COPY) tw_emit_fragment(text, "transfer", "store", side);
   if (tw_moves_lines(operand)) tw_emit_fragment(text, "transfer", TRANSFERS[operand->transfer], side);
   tw_emit_fragment(text, "loader", tw_moves_lines(operand) ? "lines" : TRANSFERS[operand->transfer], side);

@@ -24,7 +24,12 @@ typedef struct tw_operand {
   tw_stage_memory_config stage;
   uint32_t alignment;  // that the kernel assumes in global memory
 
+  // An async loader brings ggml's blocks as they are. `global`, `config` and `stage` then describe
+  // plain bytes, and this is the type that they hold; else it is TW_DTYPE_DEFAULT.
+  tw_dtype packed_dtype;
+
   // What the tile asks of it.
+  tw_dtype tile_dtype;
   uint32_t run;  // elements that a lane reads together
   bool run_is_along_k;
   uint32_t granule;  // reads start at multiples of this along the contiguous dimension

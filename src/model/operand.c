@@ -73,6 +73,10 @@ static void plan_reads(const tw_kernel *kernel, tw_operand *operand) {
     operand->read = operand->config.vector_size;
     return;
   }
+  if (operand->packed_dtype) {
+    operand->read = operand->run_is_along_k ? operand->run : 1;
+    return;
+  }
   const uint32_t bytes = tw_element_bytes(operand->config.stage_dtype);
   const bool along_k = tw_k_is_contiguous(operand->side, operand->config.stage_layout);
   operand->read = along_k == operand->run_is_along_k ? widest_access(operand, operand->run) : 1;
@@ -83,10 +87,34 @@ static void plan_reads(const tw_kernel *kernel, tw_operand *operand) {
                            (along_k || bytes == 2) && widest_access(operand, 16 / bytes) == 16 / bytes;
 }
 
+static tw_status keep_blocks_packed(const tw_kernel *kernel, tw_operand *operand, tw_error *error) {
+  const tw_dtype_info *type = tw_dtype_info_of(operand->global.dtype);
+  tw_operand_config *config = &operand->config;
+  const char *loader = tw_loader_name(config->loader);
+  TW_REQUIRE(kernel->own.tile != TW_TILE_WGMMA,
+             "%s.loader=%s leaves %s packed, which tile=wgmma cannot read; use a sync loader",
+             operand->name, loader, type->name);
+  TW_REQUIRE(config->tiling == TW_TILING_STRIDED && !config->swizzle && config->stage_layout == operand->global.layout &&
+                 kernel->own.stage_k % type->block_elements == 0,
+             "%s.loader=%s leaves %s packed, so it needs tiling=strided, no swizzle, the layout of global "
+             "memory, and a stage_k of whole blocks of %u",
+             operand->name, loader, type->name, type->block_elements);
+  const uint32_t bytes = kernel->own.stage_k / type->block_elements * type->block_bytes;
+  tw_stage_memory_config *stage = &operand->stage;
+  const bool is_lhs = operand->side == TW_LHS;
+  *(is_lhs ? &stage->elements_per_tile_along_col : &stage->elements_per_tile_along_row) = bytes;
+  *(is_lhs ? &stage->tiles_per_partition_along_col : &stage->tiles_per_partition_along_row) = 1;
+  operand->packed_dtype = operand->global.dtype;
+  config->stage_dtype = stage->dtype = operand->global.dtype = TW_U8;
+  return TW_OK;
+}
+
 tw_status tw_derive_operand(tw_kernel *kernel, tw_side side, tw_error *error) {
   tw_operand *operand = &kernel->operands[side];
   const tw_operand_config *config = &operand->config;
   TW_TRY(check_stage_dtype(kernel, operand, error));
+  operand->tile_dtype = config->stage_dtype;
+  if (tw_stays_packed(&operand->global, config->loader)) TW_TRY(keep_blocks_packed(kernel, operand, error));
   TW_TRY(check_stage(kernel, operand, error));
   operand->box_length = tw_tile_length(operand);
   TW_TRY(tw_loader_validate_with_problem(operand, error));

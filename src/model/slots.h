@@ -77,6 +77,10 @@ static inline bool tw_is_scaled(const tw_operand_class *operand) {
   return operand->scale_dtype || operand->zero_point_dtype;
 }
 
+static inline bool tw_stays_packed(const tw_operand_class *operand, uint32_t loader) {
+  return tw_dtype_info_of(operand->dtype)->kind == TW_KIND_BLOCK && tw_loader_info_of(loader)->is_async;
+}
+
 static inline bool tw_is_quantised(const tw_operand_class *operand) {
   return tw_is_scaled(operand) || tw_dtype_is_packed(operand->dtype);
 }

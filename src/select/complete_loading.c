@@ -51,7 +51,10 @@ static uint32_t pipeline_for(const tw_draft *draft) {
   if (is_ordered && (partial || (PINNED(stages) ? config->stages == 2 : !pins_ask_for_stage(draft, TW_RHS) || !PINNED(operands[TW_RHS].loader))))
     return TW_PIPELINE_ORDERED;
   if (config->load_planes) return TW_PIPELINE_SPECIALIZED;
-  const uint32_t stages = PINNED(stages) ? config->stages : full ? 1 : TW_MAX(draft->seed->stages, partial ? 2 : 1);
+  // Only asynchronous copies can be more than one stage ahead.
+  const bool runs_ahead = draft->profile->features & TW_FEATURE_CP_ASYNC;
+  const uint32_t wanted = TW_MIN(draft->seed->stages, runs_ahead ? 16 : 2);
+  const uint32_t stages = PINNED(stages) ? config->stages : full ? 1 : TW_MAX(wanted, partial ? 2 : 1);
   if (stages == 1) return is_staged(draft, TW_LHS) || is_staged(draft, TW_RHS) ? TW_PIPELINE_SIMPLE : TW_PIPELINE_NAIVE;
   if (draft->seed->load_planes && !PINNED(load_planes)) return TW_PIPELINE_SPECIALIZED;
   return stages == 2 ? TW_PIPELINE_DOUBLE : TW_PIPELINE_MULTISTAGE;
@@ -105,10 +108,15 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
                               ? operand->stage_layout != global->layout
                               : draft->config.tile >= TW_TILE_MMA && needs_k_contiguous(draft, dtype) && !tw_k_is_contiguous(side, global->layout);
   const bool is_too_narrow = global->alignment < (tw_element_bytes(dtype) < 4 ? 16 : 4);
-  if (dtype != global->dtype || tw_is_scaled(global) || transposes || is_too_narrow || splits(draft)) return TW_FEED_SYNC;
+  const bool stays_packed = tw_dtype_info_of(global->dtype)->kind == TW_KIND_BLOCK && draft->seed->needs & TW_HAS_BLOCKS &&
+                            !PINNED(operands[side].tiling) && !transposes && global->alignment >= 4;
+  // A vecmat reads any type well, so it too keeps what it is given.
+  const bool converts = dtype != global->dtype && draft->config.tile != TW_TILE_VECMAT;
+  if (stays_packed) return feed == TW_FEED_TMA && features & TW_FEATURE_TMA && global->alignment >= 16 ? feed : TW_FEED_ASYNC;
+  if (converts || tw_is_quantised(global) || transposes || is_too_narrow || splits(draft)) return TW_FEED_SYNC;
   const bool fits_boxes = global->alignment >= 16 && (!PINNED(operands[side].tiling) || operand->tiling == TW_TILING_TMA || operand->tiling == TW_TILING_STRIDED);
   if (feed == TW_FEED_TMA && !(features & TW_FEATURE_TMA && fits_boxes)) feed = TW_FEED_ASYNC;
-  return feed == TW_FEED_ASYNC && !(features & TW_FEATURE_CP_ASYNC) ? TW_FEED_SYNC : feed;
+  return feed != TW_FEED_TMA && !(features & TW_FEATURE_CP_ASYNC) ? TW_FEED_SYNC : feed;
 }
 
 static uint32_t loader_for(const tw_draft *draft, int side) {
@@ -121,6 +129,7 @@ static uint32_t loader_for(const tw_draft *draft, int side) {
     case TW_FEED_TMA:
       return partial ? TW_LOADER_ASYNC_PARTIAL_TMA : TW_LOADER_ASYNC_FULL_TMA;
     case TW_FEED_ASYNC:
+    case TW_FEED_SCATTER:
       return partial ? TW_LOADER_ASYNC_PARTIAL_STRIDED : TW_LOADER_ASYNC_FULL_STRIDED;
     default:
       return partial ? TW_LOADER_SYNC_PARTIAL_CYCLIC : TW_LOADER_SYNC_FULL_STRIDED;
@@ -130,7 +139,9 @@ static uint32_t loader_for(const tw_draft *draft, int side) {
 static uint32_t tiling_for(const tw_draft *draft, int side) {
   const tw_walk walk = tw_loader_info_of(draft->config.operands[side].loader)->walk;
   if (walk == TW_WALK_ORDERED) return TW_TILING_ORDERED;
-  if (walk == TW_WALK_NONE || walk == TW_WALK_SLICES) return TW_TILING_STRIDED;
+  if (walk == TW_WALK_NONE || walk == TW_WALK_SLICES ||
+      tw_stays_packed(&draft->signature->operands[side], draft->config.operands[side].loader))
+    return TW_TILING_STRIDED;
   if (draft->config.tile == TW_TILE_WGMMA) return TW_TILING_TMA;
   if (walk == TW_WALK_BOXES) return draft->config.tile == TW_TILE_MMA ? TW_TILING_TMA : TW_TILING_STRIDED;
   // A CPU wants each tile contiguous: a BLAS's packed panel.
@@ -144,6 +155,7 @@ static uint32_t stage_layout_for(const tw_draft *draft, int side) {
   const tw_loader_info *loader = tw_loader_info_of(operand->loader);
   const uint32_t global = draft->signature->operands[side].layout;
   const uint32_t along_k = side == TW_LHS ? TW_ROW_MAJOR : TW_COL_MAJOR;
+  if (!PINNED(operands[side].loader) && !PINNED(operands[side].vector_size) && feed_for(draft, side) == TW_FEED_SCATTER) return !along_k;
   if (loader->walk == TW_WALK_NONE || loader->is_async || draft->config.tile == TW_TILE_VECMAT) return global;
   if (draft->config.tile >= TW_TILE_MMA) return needs_k_contiguous(draft, operand->stage_dtype) ? along_k : global;
   // A CPU broadcasts Lhs an element at a time, so that may lie either way.

@@ -204,6 +204,8 @@ static void complete_depth(tw_draft *draft) {
     const tw_operand_config *operand = &config->operands[side];
     const bool along_k = tw_k_is_contiguous(side, operand->stage_layout);
     if (tw_k_is_contiguous(side, draft->signature->operands[side].layout)) depth = TW_MAX(depth, operand->vector_size);
+    if (tw_stays_packed(&draft->signature->operands[side], operand->loader))
+      depth = TW_MAX(depth, tw_dtype_info_of(draft->signature->operands[side].dtype)->block_elements);
     // A box's slices are as long as the swizzle.
     if (along_k && operand->swizzle && (config->tile == TW_TILE_WGMMA || has_walk(draft, TW_WALK_BOXES)))
       depth = (16U << operand->swizzle) / stage_bytes(draft, side);

@@ -21,6 +21,11 @@ static uint32_t direct_line(const tw_config *config, tw_side side, uint32_t layo
   return side == TW_LHS ? 1 : outer;
 }
 
+static uint32_t packed_length(const tw_draft *draft, tw_side side) {
+  const tw_dtype_info *type = tw_dtype_info_of(draft->signature->operands[side].dtype);
+  return draft->config.stage_k / type->block_elements * type->block_bytes;
+}
+
 static uint32_t vector_size_for(const tw_draft *draft, tw_side side) {
   const tw_config *config = &draft->config;
   const tw_operand_config *operand = &config->operands[side];
@@ -29,12 +34,13 @@ static uint32_t vector_size_for(const tw_draft *draft, tw_side side) {
   const bool is_packed = tw_dtype_is_packed(global->dtype);
   const uint32_t bytes = tw_dtype_unit_bytes(global->dtype);
   const extents along = extents_along(config, side, global->layout);
+  if (tw_stays_packed(global, operand->loader)) return tw_lowest_bit(global->alignment | packed_length(draft, side));
   uint32_t width = 16;
   if (config->plane_dim == 1) {
     if (config->tile == TW_TILE_REGISTER) width = draft->profile->vector_bytes / tw_element_bytes(tw_sum_dtype(draft->signature));
   } else if (!is_packed) {
-    // Lanes read unaligned elements one each, side by side.
-    width = global->alignment >= 16 ? 16 / bytes : 1;
+    // Lanes read unaligned elements side by side, a word's worth each.
+    width = global->alignment >= 16 ? 16 / bytes : loader->is_async ? 1 : TW_MAX(4 / bytes, 1);
     // Narrower lines, rather than idle units.
     const uint32_t units = (config->load_planes ? config->load_planes : config->planes) * config->plane_dim;
     const uint32_t elements = (side == TW_LHS ? config->stage_m : config->stage_n) * config->stage_k;
@@ -56,6 +62,7 @@ static uint32_t swizzle_for(const tw_draft *draft, tw_side side) {
   const bool along_k = tw_k_is_contiguous(side, operand->stage_layout);
   uint32_t length = operand->tiling == TW_TILING_STRIDED ? along.stage : along.tile;
   if (config->tile == TW_TILE_WGMMA) length = tw_lowest_bit((along_k ? along.stage : along.tile) | 128 / tw_element_bytes(operand->stage_dtype));
+  if (tw_stays_packed(&draft->signature->operands[side], operand->loader)) return TW_SWIZZLE_NONE;
   const bool is_boxed = tw_loader_info_of(operand->loader)->walk == TW_WALK_BOXES;
   const bool has_matrix_tiles = config->tile == TW_TILE_MMA && operand->tiling != TW_TILING_STRIDED && !operand->padding;
   if (config->tile != TW_TILE_WGMMA && !has_matrix_tiles && !(is_boxed && config->tile == TW_TILE_MMA)) return TW_SWIZZLE_NONE;
@@ -70,6 +77,8 @@ static uint32_t padding_for(const tw_draft *draft, tw_side side) {
   const tw_config *config = &draft->config;
   const tw_operand_config *operand = &config->operands[side];
   const tw_walk walk = tw_loader_info_of(operand->loader)->walk;
+  if (walk != TW_WALK_BOXES && tw_stays_packed(&draft->signature->operands[side], operand->loader))
+    return packed_length(draft, side) % 32 ? 0 : 16;
   if (walk == TW_WALK_NONE || walk == TW_WALK_BOXES || operand->swizzle || config->plane_dim == 1 ||
       operand->tiling != TW_TILING_STRIDED || config->tile == TW_TILE_VECMAT)
     return 0;

@@ -8,7 +8,12 @@
 
 // Of a GPU; measured on an H100, and of the same order on others.
 static const double MEMORY_LATENCY = 900;
-static const double CACHE_BYTES_PER_CLOCK = 56;  // into one compute unit
+// Into one compute unit from the last-level cache, by units' own loads and by the copy engine.
+static const double LOAD_BYTES_PER_CLOCK = 24;
+static const double ENGINE_BYTES_PER_CLOCK = 48;
+static const double STEP_CLOCKS = 100;  // barriers and waits, in each stage
+static const double JOB_CLOCKS = 60;    // of instructions to set up and write a job, for each plane
+static const double REDUCE_BYTES_PER_CLOCK = 16;
 static const double STORE_BYTES_PER_CLOCK = 32;
 static const double TENSOR_MAP_CLOCKS = 2000;
 static const double SCHEDULERS = 4;  // a compute unit needs a plane for each
@@ -29,10 +34,10 @@ static double element_bytes(const tw_operand_class *operand) {
 }
 
 static double peak_flops_per_clock(const tw_kernel *kernel, const tw_profile *profile) {
-  const double bytes = tw_element_bytes(kernel->operands[TW_LHS].stage.dtype);
+  const double bytes = tw_element_bytes(kernel->operands[TW_LHS].tile_dtype);
   if (kernel->own.tile < TW_TILE_MMA) return profile->flops_per_clock * 4.0 / tw_element_bytes(kernel->sum_dtype);
   if (kernel->own.emulate) return profile->flops_per_clock / 16.0;
-  if (kernel->sum_dtype == TW_F64) return profile->flops_per_clock * 1.4;
+  if (kernel->sum_dtype == TW_F64) return profile->flops_per_clock * 2.2;
   return profile->flops_per_clock * 32 / bytes / (kernel->tile.splits_to_tf32 ? 3 : 1);
 }
 
@@ -60,13 +65,14 @@ static double wave_clocks(const model *call, double groups, double depth, double
   const double planes = jobs * config->planes * config->plane_dim / fmax(call->profile->plane_dim, 1);
   const double multiplying = jobs * 2 * config->stage_m * config->stage_n * config->stage_k /
                              call->flops_per_clock * overlapped(1, SCHEDULERS / planes);
-  const double loading = jobs * fmin(depth, config->stage_k) / CACHE_BYTES_PER_CLOCK *
-                         (rows * element_bytes(&kernel->operands[TW_LHS].global) +
-                          cols * element_bytes(&kernel->operands[TW_RHS].global));
+  const double bytes_per_clock = tw_kernel_uses_transfer(kernel, TW_TRANSFER_TMA) ? ENGINE_BYTES_PER_CLOCK : LOAD_BYTES_PER_CLOCK;
+  const double loading = jobs * fmin(depth, config->stage_k) / bytes_per_clock *
+                         (rows * element_bytes(&kernel->own_signature.operands[TW_LHS]) +
+                          cols * element_bytes(&kernel->own_signature.operands[TW_RHS]));
   const bool is_held = tw_kernel_uses_transfer(kernel, TW_TRANSFER_REGISTERS);
   const double waiting = MEMORY_LATENCY / (is_held ? 1 : fmax(config->stages - 1, 1));
-  const double step = overlapped(fmax(multiplying, loading), waiting);
-  const double writing = jobs * rows * cols * result_bytes / STORE_BYTES_PER_CLOCK;
+  const double step = overlapped(overlapped(multiplying, loading), waiting + STEP_CLOCKS);
+  const double writing = jobs * rows * cols * result_bytes / STORE_BYTES_PER_CLOCK + planes * JOB_CLOCKS;
   // Loading planes fetch the next job's first stages during this one's last.
   const double starting = kernel->roles_use_gates ? MEMORY_LATENCY / 4 : MEMORY_LATENCY;
   return starting + ceil(depth / config->stage_k) * step + writing;
@@ -93,7 +99,7 @@ static double gpu_seconds(const model *call, const tw_geometry *geometry) {
   double seconds = GAP_SECONDS + overlapped(clocks / hertz, memory_seconds(call));
   if (parts > 0) {
     const double bytes = parts * fmin(call->m, config->stage_m) * fmin(call->n, config->stage_n) * sum_bytes;
-    seconds += GAP_SECONDS + (2 * MEMORY_LATENCY + bytes / (units * STORE_BYTES_PER_CLOCK / 2)) / hertz;
+    seconds += GAP_SECONDS + (2 * MEMORY_LATENCY + bytes / (units * REDUCE_BYTES_PER_CLOCK)) / hertz;
   }
   return overlapped(seconds, LAUNCH_SECONDS * (double)geometry->launch_count);
 }

@@ -10,10 +10,12 @@
 #define FEED(lhs, rhs) .feeds = {TW_FEED_##lhs, TW_FEED_##rhs}
 
 #define CPU(traits) .needs = TW_ON_CPU | (traits)
-#define SCALAR(traits) .needs = TW_ON_GPU | (traits), .unless = TW_HAS_MATRIX
-#define MATRIX(traits) .tile = TW_TILE_MMA, .needs = TW_HAS_MATRIX | (traits), FEED(ASYNC, ASYNC)
+#define FOR(traits, but) .needs = (traits), .unless = (but)
+#define REGISTERS(traits, but) FOR(TW_ON_GPU | (traits), TW_HAS_MATRIX | (but))
+#define VECMAT(traits, but) .tile = TW_TILE_VECMAT, FOR(TW_ON_GPU | (traits), but), FEED(DIRECT, DIRECT), .mirrors = true
+#define MMA(traits, but) .tile = TW_TILE_MMA, FOR(TW_HAS_MATRIX | (traits), but), FEED(ASYNC, ASYNC)
 #define UNTIMED(name) .tile = TW_TILE_##name, .needs = TW_HAS_MATRIX, RING(2, 64)
-#define WGMMA(traits) .tile = TW_TILE_WGMMA, .needs = TW_HAS_WGMMA | (traits), FEED(TMA, TMA)
+#define WGMMA(traits, but) .tile = TW_TILE_WGMMA, FOR(TW_HAS_WGMMA | (traits), but), FEED(TMA, TMA)
 
 // clang-format off
 static const tw_seed SEEDS[] = {
@@ -28,28 +30,88 @@ static const tw_seed SEEDS[] = {
   {"a few rows on a CPU, against Rhs read along n", CPU(0), .unless = TW_RHS_ALONG_K,
    EACH(1, 4, 1), BLOCK(1, 1, 4, 2048), RING(1, 32), FEED(DIRECT, DIRECT), .mirrors = true, .efficiency = .2F},
 
-  {"large blocks in registers", SCALAR(0),
-   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(4, 2, 64, 64), RING(2, 32), .efficiency = .75F},
-  {"square blocks in registers", SCALAR(0),
-   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(4, 2, 32, 64), RING(2, 32), .occupancy = 2, .efficiency = .7F},
-  {"medium blocks in registers", SCALAR(0),
-   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 2, 32, 32), RING(2, 64), .occupancy = 4, .efficiency = .6F},
-  {"small blocks in registers", SCALAR(0),
-   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 1, 16, 32), RING(2, 64), .occupancy = 8, .efficiency = .4F},
-  {"one row, against Rhs read along k", .needs = TW_ON_GPU | TW_RHS_ALONG_K, .tile = TW_TILE_VECMAT,
-   LANES(1, 1, 32), EACH(1, 2, 4), BLOCK(1, 4, 1, 2), RING(1, 2048), FEED(DIRECT, DIRECT), .occupancy = 8, .mirrors = true, .efficiency = .2F},
-  {"one row, against Rhs read along n", .needs = TW_ON_GPU, .unless = TW_RHS_ALONG_K, .tile = TW_TILE_VECMAT,
-   LANES(1, 8, 4), EACH(1, 4, 4), BLOCK(1, 4, 1, 32), RING(1, 128), FEED(DIRECT, DIRECT), .occupancy = 8, .mirrors = true, .efficiency = .2F},
+  {"large blocks in registers, fed asynchronously", REGISTERS(TW_HAS_CP_ASYNC, 0), FEED(SCATTER, SCATTER),
+   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(4, 2, 64, 64), RING(3, 64), .efficiency = .84F},
+  {"large blocks in registers", REGISTERS(0, TW_HAS_CP_ASYNC),
+   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(4, 2, 64, 64), RING(2, 32), .efficiency = .78F},
+  {"square blocks in registers", REGISTERS(0, TW_M_IS_RAGGED), FEED(SCATTER, SCATTER),
+   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 2, 64, 64), RING(3, 64), .occupancy = 2, .efficiency = .8F},
+  {"wide blocks in registers", REGISTERS(0, TW_M_IS_RAGGED),
+   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 2, 32, 64), RING(2, 64), .occupancy = 4, .efficiency = .75F},
+  {"medium blocks in registers", REGISTERS(0, 0),
+   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 2, 32, 32), RING(2, 64), .occupancy = 4, .efficiency = .7F},
+  {"small blocks in registers", REGISTERS(0, TW_M_IS_RAGGED), FEED(SCATTER, SCATTER),
+   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 2, 16, 32), RING(3, 128), .occupancy = 4, .efficiency = .5F},
+  {"few rows in registers, against Rhs read along k", REGISTERS(TW_RHS_ALONG_K, 0), FEED(ASYNC, ASYNC),
+   LANES(4, 8, 1), EACH(1, 1, 1), BLOCK(1, 2, 16, 32), RING(3, 128), .occupancy = 6, .mirrors = true, .efficiency = .4F},
+  {"few rows in registers, against Rhs read along n", REGISTERS(0, TW_RHS_ALONG_K), FEED(SCATTER, SCATTER),
+   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(1, 4, 16, 32), RING(3, 64), .occupancy = 6, .mirrors = true, .efficiency = .5F},
+  {"few columns in registers", REGISTERS(0, TW_M_IS_RAGGED),
+   LANES(8, 4, 1), EACH(4, 4, 1), BLOCK(4, 1, 32, 16), RING(2, 64), .occupancy = 6, .efficiency = .45F},
+  {"a block to a plane, in registers", REGISTERS(0, TW_M_IS_RAGGED),
+   LANES(4, 8, 1), EACH(4, 2, 1), BLOCK(1, 1, 16, 16), RING(2, 64), .occupancy = 16, .efficiency = .3F},
+  {"small matrices in registers", REGISTERS(TW_IS_BATCHED, TW_M_IS_RAGGED),
+   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 1, 16, 32), RING(2, 64), .occupancy = 10, .efficiency = .5F},
+  {"many tiny matrices to a work-group", FOR(TW_ON_GPU | TW_IS_BATCHED, 0),
+   LANES(4, 2, 1), EACH(2, 4, 1), BLOCK(1, 1, 8, 8), RING(1, 32), .teams = 16, .occupancy = 8, .efficiency = .25F},
 
-  {"large blocks on the matrix units", MATRIX(0), .unless = TW_HAS_WGMMA,
-   BLOCK(2, 4, 64, 64), RING(3, 128), .efficiency = .6F},
-  {"medium blocks on the matrix units", MATRIX(0),
-   BLOCK(2, 2, 32, 32), RING(4, 128), .occupancy = 3, .efficiency = .35F},
+  {"one row, against Rhs read along k", VECMAT(TW_RHS_ALONG_K, TW_IS_QUANTISED),
+   LANES(1, 1, 32), EACH(1, 1, 4), BLOCK(1, 4, 1, 1), RING(1, 2048), .occupancy = 12, .efficiency = .1F},
+  {"four rows, against Rhs read along k", VECMAT(TW_RHS_ALONG_K, TW_HAS_MATRIX | TW_HAS_BLOCKS | TW_M_IS_RAGGED),
+   LANES(1, 1, 32), EACH(4, 4, 4), BLOCK(1, 4, 4, 4), RING(1, 1024), .occupancy = 4, .efficiency = .25F},
+  {"one row, against quantised Rhs read along k", VECMAT(TW_RHS_ALONG_K | TW_IS_QUANTISED, TW_HAS_BLOCKS),
+   LANES(1, 1, 32), EACH(1, 4, 4), BLOCK(1, 4, 1, 4), RING(1, 512), .occupancy = 4, .efficiency = .1F},
+  {"one row, against Rhs read along n", VECMAT(0, TW_RHS_ALONG_K),
+   LANES(1, 8, 4), EACH(1, 4, 4), BLOCK(1, 4, 1, 32), RING(1, 128), .occupancy = 8, .efficiency = .1F},
+  {"one row, against blocks that stay packed", .tile = TW_TILE_VECMAT, FOR(TW_HAS_BLOCKS, TW_HAS_MATRIX), FEED(TMA, TMA),
+   LANES(1, 4, 8), EACH(1, 4, 4), BLOCK(1, 4, 1, 16), RING(6, 128), .occupancy = 3, .mirrors = true, .efficiency = .2F},
 
-  {"large blocks on Hopper's tensor cores", WGMMA(TW_IS_COPYABLE), .unless = TW_PROMOTES,
+  {"large blocks by mma", MMA(0, TW_HAS_WGMMA | TW_IS_F64 | TW_PROMOTES),
+   BLOCK(2, 4, 64, 64), RING(3, 128), .efficiency = .48F},
+  {"square blocks by mma", MMA(0, TW_HAS_WGMMA | TW_M_IS_RAGGED),
+   BLOCK(2, 4, 64, 32), RING(3, 256), .efficiency = .42F},
+  {"medium blocks by mma", MMA(0, TW_HAS_WGMMA),
+   BLOCK(2, 2, 32, 32), RING(3, 128), .occupancy = 3, .efficiency = .35F},
+  {"few rows by mma", MMA(0, TW_HAS_WGMMA),
+   BLOCK(1, 4, 16, 16), RING(4, 256), .occupancy = 2, .mirrors = true, .efficiency = .2F},
+  {"few columns and a shallow k by mma", MMA(0, TW_M_IS_RAGGED),
+   BLOCK(4, 1, 64, 16), RING(1, 32), .occupancy = 8, .efficiency = .1F},
+  {"small matrices by mma", MMA(TW_IS_BATCHED, TW_M_IS_RAGGED),
+   BLOCK(2, 2, 16, 16), RING(1, 64), .occupancy = 12, .efficiency = .15F},
+  {"few rows by mma, against blocks that stay packed", MMA(TW_HAS_BLOCKS, 0),
+   BLOCK(1, 4, 16, 16), RING(5, 512), .occupancy = 2, .mirrors = true, .efficiency = .25F},
+
+  {"wide blocks by wgmma", WGMMA(TW_IS_COPYABLE, TW_PROMOTES),
    EACH(1, 256, 1), BLOCK(2, 1, 64, 256), RING(4, 128), .load_planes = 4, .efficiency = .85F},
-  {"square blocks on Hopper's tensor cores", WGMMA(0),
-   EACH(1, 128, 1), BLOCK(2, 1, 64, 128), RING(4, 128), .load_planes = 4, .efficiency = .7F},
+  {"wide blocks by wgmma, in halves whose sums move on", WGMMA(TW_IS_COPYABLE | TW_PROMOTES, 0),
+   EACH(1, 128, 1), BLOCK(2, 1, 64, 256), RING(4, 128), .load_planes = 4, .efficiency = .75F},
+  {"tall blocks by wgmma", WGMMA(TW_IS_COPYABLE, 0),
+   EACH(1, 128, 1), BLOCK(2, 1, 128, 128), RING(4, 128), .load_planes = 4, .efficiency = .84F},
+  {"square blocks by wgmma", WGMMA(TW_IS_COPYABLE, TW_M_IS_RAGGED),
+   EACH(1, 128, 1), BLOCK(2, 1, 64, 128), RING(6, 128), .load_planes = 4, .efficiency = .8F},
+  {"medium blocks by wgmma", WGMMA(TW_IS_COPYABLE, TW_M_IS_RAGGED),
+   EACH(1, 64, 1), BLOCK(2, 1, 64, 64), RING(8, 128), .load_planes = 4, .efficiency = .6F},
+  {"small blocks by wgmma", WGMMA(TW_IS_COPYABLE, 0),
+   EACH(1, 64, 1), BLOCK(1, 1, 64, 64), RING(6, 256), .load_planes = 4, .efficiency = .5F},
+  {"narrow blocks by wgmma", WGMMA(TW_IS_COPYABLE, TW_M_IS_RAGGED),
+   EACH(1, 32, 1), BLOCK(1, 1, 64, 32), RING(8, 256), .load_planes = 4, .mirrors = true, .efficiency = .33F},
+  {"few columns by wgmma", WGMMA(TW_IS_COPYABLE, 0),
+   EACH(1, 16, 1), BLOCK(1, 1, 64, 16), RING(8, 256), .load_planes = 4, .mirrors = true, .efficiency = .2F},
+
+  {"tf32x3 by wgmma, split by the loading planes", WGMMA(TW_SPLITS, 0),
+   EACH(1, 128, 1), BLOCK(2, 1, 64, 128), RING(3, 128), .load_planes = 4, .efficiency = .6F},
+  {"tall blocks by wgmma, decoded by the loading planes", WGMMA(TW_IS_QUANTISED, 0),
+   EACH(1, 128, 1), BLOCK(2, 1, 128, 128), RING(4, 128), .load_planes = 4, .efficiency = .7F},
+  {"tall blocks by wgmma, through registers", WGMMA(0, TW_IS_COPYABLE | TW_PROMOTES),
+   EACH(1, 128, 1), BLOCK(4, 1, 64, 128), RING(2, 128), .efficiency = .3F},
+  {"square blocks by wgmma, through registers", WGMMA(0, TW_IS_COPYABLE | TW_SPLITS),
+   EACH(1, 128, 1), BLOCK(2, 1, 64, 128), RING(2, 64), .occupancy = 2, .efficiency = .27F},
+  {"small blocks by wgmma, through registers", WGMMA(0, TW_IS_COPYABLE),
+   EACH(1, 64, 1), BLOCK(1, 1, 64, 64), RING(2, 128), .occupancy = 3, .efficiency = .15F},
+  {"few columns by wgmma, through registers", WGMMA(0, TW_IS_COPYABLE),
+   EACH(1, 16, 1), BLOCK(1, 1, 64, 16), RING(2, 128), .occupancy = 5, .mirrors = true, .efficiency = .05F},
+  {"large blocks by mma, where wgmma would need a transpose", MMA(TW_NEEDS_TRANSPOSE, TW_PROMOTES),
+   BLOCK(2, 4, 64, 64), RING(3, 128), .efficiency = .48F},
 
   // These are sized to fit the registers and local memory, and have never been timed.
   {"large blocks on CDNA's matrix cores", UNTIMED(MFMA), BLOCK(2, 2, 64, 64), .efficiency = .4F},

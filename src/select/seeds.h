@@ -21,10 +21,22 @@ typedef enum tw_trait {
   TW_LHS_IS_NATIVE = 1 << 11,  // of the type of the sums
   TW_IS_BATCHED = 1 << 12,
   TW_IS_TUNING = 1 << 13,
+  TW_HAS_BLOCKS = 1 << 14,  // Rhs is ggml's blocks, and can be copied asynchronously as it is
+  // An alignment depends on m and is poor. Few seeds serve this, or a sweep over m would compile
+  // each of them twice.
+  TW_M_IS_RAGGED = 1 << 15,
+  TW_HAS_CP_ASYNC = 1 << 16,
+  TW_NEEDS_TRANSPOSE = 1 << 17,  // before wgmma could read it
 } tw_trait;
 
 // The way in which a seed would load an operand, where the operand and the pins allow it.
-typedef enum tw_feed { TW_FEED_SYNC, TW_FEED_DIRECT, TW_FEED_ASYNC, TW_FEED_TMA } tw_feed;
+typedef enum tw_feed {
+  TW_FEED_SYNC,
+  TW_FEED_DIRECT,
+  TW_FEED_ASYNC,
+  TW_FEED_SCATTER,  // async, an element at a time if that turns the stage across k
+  TW_FEED_TMA,
+} tw_feed;
 
 // In the kernel's own terms. Widths that follow the device are scaled when the seed is completed.
 typedef struct tw_seed {

@@ -43,6 +43,10 @@ static uint32_t matrix_tile_for(const tw_signature *signature, const tw_pins *pi
   return TW_TILE_REGISTER;
 }
 
+static bool is_ragged_col_major(const tw_operand_class *matrix) {
+  return matrix->layout == TW_COL_MAJOR && matrix->alignment < TW_MAX_ALIGNMENT;
+}
+
 static uint32_t traits_of(const orientation *way, const tw_request *request) {
   const tw_signature *signature = &way->signature;
   const tw_pins *pins = &way->pins;
@@ -62,9 +66,17 @@ static uint32_t traits_of(const orientation *way, const tw_request *request) {
     const bool along_k = tw_k_is_contiguous(side, operand->layout);
     const bool converts = tw_is_quantised(operand) || (dtype && tw_element_bytes(dtype) != tw_element_bytes(operand->dtype));
     const bool transposes = has_wgmma && !along_k && tw_element_bytes(dtype) != 2;
+    if (transposes) traits |= TW_NEEDS_TRANSPOSE;
     if (along_k) traits |= side == TW_LHS ? TW_LHS_ALONG_K : TW_RHS_ALONG_K;
     if (tw_is_quantised(operand)) traits |= TW_IS_QUANTISED;
     if (operand->alignment < 16 || converts || transposes) traits &= ~TW_IS_COPYABLE;
+  }
+  const tw_signature *given = &request->workload->signature;
+  if (is_ragged_col_major(&given->operands[TW_LHS]) || is_ragged_col_major(&given->out)) traits |= TW_M_IS_RAGGED;
+  const tw_operand_class *rhs = &signature->operands[TW_RHS];
+  if (profile->features & TW_FEATURE_CP_ASYNC) {
+    traits |= TW_HAS_CP_ASYNC;
+    if (tw_dtype_info_of(rhs->dtype)->kind == TW_KIND_BLOCK && rhs->alignment >= 4) traits |= TW_HAS_BLOCKS;
   }
   const tw_operand_class *lhs = &signature->operands[TW_LHS];
   return traits | (lhs->dtype == tw_sum_dtype(signature) && !tw_is_scaled(lhs) ? TW_LHS_IS_NATIVE : 0);

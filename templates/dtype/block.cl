@@ -1,20 +1,39 @@
 // What ggml's blocks share. A line never crosses a group of 16 elements, so it has one scale.
-typedef VECTOR(uchar, CODEC_WIDTH) codec_bytes;
-typedef VECTOR(int, CODEC_WIDTH) codec_codes;
+// Its bytes travel four to a word, so that one operation masks four codes.
+typedef VECTOR(uint, CODEC_WORDS) codec_bytes;
 typedef VECTOR(float, CODEC_WIDTH) codec_floats;
 
-// The fields of a block are at best two bytes apart.
-INLINE codec_bytes codec_load_bytes(global const uchar *from, uint alignment) {
-  if (alignment >= CODEC_WIDTH) return *(global const codec_bytes *)from;
-  if (alignment == 1) return VLOAD(CODEC_WIDTH)(0, from);
-  codec_bytes bytes = 0;
-  UNROLL for (uint i = 0; i < CODEC_WIDTH / 2; i++)
-    PART(uchar2, bytes, i) = ((global const uchar2 *)from)[i];
-  return bytes;
+// An element is scale * (code - the format's zero) + minimum.
+typedef struct {
+  codec_bytes codes;
+  float scale, minimum;
+} codec_parts;
+
+// These read zeros where `alignment` is 0, which stands for a block past the edge.
+INLINE uchar codec_load_byte(CODEC_SPACE const uchar *from, uint alignment) {
+  return alignment ? *from : 0;
 }
 
-INLINE ushort codec_load_half(global const uchar *from, uint alignment) {
-  return alignment >= 2 ? *(global const ushort *)from : as_ushort(vload2(0, from));
+INLINE ushort codec_load_pair(CODEC_SPACE const uchar *from, uint alignment) {
+  if (!alignment) return 0;
+  return alignment >= 2 ? *(CODEC_SPACE const ushort *)from : as_ushort(vload2(0, from));
+}
+
+INLINE codec_bytes codec_load_bytes(CODEC_SPACE const uchar *from, uint alignment) {
+#if CODEC_WIDTH < 4
+  return CODEC_WIDTH == 1 ? codec_load_byte(from, alignment) : codec_load_pair(from, alignment);
+#else
+  if (!alignment) return 0;
+  if (ON_CPU) return REINTERPRET(uint, CODEC_WORDS)(VLOAD(CODEC_WIDTH)(0, from));
+  if (alignment >= CODEC_WIDTH) return *(CODEC_SPACE const codec_bytes *)from;
+  codec_bytes bytes;
+  UNROLL for (uint i = 0; i < CODEC_WORDS; i++) {
+    PART(uint, bytes, i) = alignment >= 4 ? ((CODEC_SPACE const uint *)from)[i]
+                                          : codec_load_pair(from + 4 * i, alignment) |
+                                                (uint)codec_load_pair(from + 4 * i + 2, alignment) << 16;
+  }
+  return bytes;
+#endif
 }
 
 // Four at once, since some CPU drivers convert a single f16 in software.
@@ -23,6 +42,11 @@ INLINE float codec_widen(ushort bits) {
   return vload_half4(0, (const half *)&four).x;
 }
 
-INLINE codec_codes codec_field(codec_bytes bytes, uint shift, int mask) {
-  return CONVERT(int, CODEC_WIDTH)(bytes) >> (int)shift & mask;
+// The same bits of every byte.
+INLINE codec_bytes codec_field(codec_bytes bytes, uint shift, uint mask) {
+  return bytes >> shift & mask * 0x01010101U;
+}
+
+INLINE VECTOR(int, CODEC_WIDTH) codec_spread(codec_bytes bytes) {
+  return CONVERT(int, CODEC_WIDTH)(PART(VECTOR(uchar, CODEC_WIDTH), bytes, 0));
 }

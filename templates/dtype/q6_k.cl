@@ -1,5 +1,7 @@
 // q6_k: 128 bytes of low nibbles, 64 of high bit pairs, a signed factor for each 16 elements, and
 // an f16 scale. Each half of the block has four groups of 32; codes are 32 too large.
+enum { codec_BITS = 6, codec_ZERO = 32 };
+
 typedef struct {
   ushort scale;
   char factor;
@@ -7,16 +9,17 @@ typedef struct {
   codec_bytes low, high;
 } codec_line;
 
-INLINE codec_line codec_load(global const uchar *block, uint nth, uint alignment) {
+INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alignment) {
   const codec_line line = {
-      codec_load_half(block + 208, alignment), as_char(block[192 + nth / 16]), nth / 32 % 4,
+      codec_load_pair(block + 208, alignment), as_char(codec_load_byte(block + 192 + nth / 16, alignment)), nth / 32 % 4,
       codec_load_bytes(block + nth / 128 * 64 + nth % 64, min(alignment, 2U)),
       codec_load_bytes(block + 128 + nth / 128 * 32 + nth % 32, min(alignment, 2U))};
   return line;
 }
 
-INLINE codec_floats codec_decode(codec_line line) {
-  const codec_codes codes = codec_field(line.low, line.group / 2 * 4, 15) |
-                            codec_field(line.high, line.group * 2, 3) << 4;
-  return codec_widen(line.scale) * line.factor * CONVERT(float, CODEC_WIDTH)(codes - 32);
+INLINE codec_parts codec_unpack(codec_line line) {
+  const codec_parts parts = {
+      codec_field(line.low, line.group / 2 * 4, 15) | codec_field(line.high, line.group * 2, 3) << 4,
+      codec_widen(line.scale) * line.factor, -0.0f};
+  return parts;
 }

@@ -1,15 +1,18 @@
 // q8_0: an f16 scale, then 32 signed bytes.
+enum { codec_BITS = 8, codec_ZERO = 128 };
+
 typedef struct {
   ushort scale;
   codec_bytes codes;
 } codec_line;
 
-INLINE codec_line codec_load(global const uchar *block, uint nth, uint alignment) {
-  const codec_line line = {codec_load_half(block, alignment),
+INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alignment) {
+  const codec_line line = {codec_load_pair(block, alignment),
                            codec_load_bytes(block + 2 + nth, min(alignment, 2U))};
   return line;
 }
 
-INLINE codec_floats codec_decode(codec_line line) {
-  return codec_widen(line.scale) * CONVERT(float, CODEC_WIDTH)(REINTERPRET(char, CODEC_WIDTH)(line.codes));
+INLINE codec_parts codec_unpack(codec_line line) {
+  const codec_parts parts = {line.codes ^ 0x80808080U, codec_widen(line.scale), -0.0f};
+  return parts;
 }

@@ -14,7 +14,7 @@ INLINE void operand_prepare(const worker *self) {
   const tensor_shape shape = {OPERAND_STAGE_BYTES, OPERAND_BOX_LENGTH, OPERAND_SLICES,
                               OPERAND_SWIZZLE, ROUNDS_TO_TF32};
   build_tensor_map(self, OPERAND_MAP, self->operand, self->sizes->operand,
-                   operand_place(outer, self->sizes->k), OPERAND_GLOBAL_COL_MAJOR, shape);
+                   operand_place(outer, OPERAND_STORED(self->sizes->k)), OPERAND_GLOBAL_COL_MAJOR, shape);
   acquire_tensor_map(self, OPERAND_MAP);
 }
 

@@ -8,9 +8,9 @@ typedef struct {
   int left;  // stages to multiply, the present one included
 } ring;
 
-// Copies that mask themselves need no branch, so they are spread between the multiplies, and they
-// may run past the end.
-#define ISSUE_STEPS(masks) (LOOKS_AHEAD && (masks) ? TILE_STEPS - 1 : 1)
+// Copies that mask themselves need no branch, so they may run past the end, and where there are
+// many multiplies they are spread between them.
+#define ISSUE_STEPS(masks) (LOOKS_AHEAD && (masks) && UNIT_SUMS >= 32 ? TILE_STEPS - 1 : 1)
 
 INLINE void ring_issue(const worker *self, ring *state, uint step, bool is_interior) {
   const bool more = is_interior || state->left >= STAGES;
@@ -53,9 +53,9 @@ INLINE void ring_multiply(const worker *self, ring *state, tile_sums *sums, tile
                           bool is_interior) {
   tile_fragments odd;
   ring_step(self, state, sums, 0, even, &odd, is_interior);
-  UNROLL for (uint step = 1; step < TILE_STEPS - 1; step += 2) {
-    ring_step(self, state, sums, step, &odd, even, is_interior);
-    ring_step(self, state, sums, step + 1, even, &odd, is_interior);
+  UNROLL for (int pair = 1; pair < TILE_STEPS / 2; pair++) {
+    ring_step(self, state, sums, 2 * pair - 1, &odd, even, is_interior);
+    ring_step(self, state, sums, 2 * pair, even, &odd, is_interior);
   }
   ring_turn(self, state);
   if (is_interior || state->left > 1)

@@ -45,8 +45,9 @@ INLINE void signal_drained(const worker *self, ring_slot slot) {
 
 INLINE void multiply_jobs(const worker *self) {
   ring_slot slot = {0, 0};
-  job work;
-  FOR_EACH_JOB(self, work) {
+  job next = nth_job(self, get_group_id(0));
+  for (uint nth = get_group_id(0); nth < self->sizes->jobs;) {
+    const job work = next;
     readers both = new_readers(self, work);
     tile_sums sums;
     tile_begin(&sums);
@@ -63,6 +64,9 @@ INLINE void multiply_jobs(const worker *self) {
       before = slot;
       slot = next_slot(slot);
     }
+    // Finding the next job takes several divisions, which the last multiplies hide.
+    nth = PERSISTENT ? nth + get_num_groups(0) : self->sizes->jobs;
+    if (PERSISTENT) next = nth_job(self, nth);
     tile_wait(&sums, true);
     if (TILE_IS_ASYNC && count > 0) signal_drained(self, before);
     write_job(self, work, &sums);

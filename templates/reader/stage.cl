@@ -21,8 +21,3 @@ INLINE local uchar *operand_address(local uchar *buffer, place base, place delta
 INLINE bool operand_needs_guard(operand_stage stage, place base, uint outer, uint depth) {
   return false;
 }
-
-INLINE VECTOR(OPERAND_STAGE_BITS, OPERAND_READ)
-    operand_read_line(operand_stage stage, place base, place delta, bool guarded) {
-  return *(local const VECTOR(OPERAND_STAGE_BITS, OPERAND_READ) *)operand_address(stage, base, delta);
-}

@@ -20,7 +20,7 @@ INLINE void operand_commit_stage(const worker *self, const operand_reader *reade
 }
 
 INLINE void operand_advance_view(operand_reader *reader) {
-  reader->view = operand_move_stages(reader->view, operand_place(0, STAGE_K));
+  reader->view = operand_move_stages(reader->view, operand_place(0, OPERAND_STORED(STAGE_K)));
 }
 
 INLINE operand_stage operand_stage_of(const worker *self, const operand_reader *reader,

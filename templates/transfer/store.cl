@@ -1,7 +1,7 @@
 // A line goes in pieces where the stage transposes, swizzles or pads it.
 INLINE void operand_store_pieces(local uchar *buffer, place base, place delta,
                                  OPERAND_STAGE(line) line) {
-  typedef VECTOR(OPERAND_STAGE_BITS, OPERAND_PIECE) piece;
+  typedef VECTOR(OPERAND_STORED_BITS, OPERAND_PIECE) piece;
   UNROLL for (uint nth = 0; nth < OPERAND_LINE / OPERAND_PIECE; nth++) {
     const place step = place_in_slice(0, nth * OPERAND_PIECE, OPERAND_GLOBAL_COL_MAJOR);
     local uchar *to = OPERAND_WALK_IS_REGULAR ? operand_address(buffer, base, place_add(delta, step))

@@ -1,7 +1,5 @@
 // Fetches a line of a packed block, with its scales. k is whole blocks, so no line is cut short.
 INLINE OPERAND_GLOBAL(line) operand_fetch_codes(window line, bool guarded) {
-  if (operand_line_count(line, guarded) > 0)
-    return OPERAND_GLOBAL(load)(line.origin, line.phase, OPERAND_ALIGNMENT);
-  const OPERAND_GLOBAL(line) nothing = {0};
-  return nothing;
+  const bool exists = operand_line_count(line, guarded) > 0;
+  return OPERAND_GLOBAL(load)(line.origin, line.phase, exists ? OPERAND_ALIGNMENT : 0);
 }

@@ -1,6 +1,8 @@
 // Moves a window over one operand. "Outer" is m for Lhs and n for Rhs.
-#define OPERAND_ROWS (OPERAND_IS_LHS ? STAGE_M : STAGE_K)
-#define OPERAND_COLS (OPERAND_IS_LHS ? STAGE_K : STAGE_N)
+// Where blocks stay packed in the stage, windows and loaders count k in bytes.
+#define OPERAND_STORED(k) ((k) / OPERAND_PACKED_ELEMENTS * OPERAND_PACKED_BYTES)
+#define OPERAND_ROWS (OPERAND_IS_LHS ? STAGE_M : OPERAND_STORED(STAGE_K))
+#define OPERAND_COLS (OPERAND_IS_LHS ? OPERAND_STORED(STAGE_K) : STAGE_N)
 #define OPERAND_SLICES (OPERAND_GLOBAL_COL_MAJOR ? OPERAND_COLS : OPERAND_ROWS)
 #define OPERAND_SLICE_LENGTH (OPERAND_GLOBAL_COL_MAJOR ? OPERAND_ROWS : OPERAND_COLS)
 
@@ -49,9 +51,9 @@ INLINE window operand_move_stages(window view, place by) {
 INLINE window operand_new_window(const worker *self, job work) {
   const strides matrix = self->sizes->operand;
   const uint unit_bytes = OPERAND_BLOCK_ELEMENTS == 1 ? OPERAND_BLOCK_BYTES : 1;
-  const place corner = operand_place(OPERAND_IS_LHS ? work.at.row : work.at.col, work.k);
+  const place corner = operand_place(OPERAND_IS_LHS ? work.at.row : work.at.col, OPERAND_STORED(work.k));
   const place end =
-      place_add(corner, operand_place(OPERAND_IS_LHS ? work.rows : work.cols, work.depth));
+      place_add(corner, operand_place(OPERAND_IS_LHS ? work.rows : work.cols, OPERAND_STORED(work.depth)));
   const window whole = {self->operand + batch_offset(matrix, work.batch) * unit_bytes,
                         matrix.pitch * unit_bytes, 0, end.row, end.col, {0, 0}, work.batch, self};
   return operand_move_stages(whole, corner);

@@ -7,6 +7,23 @@ INLINE local OUT(bits) *patch_address(local uchar *scratch, place at) {
   return (local OUT(bits) *)(scratch + swizzle(offset, PATCH_SWIZZLE));
 }
 
+#if PATCH_USES_STMATRIX
+// One stmatrix stores four runs of each lane: lanes 8r to 8r + 7 name the slices of run r.
+INLINE void gather_patch(const worker *self, local uchar *scratch, const OUT(line) *lines) {
+  UNROLL for (uint nth = 0; nth < PATCH_RUNS; nth += 4) {
+    const place quarter = place_add(tile_run_place(nth), tile_run_place(self->lane / 8));
+    const place at = place_add(quarter, place_in_slice(self->lane % 8, 0, OUT_COL_MAJOR));
+    __asm__ volatile("stmatrix.sync.aligned.m8n8.x4"
+#if OUT_COL_MAJOR
+                     ".trans"
+#endif
+                     ".shared.b16 [%0], {%1, %2, %3, %4};"
+                     :: "r"(shared_address((local uchar *)patch_address(scratch, at))), "r"(as_uint(lines[nth])),
+                        "r"(as_uint(lines[nth + 1])), "r"(as_uint(lines[nth + 2])), "r"(as_uint(lines[nth + 3]))
+                     : "memory");
+  }
+}
+#else
 INLINE void gather_patch(const worker *self, local uchar *scratch, const OUT(line) *lines) {
   UNROLL_ON_GPU for (uint nth = 0; nth < PATCH_RUNS; nth++) {
     const place at = place_add(tile_lane_place(self), tile_run_place(nth));
@@ -19,3 +36,4 @@ INLINE void gather_patch(const worker *self, local uchar *scratch, const OUT(lin
     }
   }
 }
+#endif

@@ -35,4 +35,5 @@ INLINE void store_patch(const worker *self, output patch, const OUT(line) *lines
   __asm__ volatile("cp.async.bulk.commit_group;" ::: "memory");
 }
 
-INLINE void writer_finish(void) { __asm__ volatile("cp.async.bulk.wait_group 0;" ::: "memory"); }
+// Local memory must outlive the engine's reads; the end of the kernel waits for its writes.
+INLINE void writer_finish(void) { __asm__ volatile("cp.async.bulk.wait_group.read 0;" ::: "memory"); }

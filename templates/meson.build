@@ -20,6 +20,7 @@ fragments = files(
   'dtype/f16.cl',
   'dtype/float.cl',
   'dtype/fp8.cl',
+  'dtype/i8.cl',
   'dtype/integer.cl',
   'dtype/mxfp4.cl',
   'dtype/q4_0.cl',

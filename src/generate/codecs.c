@@ -17,7 +17,7 @@ static const struct {
     [TW_BF16] = {"ushort", .fragments = {"scalar", "bf16"}},
     [TW_E4M3] = {"uchar", .fragments = {"scalar", "fp8", "e4m3"}},
     [TW_E5M2] = {"uchar", .fragments = {"scalar", "fp8", "e5m2"}},
-    [TW_I8] = {"char", .fragments = {"scalar", "integer"}},
+    [TW_I8] = {"char", .fragments = {"scalar", "i8"}},
     [TW_U8] = {"uchar", .fragments = {"scalar", "integer"}},
     [TW_I32] = {"int", .fragments = {"scalar", "integer"}},
     [TW_I4] = {"uchar", .fragments = {"sub_byte", "signed"}},

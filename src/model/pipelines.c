@@ -33,9 +33,12 @@ static tw_status check_loader(const tw_config *config, const tw_operand *operand
 // wgmma's sums want more than an even share of the registers, and the copy engines need few.
 static void trade_registers(tw_kernel *kernel) {
   const tw_config *config = &kernel->own;
-  if (config->tile != TW_TILE_WGMMA || config->load_planes != 4 || config->planes != 8 ||
-      config->occupancy != 1 || tw_kernel_uses_transfer(kernel, TW_TRANSFER_REGISTERS))
-    return;
+  if (config->tile != TW_TILE_WGMMA || config->planes != 8 || config->occupancy != 1) return;
+  if (config->load_planes == 8) {
+    kernel->load_registers = 88;
+    kernel->multiply_registers = 168;
+  }
+  if (config->load_planes != 4 || tw_kernel_uses_transfer(kernel, TW_TRANSFER_REGISTERS)) return;
   const bool only_tma = kernel->operands[TW_LHS].transfer == TW_TRANSFER_TMA &&
                         kernel->operands[TW_RHS].transfer == TW_TRANSFER_TMA;
   kernel->load_registers = only_tma ? 40 : 72;

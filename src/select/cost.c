@@ -7,19 +7,21 @@
 #include "select/seeds.h"
 
 // Of a GPU; measured on an H100, and of the same order on others.
-static const double MEMORY_LATENCY = 900;
+static const double MEMORY_LATENCY = 1200;
 // Into one compute unit from the last-level cache, by units' own loads and by the copy engine.
 static const double LOAD_BYTES_PER_CLOCK = 24;
-static const double ENGINE_BYTES_PER_CLOCK = 48;
-static const double STEP_CLOCKS = 100;  // barriers and waits, in each stage
-static const double JOB_CLOCKS = 60;    // of instructions to set up and write a job, for each plane
-static const double REDUCE_BYTES_PER_CLOCK = 16;
-static const double STORE_BYTES_PER_CLOCK = 32;
+static const double ENGINE_BYTES_PER_CLOCK = 73;
+static const double CACHE_LATENCY = 600;
+static const double UNALIGNED_COST = 1.8;
+static const double STEP_CLOCKS = 160;  // barriers and waits, in each stage
+static const double JOB_CLOCKS = 47;    // of instructions to set up and write a job, for each plane
+static const double REDUCE_BYTES_PER_CLOCK = 9.7;
+static const double STORE_BYTES_PER_CLOCK = 20;
 static const double TENSOR_MAP_CLOCKS = 2000;
 static const double SCHEDULERS = 4;  // a compute unit needs a plane for each
-static const double USABLE_BANDWIDTH = 0.87;
-static const double LAUNCH_SECONDS = 6.5e-6;  // on the host
-static const double GAP_SECONDS = 2.5e-6;     // on the device, between two kernels
+static const double USABLE_BANDWIDTH = 0.78;
+static const double LAUNCH_SECONDS = 8e-6;  // on the host
+static const double GAP_SECONDS = 2.4e-6;     // on the device, between two kernels
 
 typedef struct {
   const tw_profile *profile;
@@ -31,6 +33,14 @@ typedef struct {
 static double element_bytes(const tw_operand_class *operand) {
   const tw_dtype_info *type = tw_dtype_info_of(operand->dtype);
   return (double)type->block_bytes / type->block_elements;
+}
+
+// Slices that start in the middle of a 32-byte sector cost the cache more. The workload has no
+// pitches, so this takes the operand to have no gaps.
+static double loaded_bytes(const model *call, tw_side side) {
+  const tw_operand_class *operand = &call->kernel->own_signature.operands[side];
+  const double length = tw_k_is_contiguous(side, operand->layout) ? call->k : side == TW_LHS ? call->m : call->n;
+  return element_bytes(operand) * (fmod(length * element_bytes(operand), 32) == 0 ? 1 : UNALIGNED_COST);
 }
 
 static double peak_flops_per_clock(const tw_kernel *kernel, const tw_profile *profile) {
@@ -67,10 +77,9 @@ static double wave_clocks(const model *call, double groups, double depth, double
                              call->flops_per_clock * overlapped(1, SCHEDULERS / planes);
   const double bytes_per_clock = tw_kernel_uses_transfer(kernel, TW_TRANSFER_TMA) ? ENGINE_BYTES_PER_CLOCK : LOAD_BYTES_PER_CLOCK;
   const double loading = jobs * fmin(depth, config->stage_k) / bytes_per_clock *
-                         (rows * element_bytes(&kernel->own_signature.operands[TW_LHS]) +
-                          cols * element_bytes(&kernel->own_signature.operands[TW_RHS]));
+                         (rows * loaded_bytes(call, TW_LHS) + cols * loaded_bytes(call, TW_RHS));
   const bool is_held = tw_kernel_uses_transfer(kernel, TW_TRANSFER_REGISTERS);
-  const double waiting = MEMORY_LATENCY / (is_held ? 1 : fmax(config->stages - 1, 1));
+  const double waiting = is_held && config->stages > 1 ? CACHE_LATENCY : MEMORY_LATENCY / fmax(config->stages - 1, 1);
   const double step = overlapped(overlapped(multiplying, loading), waiting + STEP_CLOCKS);
   const double writing = jobs * rows * cols * result_bytes / STORE_BYTES_PER_CLOCK + planes * JOB_CLOCKS;
   // Loading planes fetch the next job's first stages during this one's last.

@@ -17,3 +17,6 @@ INLINE codec_parts codec_unpack(codec_line line) {
   const codec_parts parts = {codec_field(line.codes, line.shift, 15), codec_widen(line.scale), -0.0f};
   return parts;
 }
+
+INLINE uint codec_shift(codec_line line) { return line.shift; }
+INLINE ushort codec_minimum(codec_line line) { return 0x8000; }  // -0

@@ -18,3 +18,6 @@ INLINE codec_parts codec_unpack(codec_line line) {
                              codec_widen(line.minimum)};
   return parts;
 }
+
+INLINE uint codec_shift(codec_line line) { return line.shift; }
+INLINE ushort codec_minimum(codec_line line) { return line.minimum; }

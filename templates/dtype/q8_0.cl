@@ -16,3 +16,6 @@ INLINE codec_parts codec_unpack(codec_line line) {
   const codec_parts parts = {line.codes ^ 0x80808080U, codec_widen(line.scale), -0.0f};
   return parts;
 }
+
+INLINE uint codec_shift(codec_line line) { return 0; }
+INLINE ushort codec_minimum(codec_line line) { return 0x8000; }  // -0

@@ -14,9 +14,11 @@ enum {
   MAX_CALLS_PER_TURN = 1 << 16,
   FAR_BEHIND = 3,  // a peer this many times slower than the best needs no fine measurement
 };
-static const double GPU_SECONDS = 0.03;
+static const double GPU_SECONDS = 0.25;  // a busy GPU takes a while to settle at its power limit
 static const double CPU_SECONDS = 0.2;
-static const double LONGEST_TURN_SECONDS = 0.05;  // more time buys more turns, not longer ones
+// More time buys more turns, not longer ones.
+static const double LONGEST_GPU_TURN_SECONDS = 0.01;
+static const double LONGEST_CPU_TURN_SECONDS = 0.05;
 
 static int compare_doubles(const void *left, const void *right) {
   const double difference = *(const double *)left - *(const double *)right;
@@ -103,7 +105,8 @@ static tw_status take_turn(contestant *each, size_t turn, double turn_seconds) {
 
 void contest_run(const session *on, contestant *field, size_t count, double seconds) {
   if (!seconds) seconds = on->profile->is_cpu ? CPU_SECONDS : GPU_SECONDS;
-  const size_t turns = (size_t)fmax(fmin(seconds / LONGEST_TURN_SECONDS, MAX_TURNS), MIN_TURNS);
+  const double longest = on->profile->is_cpu ? LONGEST_CPU_TURN_SECONDS : LONGEST_GPU_TURN_SECONDS;
+  const size_t turns = (size_t)fmax(fmin(seconds / longest, MAX_TURNS), MIN_TURNS);
   const double turn_seconds = seconds / (double)turns;
   double best = INFINITY;
   for (contestant *each = field; each < field + count; each++) {

@@ -66,7 +66,7 @@ static const option_row ROWS[] = {
     {"peers", "LIST", BENCH, FIELD(TEXT, peers),
      .help = "of cublas,openblas,clblast; or none (default: all found)"},
     {"seconds", "S", BENCH, FIELD(NUMBER, seconds),
-     .help = "for each contestant on each problem (GPU: 0.03, CPU: 0.2)"},
+     .help = "for each contestant on each problem (GPU: 0.25, CPU: 0.2)"},
     {"seconds", "S", TUNE, FIELD(NUMBER, seconds), .help = "for each problem (default: 30)"},
     {"bandwidth", NULL, BENCH, FIELD(FLAG, bandwidth), .help = "measure the read bandwidth"},
     {"overhead", NULL, BENCH, FIELD(FLAG, overhead),

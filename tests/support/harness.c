@@ -77,7 +77,9 @@ static tw_status call_and_verify(const device_case *run, tw_error *error) {
   const tw_status status =
       tw_matmul(device->context, device->queue, &run->problem, 0, NULL, NULL, error);
   TW_TRY(verify_roles(run, status == TW_OK, error));
-  if (status != TW_OK || device->warnings == warnings) return status;
+  // The library warns that such a caller may have forgotten alpha.
+  const unsigned expected = run->problem.alpha == 0 && run->problem.beta == 0;
+  if (status != TW_OK || device->warnings - warnings <= expected) return status;
   return TW_FAIL(error, TW_COMPILE_FAILED, "right, but only after the warning above");
 }
 

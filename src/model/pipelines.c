@@ -79,8 +79,10 @@ tw_status tw_derive_pipeline(tw_kernel *kernel, tw_error *error) {
   TW_REQUIRE(is_specialized == (config->load_planes > 0),
              "load_planes=%u with pipeline=%s: a specialized pipeline needs some, and no other has any",
              config->load_planes, name);
-  // Two sets of fragments take turns, so a stage needs an even number of steps.
-  kernel->looks_ahead = kernel->tile.holds_fragments && kernel->tile.steps % 2 == 0 && stages_lhs && stages_rhs &&
+  // Two sets of fragments take turns, so a stage needs an even number of steps. Beside dpas's
+  // sums there is room for one set only.
+  kernel->looks_ahead = kernel->tile.holds_fragments && config->tile != TW_TILE_DPAS &&
+                        kernel->tile.steps % 2 == 0 && stages_lhs && stages_rhs &&
                         (config->pipeline == TW_PIPELINE_DOUBLE || config->pipeline == TW_PIPELINE_MULTISTAGE);
   return is_specialized ? derive_roles(kernel, error) : TW_OK;
 }

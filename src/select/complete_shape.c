@@ -48,7 +48,7 @@ static uint32_t fit_tile(uint32_t lanes, uint32_t share, bool is_pinned, uint32_
 static uint32_t vecmat_run(const tw_draft *draft, uint32_t f32_run) {
   const tw_dtype dtype = draft->signature->operands[TW_RHS].dtype;
   if (tw_dtype_is_packed(dtype)) return 32;
-  return draft->config.plane_dim == 1 ? f32_run : TW_MIN(f32_run * 4 / tw_element_bytes(dtype), 16);
+  return draft->config.plane_dim == 1 ? f32_run : TW_MIN(or_one(f32_run * 4 / tw_element_bytes(dtype)), 16);
 }
 
 static void complete_lane_tile(tw_draft *draft) {
@@ -130,13 +130,25 @@ static void complete_partitions(tw_draft *draft) {
   uint32_t along_m = seed->partitions_m * (is_ordered ? seed->partitions_n : 1);
   uint32_t along_n = is_ordered ? 1 : seed->partitions_n;
   const uint32_t roles = config->pipeline == TW_PIPELINE_SPECIALIZED && each == 1 ? 2 : 1;
-  while (along_m * along_n > 1 && along_m * along_n * each * roles * config->plane_dim > draft->profile->max_units)
+  // Each emulated plane needs local memory of its own.
+  const uint32_t most = TW_MIN(draft->profile->max_units / (each * roles * config->plane_dim), config->emulate ? 4 : UINT32_MAX);
+  while (along_m * along_n > or_one(most))
     *(along_n > along_m ? &along_n : &along_m) /= 2;
   if (PINNED(stage_m)) along_m = greatest_common_divisor(along_m, or_one(config->stage_m / config->tile_m));
   if (PINNED(stage_n)) along_n = greatest_common_divisor(along_n, or_one(config->stage_n / config->tile_n));
   CHOOSE(partitions_m, along_m);
   CHOOSE(partitions_n, along_n);
   config->planes = config->partitions_m * config->partitions_n * each;
+}
+
+// Sums may take half of a GPU unit's registers. Intel's compiler spills dpas's beyond an eighth.
+static uint32_t halvings_to_fit(const tw_draft *draft, uint32_t partition_sums) {
+  const tw_config *config = &draft->config;
+  if (draft->profile->is_cpu || config->plane_dim == 1 || config->tile == TW_TILE_WGMMA) return 0;
+  const uint32_t most = or_one((draft->profile->unit_registers + 1) / (config->tile == TW_TILE_DPAS ? 8 : 2));
+  uint32_t halvings = 0;
+  while (partition_sums / config->plane_dim * sum_bytes(draft) / 4 >> halvings > most) halvings++;
+  return halvings;
 }
 
 // The seed's partition, as whole tiles, with as many sums to a unit as the seed has.
@@ -156,15 +168,12 @@ static void complete_outer_extents(tw_draft *draft) {
     cols = cols / (or_one(seed->lanes_n) * seed->lane_n) * config->tile_n;
   }
   if (config->plane_dim > 1 && config->tile == TW_TILE_REGISTER && sum_bytes(draft) == 8) halvings++;
+  halvings = TW_MAX(halvings, draft->shrink / 2 + halvings_to_fit(draft, rows * cols));
   uint32_t tiles_m = or_one(rows / config->tile_m);
   uint32_t tiles_n = or_one(cols / config->tile_n);
   // An emulated instruction is a long piece of code, and is there to be tested rather than timed.
   if (config->emulate) tiles_m = TW_MIN(tiles_m, 2), tiles_n = TW_MIN(tiles_n, 2);
   if (config->plane_dim == 1) halvings = draft->shrink * 3 / 2;
-  // Seeds are for units of 256 registers, at most half of which hold sums.
-  if (config->plane_dim > 1 && config->tile == TW_TILE_REGISTER && !draft->profile->is_cpu) {
-    for (uint32_t sums = rows * cols / config->plane_dim; sums > (draft->profile->unit_registers + 1) / 2; sums /= 2) halvings++;
-  }
   for (; halvings > 0; halvings--) {
     const bool rows_are_more = tiles_m * config->tile_m >= tiles_n * config->tile_n;
     *(tiles_n == 1 || (tiles_m > 1 && rows_are_more) ? &tiles_m : &tiles_n) /= 2;

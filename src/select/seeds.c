@@ -120,8 +120,8 @@ static const tw_seed SEEDS[] = {
   {"small blocks on CDNA's matrix cores", UNTIMED(MFMA), BLOCK(2, 2, 16, 32), .occupancy = 4, .efficiency = .2F},
   {"large blocks on RDNA's matrix units", UNTIMED(WMMA), BLOCK(2, 4, 64, 32), .efficiency = .4F},
   {"small blocks on RDNA's matrix units", UNTIMED(WMMA), BLOCK(2, 2, 16, 32), .occupancy = 4, .efficiency = .2F},
-  {"large blocks on Intel's matrix engines", UNTIMED(DPAS), BLOCK(4, 8, 32, 16), .efficiency = .4F},
-  {"small blocks on Intel's matrix engines", UNTIMED(DPAS), BLOCK(2, 4, 16, 16), .occupancy = 4, .efficiency = .2F},
+  {"large blocks on Intel's matrix engines", UNTIMED(DPAS), BLOCK(8, 8, 16, 16), .efficiency = .4F},
+  {"small blocks on Intel's matrix engines", UNTIMED(DPAS), BLOCK(4, 4, 8, 16), .occupancy = 4, .efficiency = .2F},
 };
 // clang-format on
 

@@ -9,7 +9,7 @@ static const struct {
   tw_feature feature;
   tw_feature_trial trial;
 } TRIALS[] = {
-    {TW_FEATURE_SUB_GROUPS, {3, 37, 1000, TW_F32, "tile=vecmat,plane=sub-group,lanes_n=1,split_k=0,swap=off"}},
+    {TW_FEATURE_SUB_GROUPS, {3, 37, 1000, TW_F32, "tile=vecmat,plane=sub-group,lanes_n=1,stage_k=64,split_k=0,swap=off"}},
     {TW_FEATURE_PTX, {3, 37, 1000, TW_F32, "tile=vecmat,plane=nvidia,split_k=0,swap=off"}},
     {TW_FEATURE_LARGE_LOCAL, {150, 140, 200, TW_F32, "tile=register,pipeline=multistage,stages=8,loader=sync-partial-cyclic,stage_k=16," SMALL}},
     {TW_FEATURE_CP_ASYNC, {150, 140, 200, TW_F32, "tile=register,loader=async-partial-strided,stages=3,stage_k=16," SMALL}},

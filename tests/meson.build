@@ -27,6 +27,7 @@ subdir('slots')
 #   threads  like device; also runs under ThreadSanitizer
 #   sweep    compiles many kernels; left out of sanitizer runs
 #   huge     needs many GiB; runs only with --suite huge
+#   sub-groups  needs a device that has them; runs only with --suite sub-groups
 # Optional keys: sources, dependencies, link_args, args, depends.
 cmocka_tests = {
   # Base
@@ -58,6 +59,11 @@ cmocka_tests = {
   'slots/small_device': {'suite': 'sweep', 'dependencies': slots},
   'slots/stage': {'suite': 'unit'},
   'slots/walk': {'suite': 'unit', 'dependencies': slots},
+
+  # Other devices
+  'targets/emulated': {'suite': 'sweep'},
+  'targets/profiles': {'suite': 'unit'},
+  'targets/sub_groups': {'suite': 'sub-groups'},
 
   # Cache and runtime
   'cache/disk': {'suite': 'unit'},
@@ -97,7 +103,8 @@ foreach path, settings : cmocka_tests
   )
 endforeach
 
-add_test_setup('default', exclude_suites: ['huge'], is_default: true)
+add_test_setup('default', exclude_suites: ['huge', 'sub-groups'], is_default: true)
+add_test_setup('everything')
 
 subdir('clblast')
 subdir('docs')
@@ -105,3 +112,4 @@ if get_option('fuzzers')
   subdir('fuzz')
 endif
 subdir('command')
+subdir('targets')

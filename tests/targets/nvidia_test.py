@@ -1,0 +1,72 @@
+"""Assembles the NVIDIA kernels with clang and ptxas, in place of the driver's own compiler."""
+
+import os
+import re
+
+from dumps import CLANG, LARGE, TargetTest, dump, header, link_flags, main, run
+
+BUILTINS = "/usr/lib/clc/nvptx64--nvidiacl.bc"
+# The driver optimises otherwise than clang, which may leave ptxas a few words to spill.
+STRAY_BYTES = 64
+os.environ["PATH"] += ":/usr/local/cuda/bin"
+
+
+def to_ptx(source, device):
+    flags = f"-x cl -O3 -S -Werror -target nvptx64-unknown-nvidiacl -march={device} -o - -"
+    options = [word for word in header(source, "Build options").split() if "-nv-" not in word]
+    flags += " -Xclang -target-feature -Xclang +ptx85"
+    ptx = run(CLANG, *options, *link_flags([BUILTINS]), *flags.split(), input=source)
+    # The driver states the work-group's size, which bounds the registers; clang does not.
+    units = re.search(r"Launch: matmul.*local size (\d+)", source)[1]
+    return re.sub(r"(\.entry matmul\([^)]*\))", rf"\1\n.reqntid {units}, 1, 1", ptx)
+
+
+def retarget(ptx):
+    """Does what the header of a dumped kernel asks."""
+    ptx = ptx.replace(".target sm_90", ".target sm_90a").replace("//sm_90a ", "")
+    return re.sub(r"\.reqntid.*", r"\g<0>\n.minnctapersm 1", ptx) if "setmaxnreg" in ptx else ptx
+
+
+class Nvidia(TargetTest):
+    def check(self, target, words, *instructions):
+        with self.subTest(target=target, words=words):
+            source = dump(target, words)
+            device = {"a100": "sm_80", "ada": "sm_89", "h100": "sm_90"}[target]
+            ptx = to_ptx(source, device)
+            if "Retarget before use" in source:
+                ptx, device = retarget(ptx), "sm_90a"
+            else:
+                # ptxas holds other targets to 48 KiB; whether a driver does is the guard's to find.
+                ptx = re.sub(r"(\.shared .*_memory)\[\d+\]", r"\1[49152]", ptx)
+            for instruction in instructions:
+                self.assertTrue(re.search(rf"(?m)^[^/]*{instruction}", ptx), f"no {instruction}")
+            (self.folder / "kernel.ptx").write_text(ptx)
+            cap = re.findall(r"-cl-nv(-maxrregcount=\d+)", source)
+            log = run("ptxas", "-v", f"-arch={device}", *cap, "kernel.ptx", cwd=self.folder)
+            self.assertNotRegex(log, "serialized|ignored")
+            spilled = re.findall(r"(\d+) bytes stack frame", log)
+            self.assertLessEqual(max(map(int, spilled)), STRAY_BYTES, log)
+
+    def test_hopper_uses_wgmma_and_tma(self):
+        copy = "cp.async.bulk.tensor"
+        self.check("h100", f"{LARGE} --dtype f16", r"wgmma.mma_async\S*f32.f16.f16", copy)
+        self.check("h100", f"{LARGE} --dtype e4m3 --layout nt", r"wgmma.mma_async\S*e4m3", copy)
+        self.check("h100", f"{LARGE} --precision tf32 --layout nt", r"wgmma.mma_async\S*tf32", copy)
+
+    def test_ampere_uses_mma(self):
+        self.check("a100", f"{LARGE} --dtype f16", r"mma.sync\S*f16", "ldmatrix", r"cp.async\.c")
+        self.check("a100", f"{LARGE} --dtype f64", r"mma.sync\S*m8n8k4\S*f64")
+
+    def test_ada_has_mma_for_fp8(self):
+        self.check("ada", "--shape 128x128x128 --dtype e4m3 --layout nt", r"mma.sync\S*e4m3")
+
+    def test_hopper_has_mma_too(self):
+        self.check("h100", f"{LARGE} --dtype f16 --config tile=mma", r"mma.sync\S*f16", "ldmatrix")
+        self.check("h100", f"{LARGE} --dtype f64", r"mma.sync\S*m16n8k8\S*f64")
+
+    def test_one_row_is_summed_by_shuffles(self):
+        words = "--shape 1x14336x4096 --dtype f16 --layout nt --config tile=vecmat"
+        self.check("h100", words, "shfl.sync.bfly")
+
+
+main(CLANG, BUILTINS, "ptxas")

@@ -105,6 +105,7 @@ endforeach
 
 add_test_setup('default', exclude_suites: ['huge', 'sub-groups'], is_default: true)
 add_test_setup('everything')
+add_test_setup('default', exclude_suites: ['huge', 'peer'], is_default: true)
 
 subdir('clblast')
 subdir('docs')

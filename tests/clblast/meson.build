@@ -20,7 +20,8 @@ test(
   kwargs: test_defaults,
 )
 
-foreach name, layer : {'clblast-status': clblast_layer, 'clblast-status-of-the-real-one': []}
-  program = executable(name, 'status_test.c', link_with: layer, kwargs: client)
-  test(name, program, suite: 'clblast', kwargs: test_defaults)
+# The real CLBlast compiles its kernels before it checks a call, which takes long.
+foreach suite, layer : {'clblast': clblast_layer, 'peer': []}
+  program = executable(suite + '-status', 'status_test.c', link_with: layer, kwargs: client)
+  test(suite + '-status', program, suite: suite, kwargs: test_defaults)
 endforeach

@@ -103,9 +103,8 @@ foreach path, settings : cmocka_tests
   )
 endforeach
 
-add_test_setup('default', exclude_suites: ['huge', 'sub-groups'], is_default: true)
+add_test_setup('default', exclude_suites: ['huge', 'peer', 'sub-groups'], is_default: true)
 add_test_setup('everything')
-add_test_setup('default', exclude_suites: ['huge', 'peer'], is_default: true)
 
 subdir('clblast')
 subdir('docs')

@@ -23,15 +23,12 @@ void oclgrind_enter(char **words) {
 }
 
 tw_status oclgrind_check(tw_error *error) {
-  static long checked;
+  static FILE *log;
   const char *path = getenv("OCLGRIND_LOG");
-  FILE *log = path ? fopen(path, "r") : NULL;
+  if (!log && path) log = fopen(path, "r");
   if (!log) return TW_FAIL(error, TW_IO_FAILED, "Oclgrind has no log");
   char report[1024] = "";
-  fseek(log, checked, SEEK_SET);
   const size_t length = fread(report, 1, sizeof report - 1, log);
-  fseek(log, 0, SEEK_END);
-  checked = ftell(log);
-  fclose(log);
+  if (fseek(log, 0, SEEK_END) != 0) return TW_FAIL(error, TW_IO_FAILED, "cannot read the log");
   return length ? TW_FAIL(error, TW_WRONG_RESULT, "Oclgrind reports:%s\n", report) : TW_OK;
 }

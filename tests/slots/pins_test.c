@@ -191,8 +191,8 @@ static uint32_t awkward_value(const tw_config_key *key, uint64_t *random) {
 static void any_pins_are_kept_or_refused_with_a_reason(void **state) {
   (void)state;
   static const tw_dtype DTYPES[] = {TW_F32, TW_F64, TW_F16, TW_BF16, TW_E4M3, TW_I8};
-  size_t keys = 0;
-  size_t profiles = 0;
+  size_t keys = 1;
+  size_t profiles = 1;
   while (tw_config_key_at(keys)) keys++;
   while (tw_profile_builtin_name(profiles)) profiles++;
   uint64_t random = 2;

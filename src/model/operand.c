@@ -12,7 +12,7 @@ static tw_status check_stage_dtype(const tw_kernel *kernel, const tw_operand *op
   const bool is_narrower_float = kernel->sum_dtype != TW_I32 && stage != TW_F64 &&
                                  tw_dtype_info_of(stage)->kind == TW_KIND_FLOAT;
   TW_REQUIRE(is_unchanged || is_narrower_float || stage == kernel->sum_dtype,
-             "%s.stage_dtype=%s cannot hold %s for sums in %s", operand->name,
+             "%s.stage_dtype=%s does not lead from %s to sums in %s; use one of those two, or for float sums a narrower float", operand->name,
              tw_dtype_info_of(stage)->name, tw_dtype_info_of(operand->global.dtype)->name,
              tw_dtype_info_of(kernel->sum_dtype)->name);
   return TW_OK;

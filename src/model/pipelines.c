@@ -67,6 +67,7 @@ tw_status tw_derive_pipeline(tw_kernel *kernel, tw_error *error) {
   const char *name = tw_pipeline_name(config->pipeline);
   const uint32_t fewest = PIPELINES[config->pipeline].fewest_stages;
   const uint32_t most = PIPELINES[config->pipeline].most_stages;
+  TW_REQUIRE(fewest < most || config->stages == most, "stages=%u: pipeline=%s has exactly %u", config->stages, name, most);
   TW_REQUIRE(config->stages >= fewest && config->stages <= most,
              "stages=%u: pipeline=%s has at least %u and at most %u", config->stages, name, fewest, most);
   TW_TRY(check_loader(config, &kernel->operands[TW_LHS], error));

@@ -33,14 +33,14 @@ static bool pins_ordered(const tw_pins *pins) {
 // The device's own instruction for these types, unless another tile is pinned.
 static uint32_t matrix_tile_for(const tw_signature *signature, const tw_pins *pins, const tw_profile *profile) {
   if (pins->given.tile) return pins->value.tile;
-  if (pins->value.emulate) return TW_TILE_MMA;
   const tw_instruction *row = NULL;
   for (uint32_t nth = 0; (row = tw_instruction_at(nth)); nth++) {
     const tw_dtype dtype = tw_matrix_dtype(signature, row->tile, profile);
     const uint32_t plane_dim = pins->given.plane_dim ? pins->value.plane_dim : profile->plane_dim;
-    if (dtype && profile->features & row->feature && row->dtypes >> dtype & 1 && row->plane_dim == plane_dim) return row->tile;
+    const bool is_at_hand = pins->value.emulate || profile->features & row->feature;
+    if (dtype && is_at_hand && row->dtypes >> dtype & 1 && row->plane_dim == plane_dim) return row->tile;
   }
-  return TW_TILE_REGISTER;
+  return pins->value.emulate ? TW_TILE_MMA : TW_TILE_REGISTER;
 }
 
 static bool is_ragged_col_major(const tw_operand_class *matrix) {
@@ -133,7 +133,7 @@ static tw_status try_config(search *state, const tw_seed *seed, const tw_config 
 static void try_seed(search *state, const tw_seed *seed, const orientation *way, uint32_t most_shrink) {
   const uint32_t tile = seed->tile == TW_TILE_WMMA && way->matrix_tile == TW_TILE_WMMA_RDNA4 ? way->matrix_tile : seed->tile;
   if (tile >= TW_TILE_MMA && tile != TW_TILE_WGMMA && tile != way->matrix_tile) return;
-  if (way->pins.given.tile && way->pins.value.tile != tile) return;
+  if ((way->pins.given.tile || way->pins.value.emulate) && way->matrix_tile != tile) return;
   for (uint32_t shrink = 0; shrink <= most_shrink; shrink++) {
     tw_config config = tw_complete(seed, tile, &way->pins, &way->signature, state->request->profile, shrink);
     if (config.swap) config = tw_swap_config(&config);

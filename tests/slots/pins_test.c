@@ -150,6 +150,27 @@ static void a_loader_and_its_usual_tiling_find_their_pipeline(void **state) {
   }
 }
 
+static void a_refusal_is_about_the_pins_and_not_the_seed(void **state) {
+  (void)state;
+  static const char *const REFUSALS[][2] = {
+      {"emulate=on", "multiplies f32 in fewer bits"},
+      {"pipeline=double,stages=4", "has exactly 2"},
+      {"plane_dim=7", "not a power of two"},
+      {"writer=tma", "has no tma"},
+      {"partitions_m=128,partitions_n=16", "lead to planes=2048"},
+      {"lhs.loader=sync-full-tilewise,planes=3,partitions_m=1,tile_m=8,stage_m=32,tile_k=4,stage_k="
+       "8,swap=off",
+       "3 planes do not divide the stage's 8 tiles"},
+  };
+  for (size_t nth = 0; nth < TW_COUNT(REFUSALS); nth++) {
+    trial subject = trial_of(tw_profile_builtin("portable-gpu"), 0);
+    trial_pin(&subject, "%s", REFUSALS[nth][0]);
+    tw_error error;
+    if (select_and_check(&subject, &error) == TW_OK) fail_trial(&subject, "it is not refused");
+    if (!strstr(error.message, REFUSALS[nth][1])) fail_trial(&subject, error.message);
+  }
+}
+
 static void pin_value(trial *subject, const tw_config_key *key, tw_side side, uint32_t value) {
   tw_pins pins;
   ASSERT_OK(tw_config_parse(subject->pins, &pins, &failure));
@@ -224,6 +245,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_combination_is_completed_or_its_obstacle_is_named),
       cmocka_unit_test(a_loader_and_its_usual_tiling_find_their_pipeline),
+      cmocka_unit_test(a_refusal_is_about_the_pins_and_not_the_seed),
       cmocka_unit_test(any_one_key_of_a_valid_config_is_completed),
       cmocka_unit_test(any_pins_are_kept_or_refused_with_a_reason),
   };

@@ -49,19 +49,6 @@ static bool is_regular(const tw_operand *operand, const tw_walk_plan *walk) {
   return true;
 }
 
-// A lone unit that walks the stage band after band can stop at the first band past the edge.
-static void emit_bands(tw_text *text, const char *prefix, const tw_operand *operand, const tw_walk_plan *walk) {
-  const stage_shape shape = walk->shape.stage;
-  const bool is_one_tile = shape.rows * shape.cols == 1;
-  const bool by_cols = is_one_tile ? shape.col_major : shape.rows == 1;
-  const uint32_t extent = by_cols ? shape.cols * shape.tile_cols : shape.rows * shape.tile_rows;
-  const uint32_t line = by_cols == !walk->shape.lines_col_major ? walk->shape.line : 1;
-  const uint32_t width = is_one_tile ? line : by_cols ? shape.tile_cols : shape.tile_rows;
-  const bool applies = walk->shape.planes * walk->shape.plane_dim == 1 && (shape.rows == 1 || shape.cols == 1);
-  EMIT(prefix, {"BANDS_ARE_COLS", by_cols}, {"BAND_WIDTH", width},
-       {"TASKS_PER_BAND", applies ? operand->tasks / (extent / width) : 0});
-}
-
 static void emit_walk(tw_text *text, const char *prefix, const tw_kernel *kernel, const tw_operand *operand) {
   const tw_walk_plan walk = tw_walk_plan_of(kernel, operand);
   tw_text_printf(text, "#define %sWALK(name) %s_##name\n", prefix, walk.fragment);
@@ -71,8 +58,8 @@ static void emit_walk(tw_text *text, const char *prefix, const tw_kernel *kernel
   tw_text_printf(text, ", %u, %u, %u, %u})\n", walk.shape.line, walk.shape.lines_col_major, walk.shape.planes, walk.shape.plane_dim);
   const bool unrolls = operand->transfer != TW_TRANSFER_COPY && operand->tasks <= 128;
   tw_text_printf(text, "#define %sUNROLL%s\n", prefix, unrolls ? " UNROLL_ON_GPU" : "");
-  EMIT(prefix, {"WALK_IS_REGULAR", is_regular(operand, &walk)});
-  emit_bands(text, prefix, operand, &walk);
+  const bool walks_alone = kernel->tile.minds_edges && walk.shape.planes == 1 && walk.order == TW_TILING_STRIDED && !operand->packed_dtype;
+  EMIT(prefix, {"WALK_IS_REGULAR", is_regular(operand, &walk)}, {"WALKS_ALONE", walks_alone});
 }
 
 static void emit_operand(tw_text *text, const tw_kernel *kernel, const tw_operand *operand) {

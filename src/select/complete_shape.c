@@ -63,7 +63,10 @@ static void complete_lane_tile(tw_draft *draft) {
     CHOOSE(tile_k, fit_tile(lanes_k, along_k ? vecmat_run(draft, seed->lane_k) : seed->lane_k, PINNED(stage_k), config->stage_k, 1));
   } else if (config->plane_dim == 1) {
     // Seeds are for 32 vector registers; with 16, a tile has 12 vectors of sums.
-    if (draft->profile->unit_registers < 32 && rows * cols > 12) *(cols % 2 ? &rows : &cols) /= 2;
+    if (draft->profile->unit_registers < 32 && rows * cols > 12) {
+      rows = rows % 3 ? 4 : 6;
+      cols = 12 / rows;
+    }
     cols *= draft->profile->vector_bytes / sum_bytes(draft);
   } else if (sum_bytes(draft) == 8) {
     rows = or_one(rows / 2);
@@ -207,6 +210,7 @@ static void complete_depth(tw_draft *draft) {
   const uint32_t halvings = config->plane_dim == 1 ? draft->shrink : (draft->shrink + 1) / 2;
   const uint32_t bytes = config->tile < TW_TILE_MMA ? sum_bytes(draft) : TW_MIN(stage_bytes(draft, TW_LHS), 8);
   uint32_t depth = TW_MAX(draft->seed->depth_bytes / bytes >> halvings, 4);
+  if (config->plane_dim == 1 && depth > 16) depth = depth / 16 * 16;  // whole lines
   if (config->tile == TW_TILE_VECMAT) depth = or_one(draft->seed->depth_bytes / 4 / (or_one(draft->seed->lanes_k) * draft->seed->lane_k) >> halvings) * config->tile_k;
   if (config->emulate && config->tile >= TW_TILE_MMA) depth = TW_MIN(depth, 2 * config->tile_k);
   for (int side = 0; side < 2; side++) {

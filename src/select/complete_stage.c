@@ -50,9 +50,10 @@ static uint32_t vector_size_for(const tw_draft *draft, tw_side side) {
   if (loader->walk == TW_WALK_NONE) return tw_lowest_bit(width | direct_line(config, side, global->layout));
   const bool walks_tiles = loader->walk == TW_WALK_TILEWISE || loader->walk == TW_WALK_ORDERED ||
                            (loader->walk == TW_WALK_CYCLIC && operand->tiling != TW_TILING_STRIDED);
+  const bool fills_panels = config->plane_dim == 1 && operand->tiling != TW_TILING_STRIDED;
   // wgmma's stage has tiles as long as its swizzle.
   const bool has_long_tiles = config->tile == TW_TILE_WGMMA && operand->stage_layout == global->layout;
-  return tw_lowest_bit(width | (walks_tiles && !has_long_tiles ? along.tile : along.stage));
+  return tw_lowest_bit(width | ((walks_tiles && !has_long_tiles) || fills_panels ? along.tile : along.stage));
 }
 
 static uint32_t swizzle_for(const tw_draft *draft, tw_side side) {

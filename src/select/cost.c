@@ -116,7 +116,7 @@ static double gpu_seconds(const model *call, const tw_geometry *geometry) {
 // Clocks for each element that a CPU core packs into a stage.
 static double packing_clocks(const tw_operand *operand) {
   if (operand->transfer == TW_TRANSFER_NONE) return 0;
-  return operand->config.stage_layout == operand->global.layout ? 0.4 : 1.2;
+  return operand->config.stage_layout == operand->global.layout ? 0.6 : 1.5;
 }
 
 static double cpu_seconds(const model *call, const tw_geometry *geometry) {
@@ -125,8 +125,10 @@ static double cpu_seconds(const model *call, const tw_geometry *geometry) {
   const double cols = (double)tw_round_up((uint64_t)fmin(call->n, geometry->block_n), kernel->own.tile_n);
   const double depth = geometry->parts > 1 ? geometry->part_k : call->k;
   const double padded_depth = kernel->tile.minds_edges ? depth : (double)tw_round_up((uint64_t)depth, kernel->own.stage_k);
-  const double write_clocks = kernel->own_signature.out.layout == TW_COL_MAJOR ? 3 : 0.5;
-  const double job = 200 + 2 * rows * cols * padded_depth / call->flops_per_clock + rows * cols * write_clocks +
+  const double write_clocks = kernel->own_signature.out.layout == TW_COL_MAJOR ? 20 : 0.5;
+  // Sums leave the registers after each stage, and a small block writes memory in short runs.
+  const double sum_clocks = 0.06 * ceil(depth / kernel->own.stage_k) + 256 / cols;
+  const double job = 200 + rows * cols * sum_clocks + 2 * rows * cols * padded_depth / call->flops_per_clock + rows * cols * write_clocks +
                      depth * (rows * packing_clocks(&kernel->operands[TW_LHS]) + cols * packing_clocks(&kernel->operands[TW_RHS]));
   const double cores = call->profile->compute_units;
   const double rounds = ceil(geometry->whole_blocks / cores) * (depth > 0 ? call->k / depth : 1) +

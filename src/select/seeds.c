@@ -19,12 +19,21 @@
 
 // clang-format off
 static const tw_seed SEEDS[] = {
+  // Depths are no power of two, which would put every panel in the same sets of the cache.
   {"a CPU's packed panels of Rhs, with Lhs read in place", CPU(TW_LHS_ALONG_K | TW_LHS_IS_NATIVE),
-   EACH(6, 4, 1), BLOCK(1, 1, 516, 256), RING(1, 2048), FEED(DIRECT, SYNC), .mirrors = true, .efficiency = .9F},
+   EACH(6, 4, 1), BLOCK(1, 1, 516, 256), RING(1, 2112), FEED(DIRECT, SYNC), .mirrors = true, .efficiency = .92F},
+  {"a CPU's wide panels of Rhs, for a shallow k", CPU(TW_LHS_ALONG_K | TW_LHS_IS_NATIVE),
+   EACH(6, 4, 1), BLOCK(1, 1, 132, 1024), RING(1, 576), FEED(DIRECT, SYNC), .efficiency = .9F},
   {"a CPU's packed panels of both operands", CPU(0),
-   EACH(8, 3, 1), BLOCK(1, 1, 256, 288), RING(1, 1024), .efficiency = .88F},
+   EACH(8, 2, 1), BLOCK(1, 1, 512, 384), RING(1, 1088), .efficiency = .88F},
+  {"a CPU's narrow packed panels of both operands", CPU(0), .unless = TW_LHS_IS_NATIVE,
+   EACH(8, 1, 1), BLOCK(1, 1, 64, 32), RING(1, 2112), .mirrors = true, .efficiency = .7F},
   {"a CPU's narrow panel, for few columns", CPU(TW_LHS_ALONG_K | TW_LHS_IS_NATIVE),
-   EACH(8, 1, 1), BLOCK(1, 1, 256, 32), RING(1, 8192), FEED(DIRECT, SYNC), .mirrors = true, .efficiency = .7F},
+   EACH(8, 1, 1), BLOCK(1, 1, 256, 32), RING(1, 8256), FEED(DIRECT, SYNC), .mirrors = true, .efficiency = .7F},
+  {"small operands that a CPU reads in place", CPU(TW_LHS_IS_NATIVE), .unless = TW_RHS_ALONG_K,
+   EACH(6, 4, 1), BLOCK(1, 1, 132, 256), RING(1, 256), FEED(DIRECT, DIRECT), .efficiency = .68F},
+  {"narrow operands that a CPU reads in place", CPU(TW_LHS_IS_NATIVE), .unless = TW_RHS_ALONG_K,
+   EACH(8, 1, 1), BLOCK(1, 1, 64, 64), RING(1, 512), FEED(DIRECT, DIRECT), .mirrors = true, .efficiency = .55F},
   {"a few rows on a CPU, against Rhs read along k", CPU(TW_RHS_ALONG_K), .tile = TW_TILE_VECMAT,
    EACH(1, 4, 16), BLOCK(1, 1, 1, 4), RING(1, 256), FEED(DIRECT, DIRECT), .mirrors = true, .efficiency = .3F},
   {"a few rows on a CPU, against Rhs read along n", CPU(0), .unless = TW_RHS_ALONG_K,

@@ -20,6 +20,14 @@
 #else
 #define UNROLL_ON_GPU UNROLL
 #endif
+
+// OpenCL's own prefetch does nothing on PoCL. An address past the end does no harm.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address), 0, 2)
+#else
+#define PREFETCH(address) (void)0
+#endif
+
 #define JOIN_NOW(a, b) a##b
 #define JOIN(a, b) JOIN_NOW(a, b)
 #define STRING_NOW(a) #a
@@ -46,6 +54,15 @@
 #define VSTORE_4 vstore4
 #define VSTORE_8 vstore8
 #define VSTORE_16 vstore16
+// A vector at an address that is aligned only for its elements. PoCL's vload works in small pieces.
+#if ON_CPU
+#define UNALIGNED(type, at) (((global struct __attribute__((packed)) { type value; } *)(at))->value)
+#define LOAD_UNALIGNED(type, width, from) UNALIGNED(type, from)
+#define STORE_UNALIGNED(type, width, line, to) (UNALIGNED(type, to) = (line))
+#else
+#define LOAD_UNALIGNED(type, width, from) VLOAD(width)(0, from)
+#define STORE_UNALIGNED(type, width, line, to) VSTORE(width)(line, 0, to)
+#endif
 #define PART(type, vector, nth) (((type *)&(vector))[nth])
 
 #if SUM_IS_INTEGER

@@ -33,15 +33,30 @@ INLINE void operand_execute_task(operand_job mine, operand_transit *transit, win
                        delta, guarded);
 }
 
-// A tile that minds the edges stops at the edge of k, but reads whole tiles across it.
-INLINE uint operand_task_count(window view) {
-  if (!OPERAND_TASKS_PER_BAND) return OPERAND_TASKS;
-  const uint left = OPERAND_BANDS_ARE_COLS ? view.cols_left : view.rows_left;
-  const uint tile = OPERAND_BANDS_ARE_COLS == OPERAND_IS_LHS ? 1 : OPERAND_IS_LHS ? TILE_M : TILE_N;
-  const uint bands = ((left + tile - 1) / tile * tile + OPERAND_BAND_WIDTH - 1) / OPERAND_BAND_WIDTH;
-  return min((ulong)bands * OPERAND_TASKS_PER_BAND, (ulong)OPERAND_TASKS);
+#if OPERAND_WALKS_ALONE
+// A lone unit goes slice by slice, and stops with the last tile that its multiplies will read.
+INLINE void operand_issue(const worker *self, operand_job mine, operand_transit *transit,
+                          window view, ring_slot slot, share tasks) {
+  const uint outer = OPERAND_IS_LHS ? min(view.rows_left, STAGE_M) : min(view.cols_left, STAGE_N);
+  const uint tile = OPERAND_IS_LHS ? TILE_M : TILE_N;
+  const place end = operand_place((outer + tile - 1) / tile * tile,
+                                  min(OPERAND_IS_LHS ? view.cols_left : view.rows_left, STAGE_K));
+  const uint length = along_of(end, OPERAND_GLOBAL_COL_MAJOR);
+  local uchar *buffer = operand_buffer(self, slot);
+  for (uint slice = 0; slice < slice_of(end, OPERAND_GLOBAL_COL_MAJOR); slice++) {
+    const uint inside = (int)slice < operand_slices_left(view) ? min(length, (uint)operand_along_left(view)) : 0;
+    uint along = 0;
+    for (; along + OPERAND_LINE <= inside; along += OPERAND_LINE) {
+      const place at = place_in_slice(slice, along, OPERAND_GLOBAL_COL_MAJOR);
+      operand_issue_line(transit, 0, operand_move(view, at), buffer, place_at(0, 0), at, false);
+    }
+    for (; along < length; along += OPERAND_LINE) {
+      const place at = place_in_slice(slice, along, OPERAND_GLOBAL_COL_MAJOR);
+      operand_issue_line(transit, 0, operand_move(view, at), buffer, place_at(0, 0), at, true);
+    }
+  }
 }
-
+#else
 // NVIDIA's compiler keeps structs in registers only if unrolled loops have literal bounds.
 INLINE void operand_issue(const worker *self, operand_job mine, operand_transit *transit,
                           window view, ring_slot slot, share tasks) {
@@ -53,12 +68,12 @@ INLINE void operand_issue(const worker *self, operand_job mine, operand_transit 
       if (task >= first && task < end)
         operand_execute_task(mine, transit, view, buffer, task, false);
   } else {
-    const uint count = operand_task_count(view);
-    OPERAND_UNROLL for (uint task = 0; task < (TILE_MINDS_EDGES ? count : OPERAND_TASKS); task++)
+    OPERAND_UNROLL for (uint task = 0; task < OPERAND_TASKS; task++)
       if (task >= first && task < end)
         operand_execute_task(mine, transit, view, buffer, task, true);
   }
 }
+#endif
 
 INLINE void operand_commit(const worker *self, operand_job mine, operand_transit *transit,
                            ring_slot slot) {

@@ -47,5 +47,7 @@ INLINE window operand_move_within(window view, place by) {
 INLINE OPERAND_STAGE(line) operand_read_line(operand_stage stage, place base, place delta,
                                              bool guarded) {
   const window line = operand_move_within(operand_move_within(stage, base), delta);
+  // With one row to multiply, a CPU waits for nothing but Rhs.
+  if (TILE_M == 1 && !OPERAND_IS_LHS) PREFETCH(line.origin + OPERAND_SLICES * line.pitch);
   return operand_to_stage(operand_fetch(line, guarded));
 }

@@ -3,6 +3,8 @@ typedef uint operand_transit;
 
 INLINE void operand_issue_line(operand_transit *transit, uint task, window line,
                                local uchar *buffer, place base, place delta, bool guarded) {
+  // A CPU's own prefetcher does not follow the jump from slice to slice.
+  PREFETCH(line.origin + (1 + 1024 / OPERAND_SLICE_LENGTH) * line.pitch);
   operand_store_line(buffer, base, delta, operand_to_stage(operand_fetch(line, guarded)));
 }
 

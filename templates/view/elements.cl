@@ -6,7 +6,7 @@ INLINE OPERAND_GLOBAL(line) operand_fetch_codes(window line, bool guarded) {
   if (count == OPERAND_LINE)
     return OPERAND_ALIGNMENT >= sizeof(OPERAND_GLOBAL(line))
                ? *(global const OPERAND_GLOBAL(line) *)from
-               : VLOAD(OPERAND_LINE)(0, from);
+               : LOAD_UNALIGNED(OPERAND_GLOBAL(line), OPERAND_LINE, from);
   OPERAND_GLOBAL(line) codes = 0;
   if (count > 0) {
     UNROLL_ON_GPU for (int i = 0; i < OPERAND_LINE - 1; i++)

@@ -43,7 +43,7 @@ INLINE void store_run(output run, OUT(line) line, bool guarded) {
     if (OUT_ALIGNMENT >= sizeof line)
       *(global OUT(line) *)run.out = line;
     else
-      VSTORE(SUM_RUN)(line, 0, run.out);
+      STORE_UNALIGNED(OUT(line), SUM_RUN, line, run.out);
   } else if (count > 0) {
     UNROLL_ON_GPU for (int i = 0; i < SUM_RUN; i++)
       if (i < count) run.out[i * (OUT_COL_MAJOR ? run.out_pitch : 1)] = PART(OUT(bits), line, i);

@@ -94,7 +94,9 @@ class ExplainTest(CommandCase):
 
     def test_the_list_has_every_key_and_value_of_the_manual(self):
         listed = " ".join(self.call("explain", "--list").split())
-        rows = re.findall(r"^\| `(\w+)` \| (.+) \| (.+) \|$", Path("docs/config.md").read_text(), re.M)
+        rows = re.findall(
+            r"^\| `(\w+)` \| (.+) \| (.+) \|$", Path("docs/config.md").read_text(), re.M
+        )
         self.assertGreaterEqual(len(rows), 33)
         for key, values, meaning in rows:
             self.assertIn(f"{key} {meaning} {values}", listed)

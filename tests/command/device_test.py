@@ -28,6 +28,11 @@ class DeviceTest(CommandCase):
         self.hide_drivers()
         self.assertIn("kernel", self.call("dump", "--shape", SHAPE, "--target", "profile"))
 
+    def test_explain_on_a_device_gives_its_verdicts_and_its_choice(self):
+        text = self.call("explain", *DEVICE, "--shape", "8x8x8", "--config", QUICK)
+        self.assertIn("Vendor features:", text)
+        self.assertRegex(text, r"(?m)^\* +[\d.]+ us")
+
     def test_bench_reports_each_config_and_goes_on_past_a_failure(self):
         suite = self.suite(
             "1x8x33 nt rhs-format=q4_0",

@@ -70,10 +70,11 @@ static void no_loader_or_pipeline_races_or_strays(void **state) {
   uint32_t pipelines = 0;
   size_t clean = 0;
   for (size_t nth = 0; nth < TW_COUNT(KERNELS); nth++) {
-    const trial subject = trial_at(&profile, nth);
+    trial subject = trial_at(&profile, nth);
     tw_kernel kernel;
     ASSERT_OK(trial_complete(&subject, &kernel, &failure));
     const tw_config *config = &kernel.config;
+    tw_config_format(config, subject.pins);
     loaders |= 1U << config->operands[TW_LHS].loader | 1U << config->operands[TW_RHS].loader;
     pipelines |= 1U << config->pipeline;
     matmul_case spec = case_for(&subject, config);

@@ -9,8 +9,8 @@
 #include "base/lines.h"
 #include "base/numbers.h"
 #include "messages.h"
-#include "runtime/guard.h"
 #include "model/problem.h"
+#include "runtime/guard.h"
 
 tw_status list_devices(device_list *list, tw_error *error) {
   cl_platform_id platforms[32];

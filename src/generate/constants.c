@@ -56,8 +56,8 @@ static void emit_walk(tw_text *text, const char *prefix, const tw_kernel *kernel
   tw_text_printf(text, "#define %sWALK_SHAPE ((walk_shape){", prefix);
   emit_shape(text, walk.shape.stage);
   tw_text_printf(text, ", %u, %u, %u, %u})\n", walk.shape.line, walk.shape.lines_col_major, walk.shape.planes, walk.shape.plane_dim);
-  const bool unrolls = operand->transfer != TW_TRANSFER_COPY && operand->tasks <= 128;
-  tw_text_printf(text, "#define %sUNROLL%s\n", prefix, unrolls ? " UNROLL_ON_GPU" : "");
+  // Left to choose, NVIDIA's compiler unrolls these loops late, and gets their indices wrong.
+  tw_text_printf(text, "#define %sUNROLL %s\n", prefix, operand->tasks <= 128 ? "UNROLL_ON_GPU" : "NO_UNROLL");
   const bool walks_alone = kernel->tile.minds_edges && walk.shape.planes == 1 && walk.order == TW_TILING_STRIDED && !operand->packed_dtype;
   EMIT(prefix, {"WALK_IS_REGULAR", is_regular(operand, &walk)}, {"WALKS_ALONE", walks_alone});
 }
@@ -158,7 +158,7 @@ static void emit_pipeline(tw_text *text, const tw_kernel *kernel) {
        {"STAGES", config->stages}, {"PLANES", config->planes}, {"LOAD_PLANES", config->load_planes},
        {"PLANE_DIM", config->plane_dim}, {"TEAMS", config->teams}, {"TEAM_BYTES", kernel->team_bytes},
        {"LOCAL_ALIGNMENT", kernel->features & (TW_FEATURE_TMA | TW_FEATURE_WGMMA) ? 1024 : 128},
-       {"ON_CPU", kernel->is_on_cpu || config->plane_dim == 1}, {"LOOKS_AHEAD", kernel->looks_ahead}, {"USES_F64", (kernel->features & TW_FEATURE_F64) != 0},
+       {"ON_CPU", kernel->is_on_cpu}, {"LOOKS_AHEAD", kernel->looks_ahead}, {"USES_F64", (kernel->features & TW_FEATURE_F64) != 0},
        {"USES_CP_ASYNC", tw_kernel_uses_transfer(kernel, TW_TRANSFER_CP_ASYNC)},
        {"USES_PTX", config->plane == TW_PLANE_NVIDIA}, {"USES_PTX_PAIRS", (kernel->features & (TW_FEATURE_MMA | TW_FEATURE_WGMMA)) != 0},
        {"USES_GATES", tw_kernel_uses_gates(kernel)}, {"USES_TENSOR_MAPS", tw_kernel_uses_tensor_maps(kernel)});

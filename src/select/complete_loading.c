@@ -112,7 +112,12 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
                             !PINNED(operands[side].tiling) && !transposes && global->alignment >= 4;
   // A vecmat reads any type well, so it too keeps what it is given.
   const bool converts = dtype != global->dtype && draft->config.tile != TW_TILE_VECMAT;
-  if (stays_packed) return feed == TW_FEED_TMA && features & TW_FEATURE_TMA && global->alignment >= 16 ? feed : TW_FEED_ASYNC;
+  if (stays_packed) {
+    const tw_dtype_info *type = tw_dtype_info_of(global->dtype);
+    const uint32_t box = 256 / type->block_elements * type->block_bytes;  // at the seeds' depth
+    const bool is_boxed = features & TW_FEATURE_TMA && global->alignment >= 16 && box % 16 == 0 && box <= 256;
+    return feed == TW_FEED_TMA && is_boxed ? feed : TW_FEED_ASYNC;
+  }
   if (converts || tw_is_quantised(global) || transposes || is_too_narrow || splits(draft)) return TW_FEED_SYNC;
   const bool fits_boxes = global->alignment >= 16 && (!PINNED(operands[side].tiling) || operand->tiling == TW_TILING_TMA || operand->tiling == TW_TILING_STRIDED);
   if (feed == TW_FEED_TMA && !(features & TW_FEATURE_TMA && fits_boxes)) feed = TW_FEED_ASYNC;

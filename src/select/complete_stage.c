@@ -38,7 +38,10 @@ static uint32_t vector_size_for(const tw_draft *draft, tw_side side) {
   uint32_t width = 16;
   if (config->plane_dim == 1) {
     if (config->tile == TW_TILE_REGISTER) width = draft->profile->vector_bytes / tw_element_bytes(tw_sum_dtype(draft->signature));
-  } else if (!is_packed) {
+  } else if (is_packed) {
+    // Blocks are read two bytes at a time, so long lines scatter a plane's loads over many slices.
+    if (loader->walk != TW_WALK_NONE) width = 8;
+  } else {
     // Lanes read unaligned elements side by side, a word's worth each.
     width = global->alignment >= 16 ? 16 / bytes : loader->is_async ? 1 : TW_MAX(4 / bytes, 1);
     // Narrower lines, rather than idle units.

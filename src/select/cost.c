@@ -13,6 +13,7 @@ static const double LOAD_BYTES_PER_CLOCK = 24;
 static const double ENGINE_BYTES_PER_CLOCK = 73;
 static const double CACHE_LATENCY = 600;
 static const double UNALIGNED_COST = 1.8;
+static const double UNALIGNED_ENGINE_COST = 3.2;
 static const double STEP_CLOCKS = 160;  // barriers and waits, in each stage
 static const double JOB_CLOCKS = 47;    // of instructions to set up and write a job, for each plane
 static const double REDUCE_BYTES_PER_CLOCK = 9.7;
@@ -40,7 +41,9 @@ static double element_bytes(const tw_operand_class *operand) {
 static double loaded_bytes(const model *call, tw_side side) {
   const tw_operand_class *operand = &call->kernel->own_signature.operands[side];
   const double length = tw_k_is_contiguous(side, operand->layout) ? call->k : side == TW_LHS ? call->m : call->n;
-  return element_bytes(operand) * (fmod(length * element_bytes(operand), 32) == 0 ? 1 : UNALIGNED_COST);
+  if (fmod(length * element_bytes(operand), 32) == 0) return element_bytes(operand);
+  const bool by_engine = call->kernel->operands[side].transfer == TW_TRANSFER_TMA;
+  return element_bytes(operand) * (by_engine ? UNALIGNED_ENGINE_COST : UNALIGNED_COST);
 }
 
 static double peak_flops_per_clock(const tw_kernel *kernel, const tw_profile *profile) {

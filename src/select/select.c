@@ -72,7 +72,7 @@ static uint32_t traits_of(const orientation *way, const tw_request *request) {
     if (operand->alignment < 16 || converts || transposes) traits &= ~TW_IS_COPYABLE;
   }
   const tw_signature *given = &request->workload->signature;
-  if (is_ragged_col_major(&given->operands[TW_LHS]) || is_ragged_col_major(&given->out)) traits |= TW_M_IS_RAGGED;
+  if (!request->widely && (is_ragged_col_major(&given->operands[TW_LHS]) || is_ragged_col_major(&given->out))) traits |= TW_M_IS_RAGGED;
   const tw_operand_class *rhs = &signature->operands[TW_RHS];
   if (profile->features & TW_FEATURE_CP_ASYNC) {
     traits |= TW_HAS_CP_ASYNC;

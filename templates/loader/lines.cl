@@ -43,14 +43,14 @@ INLINE void operand_issue(const worker *self, operand_job mine, operand_transit 
                                   min(OPERAND_IS_LHS ? view.cols_left : view.rows_left, STAGE_K));
   const uint length = along_of(end, OPERAND_GLOBAL_COL_MAJOR);
   local uchar *buffer = operand_buffer(self, slot);
-  for (uint slice = 0; slice < slice_of(end, OPERAND_GLOBAL_COL_MAJOR); slice++) {
+  NO_UNROLL for (uint slice = 0; slice < slice_of(end, OPERAND_GLOBAL_COL_MAJOR); slice++) {
     const uint inside = (int)slice < operand_slices_left(view) ? min(length, (uint)operand_along_left(view)) : 0;
     uint along = 0;
-    for (; along + OPERAND_LINE <= inside; along += OPERAND_LINE) {
+    NO_UNROLL for (; along + OPERAND_LINE <= inside; along += OPERAND_LINE) {
       const place at = place_in_slice(slice, along, OPERAND_GLOBAL_COL_MAJOR);
       operand_issue_line(transit, 0, operand_move(view, at), buffer, place_at(0, 0), at, false);
     }
-    for (; along < length; along += OPERAND_LINE) {
+    NO_UNROLL for (; along < length; along += OPERAND_LINE) {
       const place at = place_in_slice(slice, along, OPERAND_GLOBAL_COL_MAJOR);
       operand_issue_line(transit, 0, operand_move(view, at), buffer, place_at(0, 0), at, true);
     }

@@ -1,5 +1,10 @@
 // Writes a plane's sums patch by patch. A patch is PATCH_RUNS runs of each lane, in a row of tiles.
 #define PATCHES_N (PARTITION_N / PATCH_N)
+#if TILE_MINDS_EDGES
+#define UNROLL_PATCHES NO_UNROLL
+#else
+#define UNROLL_PATCHES UNROLL_ON_GPU
+#endif
 
 INLINE void finish_patch(const worker *self, output patch, const tile_sums *sums, uint nth_patch,
                          OUT(line) *lines, bool reads_c, bool guarded) {
@@ -42,8 +47,8 @@ INLINE void write_patches(const worker *self, job work, const tile_sums *sums, b
   const output mine = move_output(new_output(self, work), origin);
   const int rows = TILE_MINDS_EDGES && !OUT_IS_STAGED ? min(mine.rows_left, PARTITION_M) : PARTITION_M;
   const int cols = TILE_MINDS_EDGES && !OUT_IS_STAGED ? min(mine.cols_left, PARTITION_N) : PARTITION_N;
-  UNROLL_ON_GPU for (int i = 0; i * TILE_M < rows; i++) {
-    UNROLL_ON_GPU for (int j = 0; j * PATCH_N < cols; j++) {
+  UNROLL_PATCHES for (int i = 0; i * TILE_M < rows; i++) {
+    UNROLL_PATCHES for (int j = 0; j * PATCH_N < cols; j++) {
       const place at = place_at(i * TILE_M, j * PATCH_N);
       if (is_partial)
         write_partial_patch(self, work, place_add(origin, at), sums, i * PATCHES_N + j);

@@ -14,14 +14,18 @@ typedef union {
 } scalar;
 
 enum { ALPHA_AT = sizeof(tw_kernel_sizes) / 8, BETA_AT, NO_BUFFER_AT };
-_Static_assert(sizeof(((tw_arguments *)0)->storage) > NO_BUFFER_AT * sizeof(uint64_t), "room for the sizes and the scalars");
+_Static_assert(sizeof(((tw_arguments *)0)->storage) > NO_BUFFER_AT * sizeof(uint64_t),
+               "room for the sizes and the scalars");
 
 static bool results_are_f64(const tw_kernel *kernel) {
-  return kernel->sum_dtype == TW_F64 || (kernel->signature.out.dtype == TW_F64 && kernel->sum_dtype == TW_I32);
+  return kernel->sum_dtype == TW_F64 ||
+         (kernel->signature.out.dtype == TW_F64 && kernel->sum_dtype == TW_I32);
 }
 
 const char *tw_result_type(const tw_kernel *kernel) {
-  return tw_has_integer_epilogue(&kernel->signature) ? "long" : results_are_f64(kernel) ? "double" : "float";
+  return tw_has_integer_epilogue(&kernel->signature) ? "long"
+         : results_are_f64(kernel)                   ? "double"
+                                                     : "float";
 }
 
 static tw_argument store_scalar(const tw_kernel *kernel, double value, uint64_t *storage) {
@@ -39,7 +43,8 @@ static tw_argument store_scalar(const tw_kernel *kernel, double value, uint64_t 
   return (tw_argument){size, storage};
 }
 
-static void store_head(const tw_kernel *kernel, const tw_kernel_sizes *sizes, double alpha, double beta, tw_arguments *arguments) {
+static void store_head(const tw_kernel *kernel, const tw_kernel_sizes *sizes, double alpha,
+                       double beta, tw_arguments *arguments) {
   memcpy(arguments->storage, sizes, sizeof *sizes);
   arguments->storage[NO_BUFFER_AT] = 0;
   arguments->list[0] = (tw_argument){sizeof *sizes, arguments->storage};
@@ -51,26 +56,31 @@ static void store_head(const tw_kernel *kernel, const tw_kernel_sizes *sizes, do
 }
 
 static tw_kernel_strides matrix_strides(const tw_matrix *matrix) {
-  return (tw_kernel_strides){matrix->offset, matrix->ld, matrix->batch_strides[0], matrix->batch_strides[1]};
+  return (tw_kernel_strides){matrix->offset, matrix->ld, matrix->batch_strides[0],
+                             matrix->batch_strides[1]};
 }
 
 static tw_kernel_strides array_strides(const tw_array *array, uint64_t pitch) {
-  return (tw_kernel_strides){array->offset, pitch, array->batch_strides[0], array->batch_strides[1]};
+  return (tw_kernel_strides){array->offset, pitch, array->batch_strides[0],
+                             array->batch_strides[1]};
 }
 
-static uint64_t scales_pitch(const tw_matrix *matrix, const tw_scaling *scaling, size_t rows, size_t cols) {
+static uint64_t scales_pitch(const tw_matrix *matrix, const tw_scaling *scaling, size_t rows,
+                             size_t cols) {
   const bool col_major = matrix->layout == TW_COL_MAJOR;
   const uint32_t block = col_major ? scaling->block_rows : scaling->block_cols;
   return block ? tw_ceil_div(col_major ? rows : cols, block) : 1;
 }
 
-void tw_arguments_pack(const tw_kernel *kernel, const tw_geometry *geometry, const tw_problem *problem, tw_arguments *arguments) {
+void tw_arguments_pack(const tw_kernel *kernel, const tw_geometry *geometry,
+                       const tw_problem *problem, tw_arguments *arguments) {
   const bool swap = kernel->config.swap;
   const bool multiplies = problem->alpha != 0 && problem->k > 0;
   const tw_matrix *matrices[] = {&problem->a, &problem->b};
   const tw_scaling *scalings[] = {&problem->a_scaling, &problem->b_scaling};
-  const uint64_t pitches[] = {scales_pitch(&problem->a, &problem->a_scaling, problem->m, problem->k),
-                              scales_pitch(&problem->b, &problem->b_scaling, problem->k, problem->n)};
+  const uint64_t pitches[] = {
+      scales_pitch(&problem->a, &problem->a_scaling, problem->m, problem->k),
+      scales_pitch(&problem->b, &problem->b_scaling, problem->k, problem->n)};
   const tw_kernel_sizes sizes = {
       .m = (uint32_t)(swap ? problem->n : problem->m),
       .n = (uint32_t)(swap ? problem->m : problem->n),
@@ -95,14 +105,28 @@ void tw_arguments_pack(const tw_kernel *kernel, const tw_geometry *geometry, con
       .rhs_zero_points = array_strides(&scalings[!swap]->zero_points, pitches[!swap]),
   };
   store_head(kernel, &sizes, multiplies ? problem->alpha : 0, problem->beta, arguments);
-  const tw_buffer *buffers[] = {
-      &matrices[swap]->buffer, &matrices[!swap]->buffer, &problem->c.buffer, &problem->d.buffer, &problem->workspace,
-      &problem->bias.buffer, &scalings[swap]->scales.buffer, &scalings[swap]->zero_points.buffer,
-      &scalings[!swap]->scales.buffer, &scalings[!swap]->zero_points.buffer};
-  for (size_t nth = 0; nth < TW_COUNT(buffers); nth++) arguments->list[3 + nth].value = buffers[nth];
+  const tw_buffer *buffers[] = {&matrices[swap]->buffer,
+                                &matrices[!swap]->buffer,
+                                &problem->c.buffer,
+                                &problem->d.buffer,
+                                &problem->workspace,
+                                &problem->bias.buffer,
+                                &scalings[swap]->scales.buffer,
+                                &scalings[swap]->zero_points.buffer,
+                                &scalings[!swap]->scales.buffer,
+                                &scalings[!swap]->zero_points.buffer};
+  for (size_t nth = 0; nth < TW_COUNT(buffers); nth++)
+    arguments->list[3 + nth].value = buffers[nth];
 }
 
 void tw_arguments_empty(const tw_kernel *kernel, tw_arguments *arguments) {
-  const tw_kernel_sizes sizes = {.m = 1, .n = 1, .outer_batches = 1, .inner_batches = 1, .block_m = 1, .block_n = 1, .parts = 1, .reduce_ways = 1};
+  const tw_kernel_sizes sizes = {.m = 1,
+                                 .n = 1,
+                                 .outer_batches = 1,
+                                 .inner_batches = 1,
+                                 .block_m = 1,
+                                 .block_n = 1,
+                                 .parts = 1,
+                                 .reduce_ways = 1};
   store_head(kernel, &sizes, 0, 0, arguments);
 }

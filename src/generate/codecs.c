@@ -36,13 +36,15 @@ static const struct {
 const char *tw_storage_type(uint32_t dtype) { return CODECS[dtype].storage; }
 
 static bool has_f16_decoder(const tw_kernel *kernel, tw_dtype dtype, uint32_t width) {
-  return CODECS[dtype].has_f16_scales && width > 1 && kernel->features & (TW_FEATURE_MMA | TW_FEATURE_WGMMA);
+  return CODECS[dtype].has_f16_scales && width > 1 &&
+         kernel->features & (TW_FEATURE_MMA | TW_FEATURE_WGMMA);
 }
 
 bool tw_decodes_to_f16(const tw_kernel *kernel, const tw_operand *operand) {
   return operand->tile_dtype == TW_F16 &&
-         (operand->packed_dtype ? has_f16_decoder(kernel, operand->packed_dtype, operand->read)
-                                : has_f16_decoder(kernel, operand->global.dtype, operand->config.vector_size));
+         (operand->packed_dtype
+              ? has_f16_decoder(kernel, operand->packed_dtype, operand->read)
+              : has_f16_decoder(kernel, operand->global.dtype, operand->config.vector_size));
 }
 
 typedef struct {
@@ -52,21 +54,30 @@ typedef struct {
 } codecs;
 
 // A codec is one type at one width. Fragments reach it through a macro that names its role.
-static void emit_codec(codecs *emitted, const char *prefix, const char *role, tw_dtype dtype, uint32_t width) {
+static void emit_codec(codecs *emitted, const char *prefix, const char *role, tw_dtype dtype,
+                       uint32_t width) {
   const tw_dtype_info *type = tw_dtype_info_of(dtype);
   const bool is_local = strcmp(role, "PACKED") == 0;
-  const uint32_t values[] = {width, TW_MAX(width / 2, 1), TW_MAX(width / 4, 1), 8 / type->block_elements};
+  const uint32_t values[] = {width, TW_MAX(width / 2, 1), TW_MAX(width / 4, 1),
+                             8 / type->block_elements};
   char numbers[TW_COUNT(values)][12];
-  for (size_t nth = 0; nth < TW_COUNT(values); nth++) (void)snprintf(numbers[nth], sizeof numbers[nth], "%u", values[nth]);
+  for (size_t nth = 0; nth < TW_COUNT(values); nth++)
+    (void)snprintf(numbers[nth], sizeof numbers[nth], "%u", values[nth]);
   char name[32];
   (void)snprintf(name, sizeof name, "%s%sx%u", is_local ? "local_" : "", type->name, width);
-  const tw_rename renames[] = {{"codec", name}, {"CODEC_WIDTH", numbers[0]}, {"CODEC_PAIRS", numbers[1]}, {"CODEC_WORDS", numbers[2]},
-                               {"CODEC_CODE_BITS", numbers[3]}, {"CODEC_BITS", CODECS[dtype].storage},
-                               {"CODEC_SPACE", is_local ? "local" : "global"}, {0}};
+  const tw_rename renames[] = {{"codec", name},
+                               {"CODEC_WIDTH", numbers[0]},
+                               {"CODEC_PAIRS", numbers[1]},
+                               {"CODEC_WORDS", numbers[2]},
+                               {"CODEC_CODE_BITS", numbers[3]},
+                               {"CODEC_BITS", CODECS[dtype].storage},
+                               {"CODEC_SPACE", is_local ? "local" : "global"},
+                               {0}};
   if (!(emitted->widths[is_local][dtype] & width)) {
     for (const char *const *fragment = CODECS[dtype].fragments; *fragment; fragment++)
       tw_emit_fragment(emitted->text, "dtype", *fragment, renames);
-    if (has_f16_decoder(emitted->kernel, dtype, width)) tw_emit_fragment(emitted->text, "dtype", "block_halves", renames);
+    if (has_f16_decoder(emitted->kernel, dtype, width))
+      tw_emit_fragment(emitted->text, "dtype", "block_halves", renames);
   }
   emitted->widths[is_local][dtype] |= width;
   tw_text_printf(emitted->text, "#define %s%s(name) %s_##name\n", prefix, role, name);
@@ -96,5 +107,6 @@ void tw_emit_codecs(tw_text *text, const tw_kernel *kernel) {
   const uint32_t run = kernel->tile.sum_run;
   emit_codec(&emitted, "", "OUT", signature->out.dtype, run);
   emit_codec(&emitted, "", "C", signature->c_dtype, run);
-  emit_codec(&emitted, "", "BIAS", signature->bias_dtype ? signature->bias_dtype : signature->out.dtype, run);
+  emit_codec(&emitted, "", "BIAS",
+             signature->bias_dtype ? signature->bias_dtype : signature->out.dtype, run);
 }

@@ -11,7 +11,8 @@ typedef struct tw_rename {
 } tw_rename;
 
 // `slot` and `variant` name templates/<slot>/<variant>.cl. `renames` is NULL or ends in {0}.
-void tw_emit_fragment(tw_text *text, const char *slot, const char *variant, const tw_rename *renames);
+void tw_emit_fragment(tw_text *text, const char *slot, const char *variant,
+                      const tw_rename *renames);
 
 void tw_emit_constants(tw_text *text, const tw_kernel *kernel);
 

@@ -12,7 +12,8 @@ static const struct {
 
 static const tw_rename *rename_at(const char *code, const tw_rename *renames) {
   for (; renames && renames->from; renames++) {
-    if (*code == *renames->from && strncmp(code, renames->from, strlen(renames->from)) == 0) return renames;
+    if (*code == *renames->from && strncmp(code, renames->from, strlen(renames->from)) == 0)
+      return renames;
   }
   return NULL;
 }
@@ -32,10 +33,12 @@ static void append_renamed(tw_text *text, const char *code, const tw_rename *ren
   tw_text_append(text, copied, (size_t)(code - copied));
 }
 
-void tw_emit_fragment(tw_text *text, const char *slot, const char *variant, const tw_rename *renames) {
+void tw_emit_fragment(tw_text *text, const char *slot, const char *variant,
+                      const tw_rename *renames) {
   char name[64];
   (void)snprintf(name, sizeof name, "%s/%s", slot, variant);
-  tw_text_printf(text, "\n// ---- %s%s%s\n", name, renames ? ", for " : "", renames ? renames->to : "");
+  tw_text_printf(text, "\n// ---- %s%s%s\n", name, renames ? ", for " : "",
+                 renames ? renames->to : "");
   for (size_t nth = 0; nth < TW_COUNT(FRAGMENTS); nth++) {
     if (strcmp(FRAGMENTS[nth].name, name) != 0) continue;
     append_renamed(text, FRAGMENTS[nth].text, renames);

@@ -17,14 +17,17 @@ uint32_t tw_partial_bytes(const tw_kernel *kernel) {
 // A block starts at a whole tile, a whole line and a whole byte.
 static uint32_t block_granule(const tw_operand *operand, uint32_t tile) {
   const bool along_k = tw_k_is_contiguous(operand->side, operand->global.layout);
-  const uint32_t line = along_k ? 1 : TW_MAX(operand->config.vector_size, tw_dtype_info_of(operand->global.dtype)->block_elements);
+  const uint32_t line = along_k ? 1
+                                : TW_MAX(operand->config.vector_size,
+                                         tw_dtype_info_of(operand->global.dtype)->block_elements);
   while (tile % line) tile *= 2;
   return tile;
 }
 
 // A tile that minds the edges can take any block up to its stage, so a CPU's cores get even shares:
 // cut the longer side again and again, and keep the cut whose busiest core does the least.
-static void balance_blocks(const tw_kernel *kernel, uint32_t m, uint32_t n, uint32_t batches, tw_geometry *geometry) {
+static void balance_blocks(const tw_kernel *kernel, uint32_t m, uint32_t n, uint32_t batches,
+                           tw_geometry *geometry) {
   // Bringing in one row or column of an operand costs about as much as so many sums.
   const double row_cost = kernel->operands[TW_LHS].transfer == TW_TRANSFER_NONE ? 8 : 24;
   const double col_cost = kernel->operands[TW_RHS].transfer == TW_TRANSFER_NONE ? 8 : 24;
@@ -37,9 +40,12 @@ static void balance_blocks(const tw_kernel *kernel, uint32_t m, uint32_t n, uint
   const uint32_t stride = (uint32_t)tw_ceil_div(kernel->compute_units, 256);
   double best = 0;
   for (uint64_t rows = fewest_rows; rows < fewest_rows + (uint64_t)cuts * stride; rows += stride) {
-    const uint32_t block_m = (uint32_t)TW_MIN(tw_round_up(tw_ceil_div(m, rows), granule_m), config->stage_m);
-    for (uint64_t cols = fewest_cols; cols < fewest_cols + (uint64_t)cuts * stride; cols += stride) {
-      const uint32_t block_n = (uint32_t)TW_MIN(tw_round_up(tw_ceil_div(n, cols), granule_n), config->stage_n);
+    const uint32_t block_m =
+        (uint32_t)TW_MIN(tw_round_up(tw_ceil_div(m, rows), granule_m), config->stage_m);
+    for (uint64_t cols = fewest_cols; cols < fewest_cols + (uint64_t)cuts * stride;
+         cols += stride) {
+      const uint32_t block_n =
+          (uint32_t)TW_MIN(tw_round_up(tw_ceil_div(n, cols), granule_n), config->stage_n);
       const uint64_t blocks = tw_ceil_div(m, block_m) * tw_ceil_div(n, block_n) * batches;
       const double work = (double)tw_ceil_div(blocks, kernel->compute_units) *
                           ((double)block_m * block_n + row_cost * block_m + col_cost * block_n);
@@ -54,8 +60,10 @@ static void balance_blocks(const tw_kernel *kernel, uint32_t m, uint32_t n, uint
   }
 }
 
-static void plan_reduce(const tw_kernel *kernel, uint32_t m, uint32_t n, uint64_t blocks, tw_geometry *geometry) {
-  const uint64_t runs = TW_MIN(m, geometry->block_m) * tw_ceil_div(TW_MIN(n, geometry->block_n), kernel->tile.sum_run);
+static void plan_reduce(const tw_kernel *kernel, uint32_t m, uint32_t n, uint64_t blocks,
+                        tw_geometry *geometry) {
+  const uint64_t runs = TW_MIN(m, geometry->block_m) *
+                        tw_ceil_div(TW_MIN(n, geometry->block_n), kernel->tile.sum_run);
   const uint32_t units = kernel->reduce_units;
   uint32_t ways = 1;
   while (ways * REDUCE_LOADS_IN_FLIGHT < geometry->parts && units % (ways * 16) == 0) ways *= 2;
@@ -64,17 +72,21 @@ static void plan_reduce(const tw_kernel *kernel, uint32_t m, uint32_t n, uint64_
       (tw_launch){"reduce", {tw_ceil_div(runs, units / ways) * units, blocks}, {units, 1}};
 }
 
-tw_status tw_geometry_of(const tw_kernel *kernel, const tw_workload *workload, tw_geometry *geometry, tw_error *error) {
+tw_status tw_geometry_of(const tw_kernel *kernel, const tw_workload *workload,
+                         tw_geometry *geometry, tw_error *error) {
   const tw_config *config = &kernel->own;
   const uint32_t m = config->swap ? workload->n : workload->m;
   const uint32_t n = config->swap ? workload->m : workload->n;
   tw_geometry_empty(kernel, geometry);
   geometry->launch_count = 1;
   if (m == 0 || n == 0 || workload->batches == 0) return TW_OK;
-  if (kernel->tile.minds_edges && config->planes == 1) balance_blocks(kernel, m, n, workload->batches, geometry);
-  const uint64_t matrix_blocks = tw_ceil_div(m, geometry->block_m) * tw_ceil_div(n, geometry->block_n);
+  if (kernel->tile.minds_edges && config->planes == 1)
+    balance_blocks(kernel, m, n, workload->batches, geometry);
+  const uint64_t matrix_blocks =
+      tw_ceil_div(m, geometry->block_m) * tw_ceil_div(n, geometry->block_n);
   if (matrix_blocks > TW_MAX_EXTENT / workload->batches) {
-    return TW_FAIL(error, TW_UNSUPPORTED, "stages of %u x %u cut the output into more than %u blocks; use larger ones",
+    return TW_FAIL(error, TW_UNSUPPORTED,
+                   "stages of %u x %u cut the output into more than %u blocks; use larger ones",
                    kernel->config.stage_m, kernel->config.stage_n, TW_MAX_EXTENT);
   }
   const uint64_t blocks = matrix_blocks * workload->batches;

@@ -13,18 +13,20 @@ static void write_matrix(tw_text *text, const char *name, const tw_matrix *matri
 }
 
 static void write_strides(tw_text *text, const char *name, tw_kernel_strides strides) {
-  tw_text_printf(text, "//          .%s = {%" PRIu64 ", %" PRIu64 ", %" PRIu64 ", %" PRIu64 "},\n", name,
-                 strides.offset, strides.pitch, strides.outer_stride, strides.inner_stride);
+  tw_text_printf(text, "//          .%s = {%" PRIu64 ", %" PRIu64 ", %" PRIu64 ", %" PRIu64 "},\n",
+                 name, strides.offset, strides.pitch, strides.outer_stride, strides.inner_stride);
 }
 
 static void write_sizes(tw_text *text, const tw_kernel_sizes *sizes) {
-  tw_text_printf(text,
-                 "//   0  problem sizes, by value: %zu bytes, declared under common/arguments below.\n"
-                 "//        {.m = %u, .n = %u, .k = %u, .outer_batches = %u, .inner_batches = %u,\n"
-                 "//          .block_m = %u, .block_n = %u, .whole_blocks = %u, .parts = %u, .part_k = %u,\n"
-                 "//          .reduce_ways = %u, .jobs = %u,\n",
-                 sizeof *sizes, sizes->m, sizes->n, sizes->k, sizes->outer_batches, sizes->inner_batches, sizes->block_m,
-                 sizes->block_n, sizes->whole_blocks, sizes->parts, sizes->part_k, sizes->reduce_ways, sizes->jobs);
+  tw_text_printf(
+      text,
+      "//   0  problem sizes, by value: %zu bytes, declared under common/arguments below.\n"
+      "//        {.m = %u, .n = %u, .k = %u, .outer_batches = %u, .inner_batches = %u,\n"
+      "//          .block_m = %u, .block_n = %u, .whole_blocks = %u, .parts = %u, .part_k = %u,\n"
+      "//          .reduce_ways = %u, .jobs = %u,\n",
+      sizeof *sizes, sizes->m, sizes->n, sizes->k, sizes->outer_batches, sizes->inner_batches,
+      sizes->block_m, sizes->block_n, sizes->whole_blocks, sizes->parts, sizes->part_k,
+      sizes->reduce_ways, sizes->jobs);
   write_strides(text, "lhs", sizes->lhs);
   write_strides(text, "rhs", sizes->rhs);
   write_strides(text, "c", sizes->c);
@@ -37,7 +39,8 @@ static void write_sizes(tw_text *text, const tw_kernel_sizes *sizes) {
   tw_text_printf(text, "//        }\n");
 }
 
-static void write_arguments(tw_text *text, const tw_kernel *kernel, const tw_geometry *geometry, const tw_problem *problem) {
+static void write_arguments(tw_text *text, const tw_kernel *kernel, const tw_geometry *geometry,
+                            const tw_problem *problem) {
   tw_arguments arguments;
   tw_kernel_sizes sizes;
   tw_problem multiplying = *problem;
@@ -57,43 +60,56 @@ static void write_arguments(tw_text *text, const tw_kernel *kernel, const tw_geo
                  "//   7  cl_mem workspace: %zu bytes, of any content\n"
                  "//   8  cl_mem bias\n"
                  "//   9 to 12  cl_mem lhs_scales, lhs_zero_points, rhs_scales, rhs_zero_points\n"
-                 "//   A buffer that is not in use is NULL. Offsets and strides are multiples of %u bytes for lhs,\n"
+                 "//   A buffer that is not in use is NULL. Offsets and strides are multiples of "
+                 "%u bytes for lhs,\n"
                  "//   %u for rhs, and %u for c and out.\n",
-                 tw_result_type(kernel), tw_result_type(kernel), swap ? "B, since the kernel computes C' = B' A'" : "A",
-                 swap ? "A" : "B", geometry->workspace_bytes, kernel->operands[TW_LHS].alignment,
+                 tw_result_type(kernel), tw_result_type(kernel),
+                 swap ? "B, since the kernel computes C' = B' A'" : "A", swap ? "A" : "B",
+                 geometry->workspace_bytes, kernel->operands[TW_LHS].alignment,
                  kernel->operands[TW_RHS].alignment, kernel->writer.alignment);
 }
 
 static void write_launches(tw_text *text, const tw_kernel *kernel, const tw_geometry *geometry) {
   for (size_t nth = 0; nth < geometry->launch_count; nth++) {
     const tw_launch *launch = &geometry->launches[nth];
-    tw_text_printf(text, "// Launch: %s, global size %zu x %zu, local size %zu x %zu\n", launch->kernel_name,
-                   launch->global_size[0], launch->global_size[1], launch->local_size[0], launch->local_size[1]);
+    tw_text_printf(text, "// Launch: %s, global size %zu x %zu, local size %zu x %zu\n",
+                   launch->kernel_name, launch->global_size[0], launch->global_size[1],
+                   launch->local_size[0], launch->local_size[1]);
   }
   tw_text_printf(text,
-                 "//   For other sizes: parts = 1, jobs = whole_blocks = batches * ceil(m / block_m) * ceil(n / block_n),\n"
+                 "//   For other sizes: parts = 1, jobs = whole_blocks = batches * ceil(m / "
+                 "block_m) * ceil(n / block_n),\n"
                  "//   and matmul alone, in ceil(jobs / %u) work-groups%s.\n",
                  kernel->own.teams, kernel->own.persistent ? " or fewer" : "");
   if (tw_kernel_uses_tensor_maps(kernel))
     tw_text_printf(text, "//   Each work-group then needs 384 bytes of the workspace.\n");
 }
 
-void tw_write_header(tw_text *text, const tw_kernel *kernel, const tw_source *source, const tw_geometry *geometry, const tw_problem *problem) {
+void tw_write_header(tw_text *text, const tw_kernel *kernel, const tw_source *source,
+                     const tw_geometry *geometry, const tw_problem *problem) {
   char config[TW_CONFIG_TEXT_CAPACITY];
   tw_config_format(&kernel->config, config);
   const XXH128_hash_t hash = XXH3_128bits(source->text, source->length);
-  tw_text_printf(text, "// Generated by Tilewright %s\n// Problem: %zu x %zu x %zu", tw_version(), problem->m, problem->n, problem->k);
+  tw_text_printf(text, "// Generated by Tilewright %s\n// Problem: %zu x %zu x %zu", tw_version(),
+                 problem->m, problem->n, problem->k);
   write_matrix(text, "A", &problem->a);
   write_matrix(text, "B", &problem->b);
   write_matrix(text, "C", &problem->d);
-  tw_text_printf(text, "\n// Config: %s\n// Hash: %016" PRIx64 "%016" PRIx64 " (XXH3-128 of the text after this comment)\n//\n"
-                 "// Build options: %s\n", config, (uint64_t)hash.high64, (uint64_t)hash.low64, source->options);
+  tw_text_printf(text,
+                 "\n// Config: %s\n// Hash: %016" PRIx64 "%016" PRIx64
+                 " (XXH3-128 of the text after this comment)\n//\n"
+                 "// Build options: %s\n",
+                 config, (uint64_t)hash.high64, (uint64_t)hash.low64, source->options);
   if (source->needs_retarget) {
-    tw_text_printf(text,
-                   "// Retarget before use: no build option selects sm_90a, so its instructions are PTX comments.\n"
-                   "//   Fetch the built binary, which is PTX. Change \".target sm_90\" to \".target sm_90a\", remove every\n"
-                   "//   \"//sm_90a \", and if it has setmaxnreg add the line \".minnctapersm 1\" after each \".reqntid\".\n"
-                   "//   Load that with clCreateProgramWithBinary, and build it with the same options.\n");
+    tw_text_printf(
+        text,
+        "// Retarget before use: no build option selects sm_90a, so its instructions are PTX "
+        "comments.\n"
+        "//   Fetch the built binary, which is PTX. Change \".target sm_90\" to \".target "
+        "sm_90a\", remove every\n"
+        "//   \"//sm_90a \", and if it has setmaxnreg add the line \".minnctapersm 1\" after each "
+        "\".reqntid\".\n"
+        "//   Load that with clCreateProgramWithBinary, and build it with the same options.\n");
   }
   write_launches(text, kernel, geometry);
   write_arguments(text, kernel, geometry, problem);

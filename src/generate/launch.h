@@ -17,7 +17,7 @@ typedef struct tw_geometry {
   // The second, if any, must wait for the first. Both take the same arguments.
   tw_launch launches[TW_MAX_LAUNCHES];
   size_t launch_count;
-  size_t workspace_bytes;  // needs no clearing
+  size_t workspace_bytes;     // needs no clearing
   uint32_t block_m, block_n;  // in the kernel's own terms
   uint32_t whole_blocks;      // those that are not split along k
   uint32_t parts, part_k;     // of each of the others

@@ -34,5 +34,6 @@ tw_status tw_retarget_ptx(const char *ptx, size_t length, tw_text *retargeted, t
   }
   if (retargeted->failed) return TW_NO_MEMORY(error);
   if (found_target) return TW_OK;
-  return TW_FAIL(error, TW_COMPILE_FAILED, "the driver's binary is not PTX for sm_90, so it cannot be retargeted");
+  return TW_FAIL(error, TW_COMPILE_FAILED,
+                 "the driver's binary is not PTX for sm_90, so it cannot be retargeted");
 }

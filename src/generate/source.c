@@ -15,7 +15,9 @@ static const tw_rename SIDES[2][3] = {
     {{"operand", "rhs"}, {"OPERAND", "RHS"}},
 };
 
-static void emit(tw_text *text, const char *slot, const char *variant) { tw_emit_fragment(text, slot, variant, NULL); }
+static void emit(tw_text *text, const char *slot, const char *variant) {
+  tw_emit_fragment(text, slot, variant, NULL);
+}
 
 static bool needs_retarget(const tw_kernel *kernel) {
   return kernel->features & TW_FEATURE_WGMMA || tw_kernel_uses_tensor_maps(kernel);
@@ -61,11 +63,15 @@ static void emit_index_functions(tw_text *text, const tw_kernel *kernel) {
 }
 
 static void emit_operand(tw_text *text, const tw_operand *operand) {
-  static const char *const FETCHES[] = {
-      [TW_KIND_FLOAT] = "elements", [TW_KIND_INTEGER] = "elements", [TW_KIND_SUB_BYTE] = "sub_byte", [TW_KIND_BLOCK] = "blocks"};
-  static const char *const TRANSFERS[] = {
-      [TW_TRANSFER_REGISTERS] = "registers", [TW_TRANSFER_COPY] = "copy", [TW_TRANSFER_GROUP_COPY] = "cooperative",
-      [TW_TRANSFER_CP_ASYNC] = "cp_async", [TW_TRANSFER_TMA] = "tma"};
+  static const char *const FETCHES[] = {[TW_KIND_FLOAT] = "elements",
+                                        [TW_KIND_INTEGER] = "elements",
+                                        [TW_KIND_SUB_BYTE] = "sub_byte",
+                                        [TW_KIND_BLOCK] = "blocks"};
+  static const char *const TRANSFERS[] = {[TW_TRANSFER_REGISTERS] = "registers",
+                                          [TW_TRANSFER_COPY] = "copy",
+                                          [TW_TRANSFER_GROUP_COPY] = "cooperative",
+                                          [TW_TRANSFER_CP_ASYNC] = "cp_async",
+                                          [TW_TRANSFER_TMA] = "tma"};
   const tw_rename *side = SIDES[operand->side];
   tw_emit_fragment(text, "view", "operand", side);
   if (operand->transfer <= TW_TRANSFER_COPY) {
@@ -79,8 +85,10 @@ static void emit_operand(tw_text *text, const tw_operand *operand) {
   tw_emit_fragment(text, "reader", "stage", side);
   tw_emit_fragment(text, "reader", operand->packed_dtype ? "packed" : "elements", side);
   if (operand->transfer <= TW_TRANSFER_COPY) tw_emit_fragment(text, "transfer", "store", side);
-  if (tw_moves_lines(operand)) tw_emit_fragment(text, "transfer", TRANSFERS[operand->transfer], side);
-  tw_emit_fragment(text, "loader", tw_moves_lines(operand) ? "lines" : TRANSFERS[operand->transfer], side);
+  if (tw_moves_lines(operand))
+    tw_emit_fragment(text, "transfer", TRANSFERS[operand->transfer], side);
+  tw_emit_fragment(text, "loader", tw_moves_lines(operand) ? "lines" : TRANSFERS[operand->transfer],
+                   side);
   tw_emit_fragment(text, "reader", "staged", side);
 }
 
@@ -90,7 +98,9 @@ static void emit_matrix_tile(tw_text *text, const tw_kernel *kernel) {
   (void)snprintf(part, sizeof part, "%s_layout", name);
   emit(text, "tile", part);
   for (int side = 0; side < 2; side++)
-    tw_emit_fragment(text, "tile", kernel->operands[side].uses_ldmatrix ? "ldmatrix" : "matrix_words", SIDES[side]);
+    tw_emit_fragment(text, "tile",
+                     kernel->operands[side].uses_ldmatrix ? "ldmatrix" : "matrix_words",
+                     SIDES[side]);
   (void)snprintf(part, sizeof part, "%s_holders", name);
   emit(text, "tile", kernel->own.emulate ? part : name);
   if (kernel->own.emulate) emit(text, "tile", "matrix_emulated");
@@ -101,8 +111,10 @@ static void emit_matrix_tile(tw_text *text, const tw_kernel *kernel) {
 static void emit_tile(tw_text *text, const tw_kernel *kernel) {
   const tw_config *config = &kernel->own;
   for (int side = 0; side < 2; side++) {
-    if (config->tile == TW_TILE_WGMMA) tw_emit_fragment(text, "tile", "wgmma_descriptor", SIDES[side]);
-    else if (!kernel->operands[side].uses_ldmatrix) tw_emit_fragment(text, "reader", "run", SIDES[side]);
+    if (config->tile == TW_TILE_WGMMA)
+      tw_emit_fragment(text, "tile", "wgmma_descriptor", SIDES[side]);
+    else if (!kernel->operands[side].uses_ldmatrix)
+      tw_emit_fragment(text, "reader", "run", SIDES[side]);
   }
   emit(text, "tile", "partition");
   switch (config->tile) {
@@ -111,8 +123,10 @@ static void emit_tile(tw_text *text, const tw_kernel *kernel) {
       emit(text, "tile", kernel->tile.minds_edges ? "register_deep" : "register");
       break;
     case TW_TILE_VECMAT:
-      emit(text, "plane", kernel->tile.exchange_bytes || config->lanes_n == config->plane_dim ? "sum_local"
-                          : config->plane == TW_PLANE_NVIDIA ? "sum_nvidia" : "sum_sub_group");
+      emit(text, "plane",
+           kernel->tile.exchange_bytes || config->lanes_n == config->plane_dim ? "sum_local"
+           : config->plane == TW_PLANE_NVIDIA                                  ? "sum_nvidia"
+                                                                               : "sum_sub_group");
       emit(text, "tile", "vecmat");
       break;
     case TW_TILE_WGMMA:
@@ -126,7 +140,8 @@ static void emit_tile(tw_text *text, const tw_kernel *kernel) {
 
 static void emit_writer(tw_text *text, const tw_kernel *kernel) {
   static const char *const ACTIVATIONS[] = {"none", "relu", "gelu", "gelu_tanh", "silu"};
-  static const tw_rename INPUTS[2][3] = {{{"operand", "c"}, {"OPERAND", "C"}}, {{"operand", "bias"}, {"OPERAND", "BIAS"}}};
+  static const tw_rename INPUTS[2][3] = {{{"operand", "c"}, {"OPERAND", "C"}},
+                                         {{"operand", "bias"}, {"OPERAND", "BIAS"}}};
   emit(text, "writer", "output");
   tw_emit_fragment(text, "writer", "input", INPUTS[0]);
   tw_emit_fragment(text, "writer", "input", INPUTS[1]);
@@ -147,20 +162,24 @@ static void emit_pipeline(tw_text *text, const tw_kernel *kernel) {
     emit(text, "pipeline", is_ring ? "ring" : tw_pipeline_name(pipeline));
     emit(text, "pipeline", "each_job");
   }
-  if (tw_kernel_uses_gates(kernel) || tw_kernel_uses_tensor_maps(kernel)) emit(text, "ptx", "prepare");
+  if (tw_kernel_uses_gates(kernel) || tw_kernel_uses_tensor_maps(kernel))
+    emit(text, "ptx", "prepare");
 }
 
 static void write_options(const tw_kernel *kernel, tw_source *source) {
   const char *retarget = source->needs_retarget ? " -DTW_WILL_RETARGET" : "";
-  // NVIDIA's compiler takes all the registers that one work-group may have, unless it is told not to.
+  // NVIDIA's compiler takes all the registers that one work-group may have, unless it is told not
+  // to.
   const uint32_t registers = 65536 / (kernel->units * kernel->own.occupancy) / 8 * 8;
   if (kernel->own.plane == TW_PLANE_NVIDIA && kernel->own.occupancy > 1 && registers < 255)
-    (void)snprintf(source->options, sizeof source->options, "-cl-std=CL1.2%s -cl-nv-maxrregcount=%u", retarget, TW_MAX(registers, 32));
+    (void)snprintf(source->options, sizeof source->options,
+                   "-cl-std=CL1.2%s -cl-nv-maxrregcount=%u", retarget, TW_MAX(registers, 32));
   else
     (void)snprintf(source->options, sizeof source->options, "-cl-std=CL1.2%s", retarget);
 }
 
-tw_status tw_source_generate(const tw_kernel *kernel, const char *epilogue_source, tw_source *source, tw_error *error) {
+tw_status tw_source_generate(const tw_kernel *kernel, const char *epilogue_source,
+                             tw_source *source, tw_error *error) {
   tw_config config = kernel->config;
   config.split_k = TW_MIN(config.split_k, 1);
   char config_text[TW_CONFIG_TEXT_CAPACITY];
@@ -186,7 +205,8 @@ tw_status tw_source_generate(const tw_kernel *kernel, const char *epilogue_sourc
     free(text.data);
     return TW_NO_MEMORY(error);
   }
-  *source = (tw_source){.text = text.data, .length = text.length, .needs_retarget = needs_retarget(kernel)};
+  *source = (tw_source){
+      .text = text.data, .length = text.length, .needs_retarget = needs_retarget(kernel)};
   write_options(kernel, source);
   return TW_OK;
 }

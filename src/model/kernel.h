@@ -82,8 +82,8 @@ typedef struct tw_kernel {
   tw_operand operands[2];
   tw_tile_plan tile;
   tw_writer_plan writer;
-  bool roles_use_gates;  // a specialized pipeline with mbarriers
-  bool looks_ahead;      // fragments load a step before they are multiplied
+  bool roles_use_gates;                         // a specialized pipeline with mbarriers
+  bool looks_ahead;                             // fragments load a step before they are multiplied
   uint32_t load_registers, multiply_registers;  // where the roles trade them; else 0
 
   uint32_t features;  // the tw_feature bits that it needs

@@ -39,11 +39,12 @@ uint32_t tw_loader_max_round_plane_count(tw_loader loader, const tw_stage_memory
 }
 
 // Every message starts with the key that it is about.
-#define REQUIRE(condition, format, ...)                                       \
-  TW_REQUIRE(condition, "%s.loader=%s: " format, operand->name,               \
+#define REQUIRE(condition, format, ...)                         \
+  TW_REQUIRE(condition, "%s.loader=%s: " format, operand->name, \
              tw_loader_name(operand->config.loader), ##__VA_ARGS__)
 
-static tw_status validate_boxes(const tw_kernel *kernel, const tw_operand *operand, tw_error *error) {
+static tw_status validate_boxes(const tw_kernel *kernel, const tw_operand *operand,
+                                tw_error *error) {
   const tw_operand_config *config = &operand->config;
   REQUIRE(config->tiling == TW_TILING_TMA || config->tiling == TW_TILING_STRIDED,
           "a box fills a run of whole slices; use tiling=tma or strided");
@@ -57,14 +58,16 @@ static tw_status validate_boxes(const tw_kernel *kernel, const tw_operand *opera
           MAX_BOX_EXTENT);
   REQUIRE(config->swizzle ? bytes == 16U << config->swizzle : bytes % 16 == 0,
           "a box's slices have %u bytes; they must be as long as the swizzle, or with none a "
-          "multiple of 16", bytes);
+          "multiple of 16",
+          bytes);
   const uint32_t alignment = (uint32_t)BOX_ALIGNMENT << config->swizzle;
   REQUIRE(slices * bytes % alignment == 0, "a box of %u bytes is not a multiple of %u",
           slices * bytes, alignment);
   return TW_OK;
 }
 
-static tw_status validate_lines(const tw_kernel *kernel, const tw_operand *operand, tw_error *error) {
+static tw_status validate_lines(const tw_kernel *kernel, const tw_operand *operand,
+                                tw_error *error) {
   const tw_stage_memory_config *stage = &operand->stage;
   const tw_walk walk = LOADERS[operand->config.loader].walk;
   const uint32_t planes = kernel->own.load_planes ? kernel->own.load_planes : kernel->own.planes;
@@ -79,7 +82,8 @@ static tw_status validate_lines(const tw_kernel *kernel, const tw_operand *opera
   const uint32_t tiles = tw_tiles_per_stage(stage);
   REQUIRE(walk != TW_WALK_TILEWISE || tiles % planes == 0,
           "%u planes do not divide the stage's %u tiles; use a number of planes that does, or a "
-          "cyclic loader", planes, tiles);
+          "cyclic loader",
+          planes, tiles);
   REQUIRE(walk != TW_WALK_ORDERED || operand->config.tiling == TW_TILING_ORDERED,
           "a plane's own tiles are contiguous only with tiling=ordered");
   REQUIRE(walk != TW_WALK_ORDERED || kernel->tile.partition_planes == 1,
@@ -119,13 +123,17 @@ tw_status tw_loader_validate_with_problem(const tw_operand *operand, tw_error *e
   const bool moves_slices = loader->walk == TW_WALK_NONE || loader->walk == TW_WALK_SLICES ||
                             loader->walk == TW_WALK_BOXES;
   if (config->stage_layout != operand->global.layout) {
-    REQUIRE(!moves_slices, "it keeps the layout of global memory; leave stage_layout unpinned, or use a sync loader");
+    REQUIRE(
+        !moves_slices,
+        "it keeps the layout of global memory; leave stage_layout unpinned, or use a sync loader");
     REQUIRE(!loader->is_async || config->vector_size == 1,
             "a plain copy transposes only single elements; use vector_size=1, or a sync loader");
   }
-  REQUIRE(!loader->is_async || (config->stage_dtype == operand->global.dtype && !tw_is_scaled(&operand->global)),
+  REQUIRE(!loader->is_async ||
+              (config->stage_dtype == operand->global.dtype && !tw_is_scaled(&operand->global)),
           "a plain copy cannot turn %s%s into %s; use a sync loader",
-          tw_is_scaled(&operand->global) ? "scaled " : "", tw_dtype_info_of(operand->global.dtype)->name,
+          tw_is_scaled(&operand->global) ? "scaled " : "",
+          tw_dtype_info_of(operand->global.dtype)->name,
           tw_dtype_info_of(config->stage_dtype)->name);
   REQUIRE(loader->walk != TW_WALK_BOXES || operand->global.alignment >= 16,
           "the copy engine needs offset, ld and batch strides in multiples of 16 bytes, not %u",

@@ -78,7 +78,8 @@ static inline bool tw_is_scaled(const tw_operand_class *operand) {
 }
 
 static inline bool tw_stays_packed(const tw_operand_class *operand, uint32_t loader) {
-  return tw_dtype_info_of(operand->dtype)->kind == TW_KIND_BLOCK && tw_loader_info_of(loader)->is_async;
+  return tw_dtype_info_of(operand->dtype)->kind == TW_KIND_BLOCK &&
+         tw_loader_info_of(loader)->is_async;
 }
 
 static inline bool tw_is_quantised(const tw_operand_class *operand) {

@@ -15,8 +15,10 @@ const tw_tiling_info *tw_tiling_info_of(uint32_t tiling) { return &TILINGS[tilin
 stage_shape tw_stage_shape(const tw_stage_memory_config *stage, uint32_t tiling, uint32_t padding) {
   const bool is_one_tile = tiling == TW_TILING_STRIDED;
   return (stage_shape){
-      .tile_rows = is_one_tile ? tw_elements_per_stage_along_row(stage) : stage->elements_per_tile_along_row,
-      .tile_cols = is_one_tile ? tw_elements_per_stage_along_col(stage) : stage->elements_per_tile_along_col,
+      .tile_rows =
+          is_one_tile ? tw_elements_per_stage_along_row(stage) : stage->elements_per_tile_along_row,
+      .tile_cols =
+          is_one_tile ? tw_elements_per_stage_along_col(stage) : stage->elements_per_tile_along_col,
       .rows = is_one_tile ? 1 : tw_tiles_per_stage_along_row(stage),
       .cols = is_one_tile ? 1 : tw_tiles_per_stage_along_col(stage),
       .col_major = stage->matrix_layout == TW_COL_MAJOR,
@@ -54,7 +56,8 @@ tw_walk_plan tw_walk_plan_of(const tw_kernel *kernel, const tw_operand *operand)
 
 bool tw_find_line(const tw_walk_plan *walk, uint32_t unit, uint32_t task, place *line) {
   const walk_step step = walk->step(walk->shape, unit, task);
-  *line = line_place(walk->shape, TILINGS[walk->order].to_row_col(walk->shape.stage, step.tile), step.line);
+  *line = line_place(walk->shape, TILINGS[walk->order].to_row_col(walk->shape.stage, step.tile),
+                     step.line);
   return step.exists;
 }
 

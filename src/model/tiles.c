@@ -27,9 +27,10 @@ static tw_status derive_deep(tw_kernel *kernel, tw_error *error) {
   tile->sum_run = widest_vector_in(config->tile_n);
   if (rhs->config.vector_size > 1) tile->sum_run = TW_MIN(tile->sum_run, rhs->config.vector_size);
   tile->patch_runs = config->tile_m * config->tile_n / tile->sum_run;
-  TW_REQUIRE(tile->patch_runs <= 128,
-             "tile=register: a %u x %u tile is %u vectors of sums, more than 128; use a smaller one",
-             config->tile_m, config->tile_n, tile->patch_runs);
+  TW_REQUIRE(
+      tile->patch_runs <= 128,
+      "tile=register: a %u x %u tile is %u vectors of sums, more than 128; use a smaller one",
+      config->tile_m, config->tile_n, tile->patch_runs);
   tile->steps = 1;
   tile->minds_edges = true;
   read_runs(&kernel->operands[TW_LHS], 1, false, config->tile_m, 1);
@@ -46,18 +47,19 @@ static tw_status derive_register(tw_kernel *kernel, tw_error *error) {
   if (config->plane_dim == 1) return derive_deep(kernel, error);
   const uint32_t rows = config->tile_m / config->lanes_m;
   const uint32_t cols = config->tile_n / config->lanes_n;
-  TW_REQUIRE(rows * config->lanes_m == config->tile_m && cols * config->lanes_n == config->tile_n &&
-                 is_vector_width(rows) && is_vector_width(cols),
-             "tile=register: %u x %u lanes cannot share a %u x %u tile; each takes 1, 2, 4, 8 or 16 "
-             "rows and columns",
-             kernel->config.lanes_m, kernel->config.lanes_n, kernel->config.tile_m,
-             kernel->config.tile_n);
+  TW_REQUIRE(
+      rows * config->lanes_m == config->tile_m && cols * config->lanes_n == config->tile_n &&
+          is_vector_width(rows) && is_vector_width(cols),
+      "tile=register: %u x %u lanes cannot share a %u x %u tile; each takes 1, 2, 4, 8 or 16 "
+      "rows and columns",
+      kernel->config.lanes_m, kernel->config.lanes_n, kernel->config.tile_m, kernel->config.tile_n);
   tile->steps = config->stage_k;
   tile->sum_run = cols;
   tile->patch_runs = rows;
   tile->holds_fragments = true;
-  tile->fragment_bytes = (tile->partition_m / config->lanes_m + tile->partition_n / config->lanes_n) *
-                         tw_element_bytes(kernel->sum_dtype);
+  tile->fragment_bytes =
+      (tile->partition_m / config->lanes_m + tile->partition_n / config->lanes_n) *
+      tw_element_bytes(kernel->sum_dtype);
   read_runs(&kernel->operands[TW_LHS], rows, false, rows, config->stage_k);
   read_runs(&kernel->operands[TW_RHS], cols, false, cols, config->stage_k);
   return TW_OK;
@@ -91,8 +93,8 @@ static tw_status derive_vecmat(tw_kernel *kernel, tw_error *error) {
   const bool sums_in_registers = config->plane == TW_PLANE_NVIDIA || lanes_k == 1 ||
                                  (config->plane == TW_PLANE_SUB_GROUP && config->lanes_n == 1);
   if (!sums_in_registers) {
-    tile->exchange_bytes = config->planes * config->plane_dim * tile->unit_sums *
-                           tw_element_bytes(kernel->sum_dtype);
+    tile->exchange_bytes =
+        config->planes * config->plane_dim * tile->unit_sums * tw_element_bytes(kernel->sum_dtype);
   }
   read_runs(&kernel->operands[TW_LHS], run, true, config->tile_m, depth);
   read_runs(rhs, along_k ? run : cols, along_k, cols, depth);
@@ -114,7 +116,8 @@ static tw_status derive_matrix_types(tw_kernel *kernel, uint32_t dtypes, tw_erro
   const tw_precision precision = kernel->signature.precision;
   TW_REQUIRE(lhs != TW_F32 || precision != TW_PRECISION_FULL,
              "tile=%s multiplies f32 in fewer bits; ask for the precision tf32 or tf32x3, or use "
-             "tile=register", name);
+             "tile=register",
+             name);
   kernel->tile.rounds_to_tf32 = lhs == TW_F32 && precision == TW_PRECISION_TF32;
   kernel->tile.splits_to_tf32 = lhs == TW_F32 && precision == TW_PRECISION_TF32X3;
   kernel->tile.promotes_sums = is_fp8 || kernel->tile.splits_to_tf32;
@@ -166,14 +169,18 @@ static tw_status shape_wgmma_stage(tw_operand *operand, tw_error *error) {
              "tile=wgmma needs %s.swizzle of 32, 64 or 128, and no padding", operand->name);
   TW_REQUIRE(bytes == 2 || stage_runs_along_k(operand),
              "%s.stage_layout: tile=wgmma transposes only 16-bit types; let a sync loader lay the "
-             "stage along k", operand->name);
+             "stage along k",
+             operand->name);
   tw_stage_memory_config *stage = &operand->stage;
   const bool col_major = stage->matrix_layout == TW_COL_MAJOR;
-  uint32_t *length = col_major ? &stage->elements_per_tile_along_row : &stage->elements_per_tile_along_col;
-  uint32_t *tiles = col_major ? &stage->tiles_per_partition_along_row : &stage->tiles_per_partition_along_col;
+  uint32_t *length =
+      col_major ? &stage->elements_per_tile_along_row : &stage->elements_per_tile_along_col;
+  uint32_t *tiles =
+      col_major ? &stage->tiles_per_partition_along_row : &stage->tiles_per_partition_along_col;
   const uint32_t box = (16U << operand->config.swizzle) / bytes;
   const uint32_t extent = stage_runs_along_k(operand) ? *length * *tiles : *length;
-  TW_REQUIRE(extent % box == 0, "%s.swizzle=%u: tile=wgmma reads slices of %u elements, which do not divide %u",
+  TW_REQUIRE(extent % box == 0,
+             "%s.swizzle=%u: tile=wgmma reads slices of %u elements, which do not divide %u",
              operand->name, box * bytes, box, extent);
   *tiles = *length * *tiles / box;
   *length = box;
@@ -213,10 +220,14 @@ static const struct {
   uint32_t partition_planes;
   bool has_lanes;  // else the instruction fixes which lane holds what
 } TILES[TW_TILE_COUNT] = {
-    [TW_TILE_REGISTER] = {derive_register, 1, true}, [TW_TILE_VECMAT] = {derive_vecmat, 1, true},
-    [TW_TILE_MMA] = {derive_matrix, 1, false},       [TW_TILE_WGMMA] = {derive_wgmma, 4, false},
-    [TW_TILE_MFMA] = {derive_matrix, 1, false},      [TW_TILE_WMMA] = {derive_matrix, 1, false},
-    [TW_TILE_DPAS] = {derive_matrix, 1, false},      [TW_TILE_WMMA_RDNA4] = {derive_matrix, 1, false},
+    [TW_TILE_REGISTER] = {derive_register, 1, true},
+    [TW_TILE_VECMAT] = {derive_vecmat, 1, true},
+    [TW_TILE_MMA] = {derive_matrix, 1, false},
+    [TW_TILE_WGMMA] = {derive_wgmma, 4, false},
+    [TW_TILE_MFMA] = {derive_matrix, 1, false},
+    [TW_TILE_WMMA] = {derive_matrix, 1, false},
+    [TW_TILE_DPAS] = {derive_matrix, 1, false},
+    [TW_TILE_WMMA_RDNA4] = {derive_matrix, 1, false},
 };
 
 static void shape_stage(tw_kernel *kernel, tw_side side) {
@@ -228,8 +239,10 @@ static void shape_stage(tw_kernel *kernel, tw_side side) {
       .num_planes = config->planes,
       .elements_per_tile_along_row = is_lhs ? config->tile_m : config->tile_k,
       .elements_per_tile_along_col = is_lhs ? config->tile_k : config->tile_n,
-      .tiles_per_partition_along_row = is_lhs ? kernel->tile.partition_m / config->tile_m : deep_tiles,
-      .tiles_per_partition_along_col = is_lhs ? deep_tiles : kernel->tile.partition_n / config->tile_n,
+      .tiles_per_partition_along_row =
+          is_lhs ? kernel->tile.partition_m / config->tile_m : deep_tiles,
+      .tiles_per_partition_along_col =
+          is_lhs ? deep_tiles : kernel->tile.partition_n / config->tile_n,
       .partitions_per_stage_along_row = is_lhs ? config->partitions_m : 1,
       .partitions_per_stage_along_col = is_lhs ? 1 : config->partitions_n,
       .vector_size = operand->config.vector_size,
@@ -274,19 +287,23 @@ tw_status tw_derive_tile(tw_kernel *kernel, tw_error *error) {
   shape_stage(kernel, TW_LHS);
   shape_stage(kernel, TW_RHS);
   if (TILES[config->tile].has_lanes) {
-    TW_REQUIRE(!config->emulate, "emulate=on: tile=%s is portable code already", tw_tile_name(config->tile));
+    TW_REQUIRE(!config->emulate, "emulate=on: tile=%s is portable code already",
+               tw_tile_name(config->tile));
   } else {
     TW_REQUIRE(config->lanes_m == 1 && config->lanes_n == 1,
-               "tile=%s fixes which lane holds what; leave lanes_m and lanes_n at 1", tw_tile_name(config->tile));
+               "tile=%s fixes which lane holds what; leave lanes_m and lanes_n at 1",
+               tw_tile_name(config->tile));
   }
   TW_TRY(TILES[config->tile].derive(kernel, error));
   if (tile->minds_edges) return TW_OK;
   TW_REQUIRE(tile->unit_sums <= MAX_UNIT_SUMS,
-             "a stage of %u x %u gives each unit %u sums, more than %d; use more planes or a smaller stage",
+             "a stage of %u x %u gives each unit %u sums, more than %d; use more planes or a "
+             "smaller stage",
              kernel->config.stage_m, kernel->config.stage_n, tile->unit_sums, MAX_UNIT_SUMS);
   const uint32_t depth = config->tile == TW_TILE_VECMAT
                              ? config->stage_k * config->lanes_n / config->plane_dim
-                         : config->tile == TW_TILE_WGMMA ? 1 : tile->steps;
+                         : config->tile == TW_TILE_WGMMA ? 1
+                                                         : tile->steps;
   TW_REQUIRE(depth * tile->unit_sums <= MAX_UNROLLED_MULTIPLIES,
              "stage_k=%u unrolls into %u multiplies, more than %d; use a shallower stage",
              config->stage_k, depth * tile->unit_sums, MAX_UNROLLED_MULTIPLIES);

@@ -16,8 +16,10 @@ tw_dtype tw_matrix_dtype(const tw_signature *signature, uint32_t tile, const tw_
   if (is_half(rhs->dtype) && !tw_is_scaled(rhs) && yields_to_half(lhs)) return rhs->dtype;
   if (tw_is_quantised(lhs) || tw_is_quantised(rhs)) return TW_DTYPE_DEFAULT;
   if (is_fp8(lhs->dtype) && is_fp8(rhs->dtype)) {
-    const bool has_fp8 = tile == TW_TILE_WGMMA ||
-                         (tile == TW_TILE_MMA && (profile->features & (TW_FEATURE_MMA | TW_FEATURE_MMA_FP8)) != TW_FEATURE_MMA);
+    const bool has_fp8 =
+        tile == TW_TILE_WGMMA ||
+        (tile == TW_TILE_MMA &&
+         (profile->features & (TW_FEATURE_MMA | TW_FEATURE_MMA_FP8)) != TW_FEATURE_MMA);
     return has_fp8 ? lhs->dtype : TW_F16;
   }
   const bool is_full_f32 = lhs->dtype == TW_F32 && signature->precision == TW_PRECISION_FULL;
@@ -25,18 +27,21 @@ tw_dtype tw_matrix_dtype(const tw_signature *signature, uint32_t tile, const tw_
 }
 
 static const tw_loader_info *pinned_loader(const tw_draft *draft, int side) {
-  return PINNED(operands[side].loader) ? tw_loader_info_of(draft->config.operands[side].loader) : NULL;
+  return PINNED(operands[side].loader) ? tw_loader_info_of(draft->config.operands[side].loader)
+                                       : NULL;
 }
 
 static bool pins_ask_for_stage(const tw_draft *draft, int side) {
   const tw_operand_config *operand = &draft->config.operands[side];
   if (PINNED(operands[side].loader)) return operand->loader != TW_LOADER_DIRECT;
   return PINNED(operands[side].tiling) || operand->swizzle || operand->padding ||
-         (PINNED(operands[side].stage_layout) && operand->stage_layout != draft->signature->operands[side].layout);
+         (PINNED(operands[side].stage_layout) &&
+          operand->stage_layout != draft->signature->operands[side].layout);
 }
 
 static bool is_staged(const tw_draft *draft, int side) {
-  return pins_ask_for_stage(draft, side) || (!PINNED(operands[side].loader) && draft->seed->feeds[side] != TW_FEED_DIRECT);
+  return pins_ask_for_stage(draft, side) ||
+         (!PINNED(operands[side].loader) && draft->seed->feeds[side] != TW_FEED_DIRECT);
 }
 
 static uint32_t pipeline_for(const tw_draft *draft) {
@@ -47,15 +52,22 @@ static uint32_t pipeline_for(const tw_draft *draft) {
     const tw_loader_info *loader = pinned_loader(draft, side);
     if (loader && loader->walk != TW_WALK_NONE) *(loader->is_partial ? &partial : &full) = true;
   }
-  const bool is_ordered = PINNED(operands[TW_LHS].loader) && config->operands[TW_LHS].loader == TW_LOADER_SYNC_FULL_ORDERED;
-  if (is_ordered && (partial || (PINNED(stages) ? config->stages == 2 : !pins_ask_for_stage(draft, TW_RHS) || !PINNED(operands[TW_RHS].loader))))
+  const bool is_ordered = PINNED(operands[TW_LHS].loader) &&
+                          config->operands[TW_LHS].loader == TW_LOADER_SYNC_FULL_ORDERED;
+  if (is_ordered && (partial || (PINNED(stages) ? config->stages == 2
+                                                : !pins_ask_for_stage(draft, TW_RHS) ||
+                                                      !PINNED(operands[TW_RHS].loader))))
     return TW_PIPELINE_ORDERED;
   if (config->load_planes) return TW_PIPELINE_SPECIALIZED;
   // Only asynchronous copies can be more than one stage ahead.
   const bool runs_ahead = draft->profile->features & TW_FEATURE_CP_ASYNC;
   const uint32_t wanted = TW_MIN(draft->seed->stages, runs_ahead ? 16 : 2);
-  const uint32_t stages = PINNED(stages) ? config->stages : full ? 1 : TW_MAX(wanted, partial ? 2 : 1);
-  if (stages == 1) return is_staged(draft, TW_LHS) || is_staged(draft, TW_RHS) ? TW_PIPELINE_SIMPLE : TW_PIPELINE_NAIVE;
+  const uint32_t stages = PINNED(stages) ? config->stages
+                          : full         ? 1
+                                         : TW_MAX(wanted, partial ? 2 : 1);
+  if (stages == 1)
+    return is_staged(draft, TW_LHS) || is_staged(draft, TW_RHS) ? TW_PIPELINE_SIMPLE
+                                                                : TW_PIPELINE_NAIVE;
   if (draft->seed->load_planes && !PINNED(load_planes)) return TW_PIPELINE_SPECIALIZED;
   return stages == 2 ? TW_PIPELINE_DOUBLE : TW_PIPELINE_MULTISTAGE;
 }
@@ -75,7 +87,8 @@ static uint32_t stages_for(const tw_draft *draft) {
 static tw_dtype multiplied_dtype(const tw_draft *draft, int side) {
   const tw_dtype own = draft->signature->operands[side].dtype;
   if (draft->config.tile < TW_TILE_MMA) return tw_sum_dtype(draft->signature);
-  if (PINNED(operands[!side].stage_dtype) && !is_fp8(own)) return draft->config.operands[!side].stage_dtype;
+  if (PINNED(operands[!side].stage_dtype) && !is_fp8(own))
+    return draft->config.operands[!side].stage_dtype;
   const tw_dtype dtype = tw_matrix_dtype(draft->signature, draft->config.tile, draft->profile);
   if (!dtype) return tw_is_quantised(&draft->signature->operands[side]) ? TW_F32 : own;
   return is_fp8(dtype) ? own : dtype;
@@ -99,27 +112,36 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
   tw_feed feed = draft->seed->feeds[side];
   if (draft->config.pipeline == TW_PIPELINE_NAIVE) return TW_FEED_DIRECT;
   if (feed == TW_FEED_DIRECT) {
-    const bool other_is_direct = PINNED(operands[!side].loader) ? !pins_ask_for_stage(draft, !side) : false;
+    const bool other_is_direct =
+        PINNED(operands[!side].loader) ? !pins_ask_for_stage(draft, !side) : false;
     const bool someone_must_load = other_is_direct || (!is_staged(draft, !side) && side == TW_RHS);
     return pins_ask_for_stage(draft, side) || someone_must_load ? TW_FEED_SYNC : TW_FEED_DIRECT;
   }
-  const tw_dtype dtype = PINNED(operands[side].stage_dtype) ? operand->stage_dtype : multiplied_dtype(draft, side);
+  const tw_dtype dtype =
+      PINNED(operands[side].stage_dtype) ? operand->stage_dtype : multiplied_dtype(draft, side);
   const bool transposes = PINNED(operands[side].stage_layout)
                               ? operand->stage_layout != global->layout
-                              : draft->config.tile >= TW_TILE_MMA && needs_k_contiguous(draft, dtype) && !tw_k_is_contiguous(side, global->layout);
+                              : draft->config.tile >= TW_TILE_MMA &&
+                                    needs_k_contiguous(draft, dtype) &&
+                                    !tw_k_is_contiguous(side, global->layout);
   const bool is_too_narrow = global->alignment < (tw_element_bytes(dtype) < 4 ? 16 : 4);
-  const bool stays_packed = tw_dtype_info_of(global->dtype)->kind == TW_KIND_BLOCK && draft->seed->needs & TW_HAS_BLOCKS &&
-                            !PINNED(operands[side].tiling) && !transposes && global->alignment >= 4;
+  const bool stays_packed = tw_dtype_info_of(global->dtype)->kind == TW_KIND_BLOCK &&
+                            draft->seed->needs & TW_HAS_BLOCKS && !PINNED(operands[side].tiling) &&
+                            !transposes && global->alignment >= 4;
   // A vecmat reads any type well, so it too keeps what it is given.
   const bool converts = dtype != global->dtype && draft->config.tile != TW_TILE_VECMAT;
   if (stays_packed) {
     const tw_dtype_info *type = tw_dtype_info_of(global->dtype);
     const uint32_t box = 256 / type->block_elements * type->block_bytes;  // at the seeds' depth
-    const bool is_boxed = features & TW_FEATURE_TMA && global->alignment >= 16 && box % 16 == 0 && box <= 256;
+    const bool is_boxed =
+        features & TW_FEATURE_TMA && global->alignment >= 16 && box % 16 == 0 && box <= 256;
     return feed == TW_FEED_TMA && is_boxed ? feed : TW_FEED_ASYNC;
   }
-  if (converts || tw_is_quantised(global) || transposes || is_too_narrow || splits(draft)) return TW_FEED_SYNC;
-  const bool fits_boxes = global->alignment >= 16 && (!PINNED(operands[side].tiling) || operand->tiling == TW_TILING_TMA || operand->tiling == TW_TILING_STRIDED);
+  if (converts || tw_is_quantised(global) || transposes || is_too_narrow || splits(draft))
+    return TW_FEED_SYNC;
+  const bool fits_boxes = global->alignment >= 16 &&
+                          (!PINNED(operands[side].tiling) || operand->tiling == TW_TILING_TMA ||
+                           operand->tiling == TW_TILING_STRIDED);
   if (feed == TW_FEED_TMA && !(features & TW_FEATURE_TMA && fits_boxes)) feed = TW_FEED_ASYNC;
   return feed != TW_FEED_TMA && !(features & TW_FEATURE_CP_ASYNC) ? TW_FEED_SYNC : feed;
 }
@@ -148,7 +170,8 @@ static uint32_t tiling_for(const tw_draft *draft, int side) {
       tw_stays_packed(&draft->signature->operands[side], draft->config.operands[side].loader))
     return TW_TILING_STRIDED;
   if (draft->config.tile == TW_TILE_WGMMA) return TW_TILING_TMA;
-  if (walk == TW_WALK_BOXES) return draft->config.tile == TW_TILE_MMA ? TW_TILING_TMA : TW_TILING_STRIDED;
+  if (walk == TW_WALK_BOXES)
+    return draft->config.tile == TW_TILE_MMA ? TW_TILING_TMA : TW_TILING_STRIDED;
   // A CPU wants each tile contiguous: a BLAS's packed panel.
   const bool packs = draft->config.plane_dim == 1 && draft->config.tile == TW_TILE_REGISTER;
   if (!packs && walk != TW_WALK_TILEWISE) return TW_TILING_STRIDED;
@@ -160,9 +183,13 @@ static uint32_t stage_layout_for(const tw_draft *draft, int side) {
   const tw_loader_info *loader = tw_loader_info_of(operand->loader);
   const uint32_t global = draft->signature->operands[side].layout;
   const uint32_t along_k = side == TW_LHS ? TW_ROW_MAJOR : TW_COL_MAJOR;
-  if (!PINNED(operands[side].loader) && !PINNED(operands[side].vector_size) && feed_for(draft, side) == TW_FEED_SCATTER) return !along_k;
-  if (loader->walk == TW_WALK_NONE || loader->is_async || draft->config.tile == TW_TILE_VECMAT) return global;
-  if (draft->config.tile >= TW_TILE_MMA) return needs_k_contiguous(draft, operand->stage_dtype) ? along_k : global;
+  if (!PINNED(operands[side].loader) && !PINNED(operands[side].vector_size) &&
+      feed_for(draft, side) == TW_FEED_SCATTER)
+    return !along_k;
+  if (loader->walk == TW_WALK_NONE || loader->is_async || draft->config.tile == TW_TILE_VECMAT)
+    return global;
+  if (draft->config.tile >= TW_TILE_MMA)
+    return needs_k_contiguous(draft, operand->stage_dtype) ? along_k : global;
   // A CPU broadcasts Lhs an element at a time, so that may lie either way.
   return draft->config.plane_dim == 1 && side == TW_LHS ? global : !along_k;
 }
@@ -176,8 +203,9 @@ void tw_complete_loading(tw_draft *draft) {
     CHOOSE(operands[side].loader, loader_for(draft, side));
     CHOOSE(operands[side].tiling, tiling_for(draft, side));
     const tw_loader_info *loader = tw_loader_info_of(config->operands[side].loader);
-    const bool keeps_type = !tw_is_quantised(global) &&
-                            (loader->is_async || (config->tile < TW_TILE_MMA && (loader->walk == TW_WALK_NONE)));
+    const bool keeps_type =
+        !tw_is_quantised(global) &&
+        (loader->is_async || (config->tile < TW_TILE_MMA && (loader->walk == TW_WALK_NONE)));
     CHOOSE(operands[side].stage_dtype, keeps_type ? global->dtype : multiplied_dtype(draft, side));
     CHOOSE(operands[side].stage_layout, stage_layout_for(draft, side));
   }

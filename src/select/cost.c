@@ -22,7 +22,7 @@ static const double TENSOR_MAP_CLOCKS = 2000;
 static const double SCHEDULERS = 4;  // a compute unit needs a plane for each
 static const double USABLE_BANDWIDTH = 0.78;
 static const double LAUNCH_SECONDS = 8e-6;  // on the host
-static const double GAP_SECONDS = 2.4e-6;     // on the device, between two kernels
+static const double GAP_SECONDS = 2.4e-6;   // on the device, between two kernels
 
 typedef struct {
   const tw_profile *profile;
@@ -40,7 +40,9 @@ static double element_bytes(const tw_operand_class *operand) {
 // pitches, so this takes the operand to have no gaps.
 static double loaded_bytes(const model *call, tw_side side) {
   const tw_operand_class *operand = &call->kernel->own_signature.operands[side];
-  const double length = tw_k_is_contiguous(side, operand->layout) ? call->k : side == TW_LHS ? call->m : call->n;
+  const double length = tw_k_is_contiguous(side, operand->layout) ? call->k
+                        : side == TW_LHS                          ? call->m
+                                                                  : call->n;
   if (fmod(length * element_bytes(operand), 32) == 0) return element_bytes(operand);
   const bool by_engine = call->kernel->operands[side].transfer == TW_TRANSFER_TMA;
   return element_bytes(operand) * (by_engine ? UNALIGNED_ENGINE_COST : UNALIGNED_COST);
@@ -48,7 +50,8 @@ static double loaded_bytes(const model *call, tw_side side) {
 
 static double peak_flops_per_clock(const tw_kernel *kernel, const tw_profile *profile) {
   const double bytes = tw_element_bytes(kernel->operands[TW_LHS].tile_dtype);
-  if (kernel->own.tile < TW_TILE_MMA) return profile->flops_per_clock * 4.0 / tw_element_bytes(kernel->sum_dtype);
+  if (kernel->own.tile < TW_TILE_MMA)
+    return profile->flops_per_clock * 4.0 / tw_element_bytes(kernel->sum_dtype);
   if (kernel->own.emulate) return profile->flops_per_clock / 16.0;
   if (kernel->sum_dtype == TW_F64) return profile->flops_per_clock * 2.2;
   return profile->flops_per_clock * 32 / bytes / (kernel->tile.splits_to_tf32 ? 3 : 1);
@@ -75,16 +78,21 @@ static double wave_clocks(const model *call, double groups, double depth, double
   const double jobs = groups * config->teams;
   const double rows = fmin(call->m, config->stage_m);
   const double cols = fmin(call->n, config->stage_n);
-  const double planes = jobs * config->planes * config->plane_dim / fmax(call->profile->plane_dim, 1);
+  const double planes =
+      jobs * config->planes * config->plane_dim / fmax(call->profile->plane_dim, 1);
   const double multiplying = jobs * 2 * config->stage_m * config->stage_n * config->stage_k /
                              call->flops_per_clock * overlapped(1, SCHEDULERS / planes);
-  const double bytes_per_clock = tw_kernel_uses_transfer(kernel, TW_TRANSFER_TMA) ? ENGINE_BYTES_PER_CLOCK : LOAD_BYTES_PER_CLOCK;
+  const double bytes_per_clock = tw_kernel_uses_transfer(kernel, TW_TRANSFER_TMA)
+                                     ? ENGINE_BYTES_PER_CLOCK
+                                     : LOAD_BYTES_PER_CLOCK;
   const double loading = jobs * fmin(depth, config->stage_k) / bytes_per_clock *
                          (rows * loaded_bytes(call, TW_LHS) + cols * loaded_bytes(call, TW_RHS));
   const bool is_held = tw_kernel_uses_transfer(kernel, TW_TRANSFER_REGISTERS);
-  const double waiting = is_held && config->stages > 1 ? CACHE_LATENCY : MEMORY_LATENCY / fmax(config->stages - 1, 1);
+  const double waiting =
+      is_held && config->stages > 1 ? CACHE_LATENCY : MEMORY_LATENCY / fmax(config->stages - 1, 1);
   const double step = overlapped(overlapped(multiplying, loading), waiting + STEP_CLOCKS);
-  const double writing = jobs * rows * cols * result_bytes / STORE_BYTES_PER_CLOCK + planes * JOB_CLOCKS;
+  const double writing =
+      jobs * rows * cols * result_bytes / STORE_BYTES_PER_CLOCK + planes * JOB_CLOCKS;
   // Loading planes fetch the next job's first stages during this one's last.
   const double starting = kernel->roles_use_gates ? MEMORY_LATENCY / 4 : MEMORY_LATENCY;
   return starting + ceil(depth / config->stage_k) * step + writing;
@@ -105,13 +113,17 @@ static double gpu_seconds(const model *call, const tw_geometry *geometry) {
     const double depth = is_split ? geometry->part_k : call->k;
     const double bytes = is_split ? sum_bytes : out_bytes;
     const double rest = fmod(each, config->occupancy);
-    if (each >= config->occupancy) clocks += floor(each / config->occupancy) * wave_clocks(call, config->occupancy, depth, bytes);
+    if (each >= config->occupancy)
+      clocks +=
+          floor(each / config->occupancy) * wave_clocks(call, config->occupancy, depth, bytes);
     if (rest > 0) clocks += wave_clocks(call, rest, depth, bytes);
   }
   double seconds = GAP_SECONDS + overlapped(clocks / hertz, memory_seconds(call));
   if (parts > 0) {
-    const double bytes = parts * fmin(call->m, config->stage_m) * fmin(call->n, config->stage_n) * sum_bytes;
-    seconds += GAP_SECONDS + (2 * MEMORY_LATENCY + bytes / (units * REDUCE_BYTES_PER_CLOCK)) / hertz;
+    const double bytes =
+        parts * fmin(call->m, config->stage_m) * fmin(call->n, config->stage_n) * sum_bytes;
+    seconds +=
+        GAP_SECONDS + (2 * MEMORY_LATENCY + bytes / (units * REDUCE_BYTES_PER_CLOCK)) / hertz;
   }
   return overlapped(seconds, LAUNCH_SECONDS * (double)geometry->launch_count);
 }
@@ -124,33 +136,49 @@ static double packing_clocks(const tw_operand *operand) {
 
 static double cpu_seconds(const model *call, const tw_geometry *geometry) {
   const tw_kernel *kernel = call->kernel;
-  const double rows = (double)tw_round_up((uint64_t)fmin(call->m, geometry->block_m), kernel->own.tile_m);
-  const double cols = (double)tw_round_up((uint64_t)fmin(call->n, geometry->block_n), kernel->own.tile_n);
+  const double rows =
+      (double)tw_round_up((uint64_t)fmin(call->m, geometry->block_m), kernel->own.tile_m);
+  const double cols =
+      (double)tw_round_up((uint64_t)fmin(call->n, geometry->block_n), kernel->own.tile_n);
   const double depth = geometry->parts > 1 ? geometry->part_k : call->k;
-  const double padded_depth = kernel->tile.minds_edges ? depth : (double)tw_round_up((uint64_t)depth, kernel->own.stage_k);
+  const double padded_depth =
+      kernel->tile.minds_edges ? depth : (double)tw_round_up((uint64_t)depth, kernel->own.stage_k);
   const double write_clocks = kernel->own_signature.out.layout == TW_COL_MAJOR ? 20 : 0.5;
   // Sums leave the registers after each stage, and a small block writes memory in short runs.
   const double sum_clocks = 0.06 * ceil(depth / kernel->own.stage_k) + 256 / cols;
-  const double job = 200 + rows * cols * sum_clocks + 2 * rows * cols * padded_depth / call->flops_per_clock + rows * cols * write_clocks +
-                     depth * (rows * packing_clocks(&kernel->operands[TW_LHS]) + cols * packing_clocks(&kernel->operands[TW_RHS]));
+  const double job = 200 + rows * cols * sum_clocks +
+                     2 * rows * cols * padded_depth / call->flops_per_clock +
+                     rows * cols * write_clocks +
+                     depth * (rows * packing_clocks(&kernel->operands[TW_LHS]) +
+                              cols * packing_clocks(&kernel->operands[TW_RHS]));
   const double cores = call->profile->compute_units;
   const double rounds = ceil(geometry->whole_blocks / cores) * (depth > 0 ? call->k / depth : 1) +
                         ceil((geometry->jobs - geometry->whole_blocks) / cores);
   const double busy_share = fmin(geometry->jobs / cores, 1);
-  return overlapped(rounds * job / (call->profile->clock_mhz * 1e6), memory_seconds(call) / fmax(busy_share, 1 / cores)) +
+  return overlapped(rounds * job / (call->profile->clock_mhz * 1e6),
+                    memory_seconds(call) / fmax(busy_share, 1 / cores)) +
          4 * LAUNCH_SECONDS * (double)geometry->launch_count;
 }
 
 static double seconds_of(const tw_request *request, const model *call, tw_geometry *geometry) {
-  if (tw_geometry_of(call->kernel, request->workload, geometry, NULL) != TW_OK || geometry->workspace_bytes > request->workspace_limit) return -1;
-  return call->kernel->own.plane_dim == 1 ? cpu_seconds(call, geometry) : gpu_seconds(call, geometry);
+  if (tw_geometry_of(call->kernel, request->workload, geometry, NULL) != TW_OK ||
+      geometry->workspace_bytes > request->workspace_limit)
+    return -1;
+  return call->kernel->own.plane_dim == 1 ? cpu_seconds(call, geometry)
+                                          : gpu_seconds(call, geometry);
 }
 
-float tw_estimate(const tw_request *request, const tw_seed *seed, tw_kernel *kernel, bool may_split) {
+float tw_estimate(const tw_request *request, const tw_seed *seed, tw_kernel *kernel,
+                  bool may_split) {
   const tw_workload *workload = request->workload;
   const bool swap = kernel->own.swap;
-  const model call = {request->profile, kernel, swap ? workload->n : workload->m, swap ? workload->m : workload->n,
-                      workload->k, workload->batches, peak_flops_per_clock(kernel, request->profile) * seed->efficiency};
+  const model call = {request->profile,
+                      kernel,
+                      swap ? workload->n : workload->m,
+                      swap ? workload->m : workload->n,
+                      workload->k,
+                      workload->batches,
+                      peak_flops_per_clock(kernel, request->profile) * seed->efficiency};
   tw_geometry geometry;
   double best = seconds_of(request, &call, &geometry);
   if (!may_split || best < 0 || geometry.jobs == 0 || kernel->own.teams > 1) return (float)best;
@@ -159,7 +187,8 @@ float tw_estimate(const tw_request *request, const tw_seed *seed, tw_kernel *ker
   const uint32_t wave = request->profile->compute_units * kernel->own.occupancy;
   const uint32_t filling = TW_MIN(wave / ((geometry.jobs - 1) % wave + 1), 4096);
   uint32_t chosen = kernel->own.split_k;
-  for (uint32_t parts = kernel->tile.minds_edges ? wave : filling, tries = 0; parts > 1 && tries < 4; parts /= 2, tries++) {
+  for (uint32_t parts = kernel->tile.minds_edges ? wave : filling, tries = 0;
+       parts > 1 && tries < 4; parts /= 2, tries++) {
     kernel->own.split_k = parts;
     const double seconds = seconds_of(request, &call, &geometry);
     if (seconds < 0 || seconds > 0.97 * best) continue;

@@ -7,13 +7,15 @@
 #include "generate/header.h"
 #include "select/select.h"
 
-static tw_status choose(const tw_problem *problem, const tw_profile *profile, tw_recipe *recipe, tw_error *error) {
+static tw_status choose(const tw_problem *problem, const tw_profile *profile, tw_recipe *recipe,
+                        tw_error *error) {
   tw_pins pins;
   TW_TRY(tw_config_parse(problem->config, &pins, error));
   const tw_workload workload = tw_workload_of(problem);
   tw_ranking ranking;
   TW_TRY(tw_select(&(tw_request){&workload, profile, &pins, SIZE_MAX, false}, &ranking, error));
-  TW_TRY(tw_kernel_derive(&workload.signature, &ranking.candidates[0].config, profile, &recipe->kernel, error));
+  TW_TRY(tw_kernel_derive(&workload.signature, &ranking.candidates[0].config, profile,
+                          &recipe->kernel, error));
   return tw_geometry_of(&recipe->kernel, &workload, &recipe->geometry, error);
 }
 
@@ -29,8 +31,10 @@ static tw_status write_source(const tw_problem *problem, tw_recipe *recipe, tw_e
   return text.failed ? TW_NO_MEMORY(error) : TW_OK;
 }
 
-tw_status tw_recipe_create(const tw_problem *problem, const tw_profile *profile, tw_recipe **recipe, tw_error *error) {
-  if (!profile || !recipe) return TW_FAIL(error, TW_INVALID_ARGUMENT, "%s is NULL", profile ? "recipe" : "profile");
+tw_status tw_recipe_create(const tw_problem *problem, const tw_profile *profile, tw_recipe **recipe,
+                           tw_error *error) {
+  if (!profile || !recipe)
+    return TW_FAIL(error, TW_INVALID_ARGUMENT, "%s is NULL", profile ? "recipe" : "profile");
   *recipe = NULL;
   tw_problem resolved;
   TW_TRY(tw_problem_resolve(problem, &resolved, error));
@@ -55,7 +59,9 @@ void tw_recipe_destroy(tw_recipe *recipe) {
 const char *tw_recipe_config(const tw_recipe *recipe) { return recipe->config; }
 const char *tw_recipe_source(const tw_recipe *recipe) { return recipe->source.text; }
 const char *tw_recipe_build_options(const tw_recipe *recipe) { return recipe->source.options; }
-size_t tw_recipe_workspace_size(const tw_recipe *recipe) { return recipe->geometry.workspace_bytes; }
+size_t tw_recipe_workspace_size(const tw_recipe *recipe) {
+  return recipe->geometry.workspace_bytes;
+}
 bool tw_recipe_needs_retarget(const tw_recipe *recipe) { return recipe->source.needs_retarget; }
 
 const tw_launch *tw_recipe_launch(const tw_recipe *recipe, size_t nth) {

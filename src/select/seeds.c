@@ -12,7 +12,8 @@
 #define CPU(traits) .needs = TW_ON_CPU | (traits)
 #define FOR(traits, but) .needs = (traits), .unless = (but)
 #define REGISTERS(traits, but) FOR(TW_ON_GPU | (traits), TW_HAS_MATRIX | (but))
-#define VECMAT(traits, but) .tile = TW_TILE_VECMAT, FOR(TW_ON_GPU | (traits), but), FEED(DIRECT, DIRECT), .mirrors = true
+#define VECMAT(traits, but) \
+  .tile = TW_TILE_VECMAT, FOR(TW_ON_GPU | (traits), but), FEED(DIRECT, DIRECT), .mirrors = true
 #define MMA(traits, but) .tile = TW_TILE_MMA, FOR(TW_HAS_MATRIX | (traits), but), FEED(ASYNC, ASYNC)
 #define UNTIMED(name) .tile = TW_TILE_##name, .needs = TW_HAS_MATRIX, RING(2, 64)
 #define WGMMA(traits, but) .tile = TW_TILE_WGMMA, FOR(TW_HAS_WGMMA | (traits), but), FEED(TMA, TMA)

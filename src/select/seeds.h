@@ -74,6 +74,7 @@ enum { TW_MAX_SHRINK = 8 };
 
 // The time of a call in seconds, or a negative number if it cannot be launched within the
 // workspace. If `may_split`, this sets the config's split_k to the best.
-float tw_estimate(const tw_request *request, const tw_seed *seed, tw_kernel *kernel, bool may_split);
+float tw_estimate(const tw_request *request, const tw_seed *seed, tw_kernel *kernel,
+                  bool may_split);
 
 #endif

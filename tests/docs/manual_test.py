@@ -54,9 +54,9 @@ class Manual(unittest.TestCase):
             for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
                 self.assertTrue((page.parent / target).exists(), f"{page} links to {target}")
 
-    def test_readme_lists_every_page(self):
-        for page in PAGES[1:]:
-            self.assertIn(f"({page})", PAGES[0].read_text(), f"README.md does not link to {page}")
+    def test_readme_lists_every_page_once(self):
+        listed = re.findall(r"(?m)^\| \[.*?\]\((docs/.*?)\)", PAGES[0].read_text())
+        self.assertCountEqual(listed, [str(page) for page in PAGES[1:]])
 
 
 unittest.main(argv=sys.argv[:1])

@@ -12,16 +12,10 @@ int main(void) {
   tw_error error;
   tw_context *context;
   if (tw_context_create(cl.context, cl.device, NULL, &context, &error)) die(error.message);
-  const tw_problem problem = {
-      .struct_size = sizeof problem,
-      .m = 2,
-      .n = 2,
-      .k = 3,
-      .alpha = 1,
-      .a.buffer = new_buffer(cl, a, sizeof a),
-      .b.buffer = new_buffer(cl, b, sizeof b),
-      .c.buffer = new_buffer(cl, NULL, sizeof c),
-  };
+  tw_problem problem = tw_problem_of(2, 2, 3);
+  problem.a.buffer = new_buffer(cl, a, sizeof a);
+  problem.b.buffer = new_buffer(cl, b, sizeof b);
+  problem.c.buffer = new_buffer(cl, NULL, sizeof c);
   if (tw_matmul(context, cl.queue, &problem, 0, NULL, NULL, &error)) die(error.message);
   download(cl, problem.c.buffer, c, sizeof c);
   printf("%g %g\n%g %g\n", c[0][0], c[0][1], c[1][0], c[1][1]);

@@ -1,10 +1,11 @@
 // What to compute: D = activation(alpha * A * B + beta * C + bias). Needs no OpenCL header.
-// Zero is the default of every field, so a designated initialiser names only what it needs.
+// Start from tw_problem_of, or else from zeros and set struct_size and alpha yourself.
 #ifndef TILEWRIGHT_PROBLEM_H
 #define TILEWRIGHT_PROBLEM_H
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -119,6 +120,18 @@ typedef struct tw_problem {
   const char *config;   // pinned keys, such as "lhs.tiling=ordered,planes=4"; NULL pins nothing
   tw_buffer workspace;  // scratch for this call; NULL borrows from the context's pool
 } tw_problem;
+
+// C = A * B in gapless row-major f32, which lacks only its buffers.
+static inline tw_problem tw_problem_of(size_t m, size_t n, size_t k) {
+  tw_problem problem;
+  memset(&problem, 0, sizeof problem);  // no one initialiser suits both C11 and C++
+  problem.struct_size = sizeof problem;
+  problem.m = m;
+  problem.n = n;
+  problem.k = k;
+  problem.alpha = 1;
+  return problem;
+}
 
 #ifdef __cplusplus
 }

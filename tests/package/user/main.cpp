@@ -5,11 +5,7 @@
 #include <string>
 
 int main() {
-  tw_problem problem{};
-  problem.struct_size = sizeof problem;
-  problem.m = problem.n = problem.k = 512;
-  problem.alpha = 1;
-
+  const tw_problem problem = tw_problem_of(512, 512, 512);
   tw_error error;
   tw_profile *profile = nullptr;
   tw_recipe *recipe = nullptr;

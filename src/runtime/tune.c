@@ -115,22 +115,26 @@ static void try_ranked(search *state, double share) {
   }
 }
 
-static const tw_config_key *key_named(const char *name) {
+// Every field of a config has a key.
+static const tw_config_key *key_of_field(size_t offset) {
   size_t nth = 0;
-  while (strcmp(tw_config_key_at(nth)->name, name) != 0) nth++;
+  while (tw_config_key_at(nth)->offset != offset) nth++;
   return tw_config_key_at(nth);
 }
 
 // Doubles and halves each of the keys that matter most, and steps the small ones by one.
 static void try_neighbours(search *state) {
-  static const char *const NAMES[] = {
-      "split_k", "stage_k",    "stages",       "stage_m", "stage_n", "planes",   "occupancy",
-      "band",    "persistent", "partitions_m", "writer",  "teams",   "schedule", "tile_k"};
+#define AT(field) offsetof(tw_config, field)
+  static const size_t FIELDS[] = {AT(split_k),    AT(stage_k),      AT(stages),    AT(stage_m),
+                                  AT(stage_n),    AT(planes),       AT(occupancy), AT(band),
+                                  AT(persistent), AT(partitions_m), AT(writer),    AT(teams),
+                                  AT(schedule),   AT(tile_k)};
+#undef AT
   enum { STEPS = 4, SMALL = 8 };
   for (size_t before = 0; before != state->tried_count;) {
     before = state->tried_count;
-    for (size_t nth = 0; nth < STEPS * TW_COUNT(NAMES) && has_time(state, 1); nth++) {
-      const tw_config_key *key = key_named(NAMES[nth / STEPS]);
+    for (size_t nth = 0; nth < STEPS * TW_COUNT(FIELDS) && has_time(state, 1); nth++) {
+      const tw_config_key *key = key_of_field(FIELDS[nth / STEPS]);
       tw_pins pins = tw_pins_of(&state->best.kernel.config);
       const uint32_t value = tw_config_get(&pins.value, key, TW_LHS);
       const uint32_t steps[STEPS] = {2 * value, value / 2, value + (value < SMALL),

@@ -77,29 +77,33 @@ static bool place_markers(tw_pool *pool, cl_command_queue queue) {
   return placed;
 }
 
-// Discards free slices, none of which suits, if that makes room for `bytes`.
-static bool make_room(tw_pool *pool, cl_command_queue queue, size_t bytes) {
+// What the pool could give if it discarded the free slices, none of which suits.
+static size_t room_for(const tw_pool *pool, cl_command_queue queue) {
   size_t room = TW_POOL_BYTES - pool->bytes;
   for (size_t nth = 0; nth < pool->places; nth++) {
     if (is_free_for(&pool->slices[nth], queue)) room += pool->slices[nth].bytes;
   }
-  if (room < bytes) return false;
+  return room;
+}
+
+static void make_room(tw_pool *pool, cl_command_queue queue, size_t bytes) {
   for (size_t nth = 0; nth < pool->places && TW_POOL_BYTES - pool->bytes < bytes; nth++) {
     if (is_free_for(&pool->slices[nth], queue)) discard(pool, &pool->slices[nth]);
   }
-  return true;
 }
 
 // Leaves `*added` NULL if there is no room.
 static tw_status add_slice(tw_pool *pool, cl_command_queue queue, size_t bytes,
                            tw_pool_slice **added, tw_error *error) {
-  // Powers of two keep a growing need from making a slice at every step.
+  const size_t room = room_for(pool, queue);
+  if (room < bytes) return TW_OK;
+  // A discarded slice lives on until its work ends, so a growing need must not make one at every
+  // step: it gets a power of two, or else all the room that there is.
   size_t size = TW_MIN_SLICE_BYTES;
   while (size < bytes) size *= 2;
-  if (!make_room(pool, queue, size)) {
-    size = tw_round_up(bytes, TW_MIN_SLICE_BYTES);
-    if (!make_room(pool, queue, size)) return TW_OK;
-  }
+  size = TW_MIN(size, room);
+  make_room(pool, NULL, size);  // idle slices go first
+  make_room(pool, queue, size);
   cl_int code = CL_SUCCESS;
   cl_mem buffer = clCreateBuffer(pool->opencl, CL_MEM_READ_WRITE, size, NULL, &code);
   TW_TRY(tw_opencl_status(error, code, "clCreateBuffer"));

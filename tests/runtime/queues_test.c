@@ -165,6 +165,44 @@ static void a_slice_is_reused_only_by_its_queue_or_once_its_work_is_complete(voi
   test_device_close(&device);
 }
 
+static void a_growing_need_on_a_busy_queue_leaves_few_slices_behind(void **state) {
+  (void)state;
+  test_device device = open_logged((tw_context_options){0});
+  tw_pool *pool = &device.context->pool;
+  cl_event gate = clCreateUserEvent(device.opencl, NULL);
+  assert_int_equal(clEnqueueBarrierWithWaitList(device.queue, 1, &gate, NULL), 0);
+  assert_non_null(use_scratch(pool, NULL, false, 1, gate));
+  const long before = spy.buffer_bytes;
+  for (size_t bytes = TW_MIN_SLICE_BYTES; bytes < TW_POOL_BYTES; bytes += TW_MIN_SLICE_BYTES) {
+    assert_non_null(use_scratch(pool, device.queue, true, bytes, gate));
+  }
+  assert_in_range(spy.buffer_bytes - before, 1, 2 * TW_POOL_BYTES);
+  open_gate(gate);
+  test_device_close(&device);
+}
+
+static void a_call_allocates_only_its_stated_workspace_also_at_ten_times_k(void **state) {
+  (void)state;
+  test_device device = open_logged((tw_context_options){0});
+  const matmul_case *const specs[] = {&PLAIN, &SPLIT};
+  for (size_t nth = 0; nth < 4; nth++) {
+    matmul_case spec = *specs[nth / 2];
+    spec.problem.k = nth % 2 ? 40960 : 4096;
+    job work;
+    tw_problem *problem = job_create(&device, &spec, &work);
+    tw_plan *plan = NULL;
+    const long before = spy.buffer_bytes;
+    ASSERT_OK(tw_plan_create(device.context, problem, &plan, &failure));
+    const size_t stated = tw_plan_workspace_size(plan);
+    ASSERT_OK(tw_matmul(device.context, device.queue, problem, 0, NULL, NULL, &failure));
+    assert_in_range(spy.buffer_bytes - before, 0, stated ? 2 * stated + TW_MIN_SLICE_BYTES : 0);
+    ASSERT_OK(device_case_verify(&work.run, &failure));
+    tw_plan_destroy(plan);
+    job_release(&work);
+  }
+  test_device_close(&device);
+}
+
 static void queues_that_come_and_go_do_not_drain_the_pool(void **state) {
   const test_device *device = *state;
   job work;
@@ -212,6 +250,8 @@ int main(void) {
       cmocka_unit_test(an_empty_call_completes_its_event_after_its_wait_list),
       cmocka_unit_test(the_callers_workspace_is_used_and_must_be_large_enough),
       cmocka_unit_test(a_slice_is_reused_only_by_its_queue_or_once_its_work_is_complete),
+      cmocka_unit_test(a_growing_need_on_a_busy_queue_leaves_few_slices_behind),
+      cmocka_unit_test(a_call_allocates_only_its_stated_workspace_also_at_ten_times_k),
       cmocka_unit_test(queues_that_come_and_go_do_not_drain_the_pool),
       SCRATCH_TEST(with_no_scratch_free_a_call_needs_none_or_says_why_it_must),
   };

@@ -54,6 +54,13 @@ class DeviceTest(CommandCase):
             self.assertEqual(set(row["peers"]), {peer} - {"none"})
         self.assertEqual(default["peers"], pinned["peers"])
 
+    def test_bench_of_one_problem_names_the_device_and_the_whole_config(self):
+        problem = "--shape", SHAPE, "--peers", "none", *DEVICE
+        (row,) = self.bench(*problem)
+        text = self.call("bench", "--seconds", "0.002", *problem)
+        for part in row["device"], f"Config: {row['config']}\n", "GFLOP/s", "error":
+            self.assertIn(part, text)
+
     def test_overhead_and_bandwidth_are_measured(self):
         overhead, bandwidth = self.bench("--overhead", "--bandwidth", "--shape", SHAPE, *DEVICE)
         for figure in "first_result_ms", "warm_call_us", "bare_enqueue_us":
@@ -96,6 +103,16 @@ class DeviceTest(CommandCase):
         report = self.call("selftest", *suite, status=1)
         for part in "Driver: ", "Vendor features:", f"{SHAPE} nn: ok", "1 passed, 1 failed":
             self.assertIn(part, report)
+
+    def test_selftest_reports_a_fallback_and_still_passes(self):
+        suite = self.suite(f"{SHAPE} nn")
+        report = self.call("selftest", *suite)
+        self.assertIn("1 passed, 0 failed, 0 skipped\nNothing fell back", report)
+        name = report.split("Device: ")[1].splitlines()[0]
+        entry = f"{name} | f32,f32,f32 | nnn | 4 | {SHAPE} | tile_m=64,stage_m=8"
+        (self.directory / "tuning").write_text(f"tilewright_tuning = 1\n{entry}\n")
+        report = self.call("selftest", *suite)
+        self.assertRegex(report, rf"0 skipped\nFallbacks.*:\n.*line 2 does not fit {SHAPE}")
 
 
 if __name__ == "__main__":

@@ -99,8 +99,9 @@ tw_status find_device(const char *which, cl_device_id *device, tw_error *error) 
 }
 
 static void log_warnings(void *user, tw_log_level level, const char *message) {
-  (void)user;
-  if (level == TW_LOG_WARNING) print_note("warning: %s", message);
+  if (level != TW_LOG_WARNING) return;
+  print_note("warning: %s", message);
+  if (user) tw_text_printf(user, "%s\n", message);
 }
 
 static void log_all(void *user, tw_log_level level, const char *message) {
@@ -115,7 +116,8 @@ tw_context_options context_options(const options *given) {
                               .tuning_file = given->tuning_file,
                               .no_tuning_file = given->untuned,
                               .portable_only = given->portable,
-                              .log = given->verbose ? log_all : log_warnings};
+                              .log = given->verbose ? log_all : log_warnings,
+                              .log_user = given->warnings};
 }
 
 static tw_status fill_session(const options *given, session *opened, tw_error *error) {

@@ -2,6 +2,7 @@
 #ifndef TW_CLI_OPTIONS_H
 #define TW_CLI_OPTIONS_H
 
+#include "base/text.h"
 #include "spec.h"
 
 // An option lists the commands that take it, as a set of these bits.
@@ -26,7 +27,9 @@ typedef struct options {
   double seconds, max_gflop;
   size_t jobs;
   bool help, json, list, verbose, portable, untuned, bandwidth, overhead;
-  bool uncached;  // has no flag: a command sets it
+  // These have no flag: a command sets them.
+  bool uncached;
+  tw_text *warnings;  // gets the library's as well, a line each
 } options;
 
 // argv[0] is the command's name.

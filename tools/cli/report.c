@@ -135,6 +135,11 @@ tw_status report_finish(report *results, tw_error *error) {
            record_text(summary.worst, "problem"));
     gap = "";
   }
+  const char *config = record_text(json_array_get(results->records, 0), "config");
+  if (json_array_size(results->records) == 1 && *config && !results->given->json &&
+      !results->given->verbose) {
+    printf("\nConfig: %s\n", config);
+  }
   if (results->given->svg) TW_TRY(chart_write(results, results->given->svg, error));
   if (!results->failures) return TW_OK;
   return TW_FAIL(error, TW_WRONG_RESULT, "%zu of %zu rows failed", results->failures,

@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 
@@ -104,6 +105,8 @@ static tw_status run_cases(const options *given, const suite *cases, tw_error *e
   // Remembered verdicts and binaries would say nothing about the driver as it is now.
   options fresh = *given;
   fresh.uncached = true;
+  tw_text warnings = {0};
+  fresh.warnings = &warnings;
   selftest test = {0};
   TW_TRY(session_open(&fresh, &test.on, error));
   print_system(&test.on);
@@ -116,7 +119,13 @@ static tw_status run_cases(const options *given, const suite *cases, tw_error *e
   }
   printf("\n%zu passed, %zu failed, %zu skipped%s\n", test.passed, test.failed, test.skipped,
          test.is_stuck ? "; the device hangs, so the rest did not run" : "");
+  if (warnings.length) {
+    printf("Fallbacks and warnings, which cost speed but no result:\n%s", warnings.data);
+  } else {
+    puts("Nothing fell back.");
+  }
   if (!test.is_stuck) session_close(&test.on);
+  free(warnings.data);
   if (!test.failed) return TW_OK;
   return TW_FAIL(error, TW_WRONG_RESULT, "the self-test failed; please send its report");
 }

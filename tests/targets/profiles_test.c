@@ -130,6 +130,20 @@ static void wmma_is_the_devices_own_generation_unless_one_is_named(void **state)
   assert_int_equal(wmma_features("rdna3", "tile=wmma-rdna4"), 0);
 }
 
+static size_t workspace_of_a_call(tw_problem problem, const tw_profile *profile) {
+  ASSERT_OK(tw_problem_resolve(&problem, &problem, &failure));
+  const tw_workload workload = tw_workload_of(&problem);
+  const tw_request request = {&workload, profile, &(tw_pins){0}, TW_POOL_BYTES, false};
+  tw_ranking ranking;
+  ASSERT_OK(tw_select(&request, &ranking, &failure));
+  tw_kernel kernel;
+  ASSERT_OK(tw_kernel_derive(&workload.signature, &ranking.candidates[0].config, profile, &kernel,
+                             &failure));
+  tw_geometry geometry;
+  ASSERT_OK(tw_geometry_of(&kernel, &workload, &geometry, &failure));
+  return geometry.workspace_bytes;
+}
+
 static void no_default_needs_more_than_the_pool_however_deep_k_is(void **state) {
   (void)state;
   static const size_t SHAPES[][3] = {{4096, 4096, 4096},
@@ -144,11 +158,9 @@ static void no_default_needs_more_than_the_pool_however_deep_k_is(void **state) 
       const size_t *shape = SHAPES[form / 4];
       tw_problem problem = tw_problem_of(shape[0], shape[1], shape[2] * (form & 1 ? 10 : 1));
       problem.dtype = form & 2 ? TW_F16 : TW_F32;
-      tw_recipe *recipe = NULL;
-      ASSERT_OK(tw_recipe_create(&problem, profile, &recipe, &failure));
-      assert_in_range(tw_recipe_workspace_size(recipe), 0, TW_POOL_BYTES);
-      with_workspace += tw_recipe_workspace_size(recipe) > 0;
-      tw_recipe_destroy(recipe);
+      const size_t bytes = workspace_of_a_call(problem, profile);
+      assert_in_range(bytes, 0, TW_POOL_BYTES);
+      with_workspace += bytes > 0;
     }
   }
   assert_true(with_workspace > 0);

@@ -133,7 +133,8 @@ static void wmma_is_the_devices_own_generation_unless_one_is_named(void **state)
 static size_t workspace_of_a_call(tw_problem problem, const tw_profile *profile) {
   ASSERT_OK(tw_problem_resolve(&problem, &problem, &failure));
   const tw_workload workload = tw_workload_of(&problem);
-  const tw_request request = {&workload, profile, &(tw_pins){0}, TW_POOL_BYTES, false};
+  const tw_pins none = {0};
+  const tw_request request = {&workload, profile, &none, TW_POOL_BYTES, false};
   tw_ranking ranking;
   ASSERT_OK(tw_select(&request, &ranking, &failure));
   tw_kernel kernel;

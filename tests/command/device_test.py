@@ -84,6 +84,9 @@ class DeviceTest(CommandCase):
         self.directory.chmod(0o777)
         self.call("cache", "warm", *suite, "--dir", ".", status=1, says="write")
 
+    def test_tune_refuses_what_no_buffer_holds_before_it_fills_host_memory(self):
+        self.call("tune", "--shape", "1000000x1000000x8", *DEVICE, status=1, says="device's limit")
+
     def test_ctrl_c_ends_the_tuning_with_a_result(self):
         terminal, inner = pty.openpty()
         self.addCleanup(os.close, terminal)

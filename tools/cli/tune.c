@@ -43,7 +43,8 @@ static tw_status tune_one(const session *on, const problem_spec *row, size_t var
                                     .progress = show_progress,
                                     .progress_user = label};
   tw_tune_report found = {.struct_size = sizeof found};
-  const tw_status status = tw_tune(on->context, &problem, &settings, &found, error);
+  tw_status status = check_fits(on, &problem, error);
+  if (status == TW_OK) status = tw_tune(on->context, &problem, &settings, &found, error);
   progress_clear();
   if (status == TW_OK || (status == TW_IO_FAILED && found.timed)) {
     const double gflop = spec_gflop(row);

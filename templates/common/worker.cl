@@ -35,6 +35,12 @@ INLINE void group_barrier(void) {
 #endif
 }
 
+// PoCL sends every unit the way of the first, in code that can lead to more than one barrier. So on
+// a CPU, code that diverges lies between two barriers, with no loop's exit between them.
+INLINE void cpu_barrier(void) {
+  if (ON_CPU) group_barrier();
+}
+
 // A buffer of the stage, and the parity of the number of times that the ring has gone round.
 typedef struct {
   uint buffer, phase;

@@ -5,11 +5,13 @@ INLINE void run_pipeline(const worker *self) {
     tile_sums sums;
     tile_begin(&sums);
     multiply_job(self, work, &sums, &slot);
-    // The next job must not load over this one's stages. PoCL also needs code that diverges to lie
-    // between two barriers, or it sends every unit the way of the first.
-    if (PERSISTENT || ON_CPU) group_barrier();
+    // The next job must not load over this one's stages.
+    if (PERSISTENT)
+      group_barrier();
+    else
+      cpu_barrier();
     if (LOAD_PLANES == 0 || self->plane < PLANES) write_job(self, work, &sums);
-    if (ON_CPU) group_barrier();
+    cpu_barrier();
   }
   writer_finish();
 }

@@ -52,6 +52,7 @@ INLINE void ring_step(const worker *self, ring *state, tile_sums *sums, uint ste
 INLINE void ring_multiply(const worker *self, ring *state, tile_sums *sums, tile_fragments *even,
                           bool is_interior) {
   tile_fragments odd;
+  cpu_barrier();
   ring_step(self, state, sums, 0, even, &odd, is_interior);
   UNROLL for (int pair = 1; pair < TILE_STEPS / 2; pair++) {
     ring_step(self, state, sums, 2 * pair - 1, &odd, even, is_interior);
@@ -84,6 +85,7 @@ INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slo
   NO_UNROLL for (; state.left > 0; state.left--) ring_multiply(self, &state, sums, &fragments, false);
 #else
   for (; state.left > 0; state.left--) {
+    cpu_barrier();
     ring_issue(self, &state, 0, false);
     multiply_stages(self, sums, &state.both, state.draining);
     tile_wait(sums, true);

@@ -4,6 +4,7 @@ INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slo
   for (int left = stage_count(work); left > 0; left--) {
     lhs_transit lhs;
     rhs_transit rhs;
+    cpu_barrier();
     load_stages(self, &both, &lhs, &rhs, *slot);
     COMMIT_COPIES();
     WAIT_FOR_COPIES(0);

@@ -126,10 +126,21 @@ static void every_kernel_of_the_sample_is_exact(void **state) {
   assert_true(right >= 30);
 }
 
+// Each unit has one line of each stage, and only some of them lie past the edge of k.
+static void units_that_diverge_in_the_ring_each_go_their_own_way(void **state) {
+  trial subject = trial_of(&profile, 2);
+  trial_pin(&subject,
+            "tile=register,tile_m=32,tile_n=16,tile_k=4,stage_m=64,stage_n=64,stage_k=8,planes=8,"
+            "partitions_m=2,plane_dim=32,lanes_m=8,pipeline=double,loader=sync-partial-cyclic,"
+            "split_k=0,swap=off,vector_size=2,stage_layout=row-major,tiling=strided");
+  ASSERT_OK(trial_run(*state, &subject, &failure));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_sample_has_every_valid_pair_and_every_variant),
       cmocka_unit_test(every_kernel_of_the_sample_is_exact),
+      cmocka_unit_test(units_that_diverge_in_the_ring_each_go_their_own_way),
   };
   return cmocka_run_group_tests(tests, test_device_setup, test_device_teardown);
 }

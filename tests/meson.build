@@ -43,6 +43,7 @@ cmocka_tests = {
   'model/profile': {'suite': 'unit'},
 
   # Generator and selector
+  'select/kernel_count': {'suite': 'unit'},
 
   # Kernels' results
   'matmul/bad_input': {'suite': 'device'},

@@ -43,7 +43,7 @@ cmocka_tests = {
   'model/profile': {'suite': 'unit'},
 
   # Generator and selector
-  'select/kernel_count': {'suite': 'unit'},
+  'select/defaults': {'suite': 'unit'},
 
   # Kernels' results
   'matmul/bad_input': {'suite': 'device'},

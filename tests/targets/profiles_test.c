@@ -130,50 +130,12 @@ static void wmma_is_the_devices_own_generation_unless_one_is_named(void **state)
   assert_int_equal(wmma_features("rdna3", "tile=wmma-rdna4"), 0);
 }
 
-static size_t workspace_of_a_call(tw_problem problem, const tw_profile *profile) {
-  ASSERT_OK(tw_problem_resolve(&problem, &problem, &failure));
-  const tw_workload workload = tw_workload_of(&problem);
-  const tw_pins none = {0};
-  const tw_request request = {&workload, profile, &none, TW_POOL_BYTES, false};
-  tw_ranking ranking;
-  ASSERT_OK(tw_select(&request, &ranking, &failure));
-  tw_kernel kernel;
-  ASSERT_OK(tw_kernel_derive(&workload.signature, &ranking.candidates[0].config, profile, &kernel,
-                             &failure));
-  tw_geometry geometry;
-  ASSERT_OK(tw_geometry_of(&kernel, &workload, &geometry, &failure));
-  return geometry.workspace_bytes;
-}
-
-static void no_default_needs_more_than_the_pool_however_deep_k_is(void **state) {
-  (void)state;
-  static const size_t SHAPES[][3] = {{4096, 4096, 4096},
-                                     {1, 14336, 4096},
-                                     {64, 4096, 14336},
-                                     {128, 128, 65536},
-                                     {400, 400, 210000}};
-  size_t with_workspace = 0;
-  for (size_t nth = 0; tw_profile_builtin_name(nth); nth++) {
-    const tw_profile *profile = tw_profile_builtin(tw_profile_builtin_name(nth));
-    for (size_t form = 0; form < 4 * TW_COUNT(SHAPES); form++) {
-      const size_t *shape = SHAPES[form / 4];
-      tw_problem problem = tw_problem_of(shape[0], shape[1], shape[2] * (form & 1 ? 10 : 1));
-      problem.dtype = form & 2 ? TW_F16 : TW_F32;
-      const size_t bytes = workspace_of_a_call(problem, profile);
-      assert_in_range(bytes, 0, TW_POOL_BYTES);
-      with_workspace += bytes > 0;
-    }
-  }
-  assert_true(with_workspace > 0);
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(halves_go_to_the_matrix_units_by_default),
       cmocka_unit_test(every_type_has_a_default_within_each_profiles_limits),
       cmocka_unit_test(any_tile_on_any_profile_is_built_or_refused),
       cmocka_unit_test(each_feature_of_a_profile_has_a_trial_that_uses_it),
-      cmocka_unit_test(no_default_needs_more_than_the_pool_however_deep_k_is),
       cmocka_unit_test(wmma_is_the_devices_own_generation_unless_one_is_named),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

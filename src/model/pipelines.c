@@ -35,19 +35,21 @@ static tw_status check_loader(const tw_config *config, const tw_operand *operand
   return TW_OK;
 }
 
-// wgmma's sums want more than an even share of the registers, and the copy engines need few.
+// A matrix tile's sums want more than an even share of the registers, and loading needs few.
+// The instruction that trades them exists only in a kernel that is retargeted.
 static void trade_registers(tw_kernel *kernel) {
   const tw_config *config = &kernel->own;
-  if (config->tile != TW_TILE_WGMMA || config->planes != 8 || config->occupancy != 1) return;
+  const bool only_tma = kernel->operands[TW_LHS].transfer == TW_TRANSFER_TMA &&
+                        kernel->operands[TW_RHS].transfer == TW_TRANSFER_TMA;
+  const bool applies = config->tile == TW_TILE_WGMMA || (config->tile == TW_TILE_MMA && only_tma);
+  if (!applies || config->planes != 8 || config->occupancy != 1) return;
   if (config->load_planes == 8) {
     kernel->load_registers = 88;
     kernel->multiply_registers = 168;
+  } else if (config->load_planes == 4 && !tw_kernel_uses_transfer(kernel, TW_TRANSFER_REGISTERS)) {
+    kernel->load_registers = only_tma ? 40 : 72;
+    kernel->multiply_registers = only_tma ? 232 : 216;
   }
-  if (config->load_planes != 4 || tw_kernel_uses_transfer(kernel, TW_TRANSFER_REGISTERS)) return;
-  const bool only_tma = kernel->operands[TW_LHS].transfer == TW_TRANSFER_TMA &&
-                        kernel->operands[TW_RHS].transfer == TW_TRANSFER_TMA;
-  kernel->load_registers = only_tma ? 40 : 72;
-  kernel->multiply_registers = only_tma ? 232 : 216;
 }
 
 static tw_status derive_roles(tw_kernel *kernel, tw_error *error) {

@@ -34,7 +34,7 @@ static void complete_lanes(tw_draft *draft) {
   uint32_t lanes_n = or_one(seed->lanes_n);
   while (lanes_m * lanes_n > config->plane_dim) *(lanes_n > lanes_m ? &lanes_n : &lanes_m) /= 2;
   while (lanes_m * lanes_n < config->plane_dim) *(lanes_n < lanes_m ? &lanes_n : &lanes_m) *= 2;
-  while (PINNED(tile_m) && config->tile_m % lanes_m) lanes_m /= 2;
+  while (PINNED(tile_m) && lanes_m > 1 && config->tile_m % lanes_m) lanes_m /= 2;
   while (PINNED(tile_n) && lanes_m < config->plane_dim &&
          config->tile_n % (config->plane_dim / lanes_m))
     lanes_m *= 2;

@@ -9,7 +9,7 @@
 #define RING(count, bytes) .stages = (count), .depth_bytes = (bytes)
 #define FEED(lhs, rhs) .feeds = {TW_FEED_##lhs, TW_FEED_##rhs}
 
-#define CPU(traits) .needs = TW_ON_CPU | (traits)
+#define CPU(traits) .needs = (TW_ON_CPU | (traits))
 #define FOR(traits, but) .needs = (traits), .unless = (but)
 #define REGISTERS(traits, but) FOR(TW_ON_GPU | (traits), TW_HAS_MATRIX | (but))
 #define VECMAT(traits, but) \

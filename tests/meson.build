@@ -44,6 +44,8 @@ cmocka_tests = {
 
   # Generator and selector
   'select/defaults': {'suite': 'unit'},
+  'generate/source': {'suite': 'unit'},
+  'select/ranking': {'suite': 'unit'},
 
   # Kernels' results
   'matmul/bad_input': {'suite': 'device'},

@@ -6,6 +6,7 @@ library_sources += files(
   'fragments.c',
   'geometry.c',
   'header.c',
+  'log.c',
   'retarget.c',
   'source.c',
 )

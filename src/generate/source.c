@@ -197,16 +197,21 @@ tw_status tw_source_generate(const tw_kernel *kernel, const char *epilogue_sourc
   emit_pipeline(&text, kernel);
   emit(&text, "common", "matmul");
   if (kernel->own.split_k) emit(&text, "writer", "reduce");
+  size_t epilogue_line = 0;
   if (epilogue_source) {
     emit(&text, "writer", "callers");
+    epilogue_line = 1;
+    for (size_t at = 0; at < text.length; at++) epilogue_line += text.data[at] == '\n';
     tw_text_printf(&text, "%s\n", epilogue_source);
   }
   if (text.failed) {
     free(text.data);
     return TW_NO_MEMORY(error);
   }
-  *source = (tw_source){
-      .text = text.data, .length = text.length, .needs_retarget = needs_retarget(kernel)};
+  *source = (tw_source){.text = text.data,
+                        .length = text.length,
+                        .epilogue_line = epilogue_line,
+                        .needs_retarget = needs_retarget(kernel)};
   write_options(kernel, source);
   return TW_OK;
 }

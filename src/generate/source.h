@@ -9,7 +9,8 @@ typedef struct tw_source {
   char *text;
   size_t length;
   char options[96];
-  bool needs_retarget;  // pass the built binary through tw_retarget_ptx and build that
+  size_t epilogue_line;  // the line on which the caller's epilogue starts; 0 if there is none
+  bool needs_retarget;   // pass the built binary through tw_retarget_ptx and build that
 } tw_source;
 
 // Added to the options, this makes every wait in the kernel give up after a while.
@@ -17,6 +18,10 @@ typedef struct tw_source {
 
 tw_status tw_source_generate(const tw_kernel *kernel, const char *epilogue_source,
                              tw_source *source, tw_error *error);
+
+// Appends a build log, with the lines of the caller's epilogue counted from its own start. Most
+// compilers do that by themselves, but NVIDIA's ignores #line in its messages.
+void tw_renumber_log(const tw_source *source, const char *log, tw_text *renumbered);
 
 // Turns the driver's sm_90 PTX into sm_90a, with the instructions that comments hid switched on.
 // The new binary is `retargeted`'s data with its closing NUL.

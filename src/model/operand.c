@@ -54,6 +54,11 @@ static uint32_t assumed_alignment(const tw_kernel *kernel, const tw_operand *ope
   const tw_walk walk = tw_loader_info_of(operand->config.loader)->walk;
   if (walk == TW_WALK_BOXES) return TW_MAX_ALIGNMENT;
   const uint32_t line = operand->config.vector_size * type->block_bytes / type->block_elements;
+  // The pitch of a column-major A follows m, and a kernel for each degree of that would be too
+  // many.
+  const bool follows_m = (operand->side == TW_LHS) != kernel->own.swap &&
+                         !tw_k_is_contiguous(operand->side, operand->global.layout);
+  if (follows_m && has < TW_MAX_ALIGNMENT) return tw_dtype_unit_bytes(operand->global.dtype);
   // A CPU loads unaligned vectors as fast, so one kernel serves every alignment.
   const bool helps = kernel->own.plane_dim > 1 && walk != TW_WALK_SLICES && line > 0 && has >= line;
   return helps ? line : tw_dtype_unit_bytes(operand->global.dtype);

@@ -124,6 +124,23 @@ static tw_status derive_matrix_types(tw_kernel *kernel, uint32_t dtypes, tw_erro
   return TW_OK;
 }
 
+static uint32_t box_length(const tw_operand *operand) {
+  return (16U << operand->config.swizzle) / tw_element_bytes(operand->config.stage_dtype);
+}
+
+// Makes the stage's tiles as long as its swizzle, if a partition is a whole number of those.
+static void cut_into_boxes(tw_operand *operand) {
+  tw_stage_memory_config *stage = &operand->stage;
+  const bool col_major = stage->matrix_layout == TW_COL_MAJOR;
+  uint32_t *length =
+      col_major ? &stage->elements_per_tile_along_row : &stage->elements_per_tile_along_col;
+  uint32_t *tiles =
+      col_major ? &stage->tiles_per_partition_along_row : &stage->tiles_per_partition_along_col;
+  if (*length * *tiles % box_length(operand) != 0) return;
+  *tiles = *length * *tiles / box_length(operand);
+  *length = box_length(operand);
+}
+
 static tw_status derive_matrix(tw_kernel *kernel, tw_error *error) {
   const tw_config *config = &kernel->own;
   tw_tile_plan *tile = &kernel->tile;
@@ -155,7 +172,13 @@ static tw_status derive_matrix(tw_kernel *kernel, tw_error *error) {
     kernel->features |= tw_instruction_features(instruction, dtype);
   for (int side = 0; side < 2; side++) {
     const uint32_t run = TW_MAX(instruction->word_bytes[side] / bytes, 1);
-    read_runs(&kernel->operands[side], run, true, 1, run);
+    tw_operand *operand = &kernel->operands[side];
+    read_runs(operand, run, true, 1, run);
+    // The copy engine is slow with boxes as narrow as one tile.
+    if (tw_loader_info_of(operand->config.loader)->walk == TW_WALK_BOXES &&
+        operand->config.swizzle &&
+        box_length(operand) > tw_elements_per_tile_along_contiguous_dim(&operand->stage))
+      cut_into_boxes(operand);
   }
   return TW_OK;
 }
@@ -171,19 +194,15 @@ static tw_status shape_wgmma_stage(tw_operand *operand, tw_error *error) {
              "%s.stage_layout: tile=wgmma transposes only 16-bit types; let a sync loader lay the "
              "stage along k",
              operand->name);
-  tw_stage_memory_config *stage = &operand->stage;
-  const bool col_major = stage->matrix_layout == TW_COL_MAJOR;
-  uint32_t *length =
-      col_major ? &stage->elements_per_tile_along_row : &stage->elements_per_tile_along_col;
-  uint32_t *tiles =
-      col_major ? &stage->tiles_per_partition_along_row : &stage->tiles_per_partition_along_col;
-  const uint32_t box = (16U << operand->config.swizzle) / bytes;
-  const uint32_t extent = stage_runs_along_k(operand) ? *length * *tiles : *length;
+  const tw_stage_memory_config *stage = &operand->stage;
+  const uint32_t box = box_length(operand);
+  const uint32_t extent = stage_runs_along_k(operand)
+                              ? tw_elements_per_stage_along_contiguous_dim(stage)
+                              : tw_elements_per_tile_along_contiguous_dim(stage);
   TW_REQUIRE(extent % box == 0,
              "%s.swizzle=%u: tile=wgmma reads slices of %u elements, which do not divide %u",
              operand->name, box * bytes, box, extent);
-  *tiles = *length * *tiles / box;
-  *length = box;
+  cut_into_boxes(operand);
   TW_REQUIRE(operand->config.tiling != TW_TILING_STRIDED ||
                  tw_elements_per_stage_along_contiguous_dim(stage) == box,
              "%s.tiling=strided: tile=wgmma reads slices of %u elements, not %u; use tiling=tma",

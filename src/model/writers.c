@@ -48,7 +48,9 @@ tw_status tw_derive_writer(tw_kernel *kernel, tw_error *error) {
   const uint32_t bytes = tw_element_bytes(out->dtype);
   const bool is_direct = config->writer == TW_WRITER_DIRECT;
   const uint32_t wanted = is_direct ? TW_MIN(tile->sum_run * bytes, 16) : 16;
-  writer->alignment = config->plane_dim > 1 && out->alignment >= wanted ? wanted : 1;
+  // As for A, a pitch that follows m counts as fully aligned or not at all.
+  const uint32_t needed = kernel->signature.out.layout == TW_COL_MAJOR ? TW_MAX_ALIGNMENT : wanted;
+  writer->alignment = config->plane_dim > 1 && out->alignment >= needed ? wanted : 1;
   join_patches(kernel, is_direct ? DIRECT_PATCH_RUNS / tile->patch_runs
                                  : CACHE_LINE_BYTES / (tile->patch_n * bytes));
   if (is_direct) return TW_OK;

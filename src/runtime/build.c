@@ -58,14 +58,18 @@ tw_status tw_executable_launch(const tw_executable *executable, const tw_geometr
   return tw_opencl_status(error, code, "clEnqueueNDRangeKernel");
 }
 
-static tw_status report_build_log(const tw_context *context, cl_program program, cl_int code,
-                                  tw_error *error) {
+static tw_status report_build_log(const tw_context *context, const tw_source *source,
+                                  cl_program program, cl_int code, tw_error *error) {
   size_t size = 0;
   (void)clGetProgramBuildInfo(program, context->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
   char *log = calloc(size + 1, 1);
   if (!log) return TW_NO_MEMORY(error);
   (void)clGetProgramBuildInfo(program, context->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-  tw_describe(error, TW_COMPILE_FAILED, "the kernel does not compile (%d):\n%s", code, log);
+  tw_text renumbered = {0};
+  tw_renumber_log(source, log, &renumbered);
+  tw_describe(error, TW_COMPILE_FAILED, "the kernel does not compile (%d):\n%s", code,
+              renumbered.failed ? log : renumbered.data);
+  free(renumbered.data);
   if (error) error->opencl_code = code;
   free(log);
   return TW_COMPILE_FAILED;
@@ -78,7 +82,7 @@ static tw_status build_program(const tw_context *context, const tw_source *sourc
   const cl_int code = clBuildProgram(program, 1, &context->device, options, NULL, NULL);
   // Drivers differ in the code with which they refuse a kernel for its resources.
   if (code != CL_SUCCESS && code != CL_OUT_OF_HOST_MEMORY) {
-    return report_build_log(context, program, code, error);
+    return report_build_log(context, source, program, code, error);
   }
   return tw_opencl_status(error, code, "clBuildProgram");
 }

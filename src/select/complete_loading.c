@@ -174,7 +174,12 @@ static uint32_t tiling_for(const tw_draft *draft, int side) {
     return draft->config.tile == TW_TILE_MMA ? TW_TILING_TMA : TW_TILING_STRIDED;
   // A CPU wants each tile contiguous: a BLAS's packed panel.
   const bool packs = draft->config.plane_dim == 1 && draft->config.tile == TW_TILE_REGISTER;
-  if (!packs && walk != TW_WALK_TILEWISE) return TW_TILING_STRIDED;
+  // On a strided stage a cyclic walk is the strided one, except where that has no loader of its
+  // own.
+  const bool walks_tiles = walk == TW_WALK_TILEWISE ||
+                           (walk == TW_WALK_CYCLIC &&
+                            draft->config.operands[side].loader != TW_LOADER_SYNC_PARTIAL_CYCLIC);
+  if (!packs && !walks_tiles) return TW_TILING_STRIDED;
   return side == TW_LHS ? TW_TILING_ROW_MAJOR : TW_TILING_COL_MAJOR;
 }
 

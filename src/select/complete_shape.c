@@ -34,12 +34,11 @@ static void complete_lanes(tw_draft *draft) {
   uint32_t lanes_n = or_one(seed->lanes_n);
   while (lanes_m * lanes_n > config->plane_dim) *(lanes_n > lanes_m ? &lanes_n : &lanes_m) /= 2;
   while (lanes_m * lanes_n < config->plane_dim) *(lanes_n < lanes_m ? &lanes_n : &lanes_m) *= 2;
-  while (PINNED(tile_m) && lanes_m > 1 && config->tile_m % lanes_m) lanes_m /= 2;
-  while (PINNED(tile_n) && lanes_m < config->plane_dim &&
-         config->tile_n % (config->plane_dim / lanes_m))
-    lanes_m *= 2;
+  if (PINNED(tile_m)) lanes_m = greatest_common_divisor(lanes_m, config->tile_m);
+  if (PINNED(tile_n))
+    lanes_m = TW_MAX(lanes_m, config->plane_dim / or_one(tw_lowest_bit(config->tile_n)));
   CHOOSE(lanes_m, PINNED(lanes_n) ? or_one(config->plane_dim / config->lanes_n) : lanes_m);
-  CHOOSE(lanes_n, or_one(config->plane_dim / config->lanes_m));
+  CHOOSE(lanes_n, or_one(config->plane_dim / or_one(config->lanes_m)));
 }
 
 // A lane's share of the tile shrinks until the tile divides a pinned stage.

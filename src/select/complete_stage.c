@@ -82,6 +82,12 @@ static uint32_t swizzle_for(const tw_draft *draft, tw_side side) {
                            128 / tw_element_bytes(operand->stage_dtype));
   if (tw_stays_packed(&draft->signature->operands[side], operand->loader)) return TW_SWIZZLE_NONE;
   const bool is_boxed = tw_loader_info_of(operand->loader)->walk == TW_WALK_BOXES;
+  if (is_boxed && config->tile == TW_TILE_MMA && operand->tiling == TW_TILING_TMA) {
+    const uint32_t partitions = along_k          ? 1
+                                : side == TW_LHS ? config->partitions_m
+                                                 : config->partitions_n;
+    length = tw_lowest_bit(along.stage / partitions | 128 / tw_element_bytes(operand->stage_dtype));
+  }
   const bool has_matrix_tiles =
       config->tile == TW_TILE_MMA && operand->tiling != TW_TILING_STRIDED && !operand->padding;
   if (config->tile != TW_TILE_WGMMA && !has_matrix_tiles &&

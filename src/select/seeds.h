@@ -22,11 +22,13 @@ typedef enum tw_trait {
   TW_IS_BATCHED = 1 << 12,
   TW_IS_TUNING = 1 << 13,
   TW_HAS_BLOCKS = 1 << 14,  // Rhs is ggml's blocks, and can be copied asynchronously as it is
-  // An alignment depends on m and is poor. Few seeds serve this, or a sweep over m would compile
-  // each of them twice.
-  TW_M_IS_RAGGED = 1 << 15,
-  TW_HAS_CP_ASYNC = 1 << 16,
-  TW_NEEDS_TRANSPOSE = 1 << 17,  // before wgmma could read it
+  // A or C is column-major, so its alignment changes with m, and a sweep over m needs both aligned
+  // and unaligned kernels. To keep those few, some seeds serve neither, and most only the aligned.
+  TW_M_SETS_ALIGNMENT = 1 << 15,
+  TW_M_IS_RAGGED = 1 << 16,
+  TW_HAS_CP_ASYNC = 1 << 17,
+  TW_HAS_TMA = 1 << 18,
+  TW_NEEDS_TRANSPOSE = 1 << 19,  // before wgmma could read it
 } tw_trait;
 
 // The way in which a seed would load an operand, where the operand and the pins allow it.

@@ -46,8 +46,9 @@ static uint32_t matrix_tile_for(const tw_signature *signature, const tw_pins *pi
   return pins->value.emulate ? TW_TILE_MMA : TW_TILE_REGISTER;
 }
 
-static bool is_ragged_col_major(const tw_operand_class *matrix) {
-  return matrix->layout == TW_COL_MAJOR && matrix->alignment < TW_MAX_ALIGNMENT;
+static uint32_t alignment_traits(const tw_operand_class *matrix) {
+  if (matrix->layout == TW_ROW_MAJOR) return 0;
+  return TW_M_SETS_ALIGNMENT | (matrix->alignment < TW_MAX_ALIGNMENT ? TW_M_IS_RAGGED : 0);
 }
 
 static uint32_t traits_of(const orientation *way, const tw_request *request) {
@@ -82,10 +83,10 @@ static uint32_t traits_of(const orientation *way, const tw_request *request) {
     if (operand->alignment < 16 || converts || transposes) traits &= ~TW_IS_COPYABLE;
   }
   const tw_signature *given = &request->workload->signature;
-  if (!request->widely &&
-      (is_ragged_col_major(&given->operands[TW_LHS]) || is_ragged_col_major(&given->out)))
-    traits |= TW_M_IS_RAGGED;
+  if (!request->widely)
+    traits |= alignment_traits(&given->operands[TW_LHS]) | alignment_traits(&given->out);
   const tw_operand_class *rhs = &signature->operands[TW_RHS];
+  if (profile->features & TW_FEATURE_TMA) traits |= TW_HAS_TMA;
   if (profile->features & TW_FEATURE_CP_ASYNC) {
     traits |= TW_HAS_CP_ASYNC;
     if (tw_dtype_info_of(rhs->dtype)->kind == TW_KIND_BLOCK && rhs->alignment >= 4)

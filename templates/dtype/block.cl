@@ -29,9 +29,10 @@ INLINE codec_bytes codec_load_bytes(CODEC_SPACE const uchar *from, uint alignmen
   if (alignment >= CODEC_WIDTH) return *(CODEC_SPACE const codec_bytes *)from;
   codec_bytes bytes;
   UNROLL for (uint i = 0; i < CODEC_WORDS; i++) {
-    PART(uint, bytes, i) = alignment >= 4 ? ((CODEC_SPACE const uint *)from)[i]
-                                          : codec_load_pair(from + 4 * i, alignment) |
-                                                (uint)codec_load_pair(from + 4 * i + 2, alignment) << 16;
+    PART(uint, bytes, i) = alignment >= 4
+                               ? ((CODEC_SPACE const uint *)from)[i]
+                               : codec_load_pair(from + 4 * i, alignment) |
+                                     (uint)codec_load_pair(from + 4 * i + 2, alignment) << 16;
   }
   return bytes;
 #endif

@@ -1,5 +1,5 @@
 // Straight to f16, two at a time, for formats whose scales are f16. Under a high byte of 0x64 a
-// byte reads as 1024 + its value, and under 0x54 its high nibble as 64 + that; 0x74 masks to either.
+// byte reads as 1024 + its value, and under 0x54 its high nibble as 64 + that. 0x74 masks to both.
 INLINE VECTOR(ushort, CODEC_WIDTH) codec_decode_to_f16(codec_line line) {
   // The unused bytes differ from lane to lane, or the assembler loads the constant at every use.
   const uint high_byte = (codec_BITS == 8 ? 0x64 : 0x74) | (uint)get_local_id(0) << 8;
@@ -12,9 +12,11 @@ INLINE VECTOR(ushort, CODEC_WIDTH) codec_decode_to_f16(codec_line line) {
     uint pair;
     __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(pair)
             : "r"(PART(uint, codes, i / 2)), "r"(high_byte), "r"(i % 2 ? 0x4342 : 0x4140));
-    __asm__("{ .reg .b32 code, scale, minimum; sub.f16x2 code, %1, %2; mov.b32 scale, {%3, %3};"
-            " mov.b32 minimum, {%4, %4}; fma.rn.f16x2 %0, code, scale, minimum; }"
-            : "=r"(pair) : "r"(pair & mask), "r"(excess), "h"(line.scale), "h"(codec_minimum(line)));
+    __asm__(
+        "{ .reg .b32 code, scale, minimum; sub.f16x2 code, %1, %2; mov.b32 scale, {%3, %3};"
+        " mov.b32 minimum, {%4, %4}; fma.rn.f16x2 %0, code, scale, minimum; }"
+        : "=r"(pair)
+        : "r"(pair & mask), "r"(excess), "h"(line.scale), "h"(codec_minimum(line)));
     PART(uint, pairs, i) = pair;
   }
   return REINTERPRET(ushort, CODEC_WIDTH)(pairs);

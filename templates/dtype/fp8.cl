@@ -5,9 +5,11 @@ INLINE codec_line codec_round(codec_floats values, uint mantissa_bits, uint bias
   const codec_floats size = fmin(REINTERPRET(float, CODEC_WIDTH)(bits & 0x7fffffffU), largest);
   const words exact = REINTERPRET(uint, CODEC_WIDTH)(size);
   const uint dropped = 23 - mantissa_bits;
-  const words normal = ((exact + ((1U << (dropped - 1)) - 1) + (exact >> dropped & 1U)) >> dropped) -
-                       ((127 - bias) << mantissa_bits);
-  const words subnormal = JOIN(CONVERT(uint, CODEC_WIDTH), _rte)(size * (float)(1U << (bias - 1 + mantissa_bits)));
+  const words normal =
+      ((exact + ((1U << (dropped - 1)) - 1) + (exact >> dropped & 1U)) >> dropped) -
+      ((127 - bias) << mantissa_bits);
+  const words subnormal =
+      JOIN(CONVERT(uint, CODEC_WIDTH), _rte)(size * (float)(1U << (bias - 1 + mantissa_bits)));
   const words code = exact < (128 - bias) << 23 ? subnormal : normal;
   return CONVERT(uchar, CODEC_WIDTH)((isnan(values) ? (words)0x7f : code) | (bits >> 24 & 0x80U));
 }

@@ -5,7 +5,8 @@ typedef struct {
 } codec_line;
 
 INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alignment) {
-  const codec_line line = {codec_load_byte(block, alignment), nth / 16 * 4, codec_load_bytes(block + 1 + nth % 16, min(alignment, 1U))};
+  const codec_line line = {codec_load_byte(block, alignment), nth / 16 * 4,
+                           codec_load_bytes(block + 1 + nth % 16, min(alignment, 1U))};
   return line;
 }
 

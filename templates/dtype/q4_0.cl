@@ -14,7 +14,8 @@ INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alig
 }
 
 INLINE codec_parts codec_unpack(codec_line line) {
-  const codec_parts parts = {codec_field(line.codes, line.shift, 15), codec_widen(line.scale), -0.0f};
+  const codec_parts parts = {codec_field(line.codes, line.shift, 15), codec_widen(line.scale),
+                             -0.0f};
   return parts;
 }
 

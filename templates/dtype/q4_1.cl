@@ -9,7 +9,8 @@ typedef struct {
 
 INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alignment) {
   const codec_line line = {codec_load_pair(block, alignment), codec_load_pair(block + 2, alignment),
-                           nth / 16 * 4, codec_load_bytes(block + 4 + nth % 16, min(alignment, 4U))};
+                           nth / 16 * 4,
+                           codec_load_bytes(block + 4 + nth % 16, min(alignment, 4U))};
   return line;
 }
 

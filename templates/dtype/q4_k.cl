@@ -12,9 +12,12 @@ typedef struct {
 INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alignment) {
   const uint group = nth / 32;
   CODEC_SPACE const uchar *factors = block + 4 + group % 4;
-  const codec_line line = {codec_load_pair(block, alignment), codec_load_pair(block + 2, alignment),
-                           group, codec_load_byte(factors, alignment),
-                           codec_load_byte(factors + 4, alignment), codec_load_byte(factors + 8, alignment),
+  const codec_line line = {codec_load_pair(block, alignment),
+                           codec_load_pair(block + 2, alignment),
+                           group,
+                           codec_load_byte(factors, alignment),
+                           codec_load_byte(factors + 4, alignment),
+                           codec_load_byte(factors + 8, alignment),
                            codec_load_bytes(block + 16 + group / 2 * 32 + nth % 32, alignment)};
   return line;
 }

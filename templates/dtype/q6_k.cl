@@ -11,15 +11,16 @@ typedef struct {
 
 INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alignment) {
   const codec_line line = {
-      codec_load_pair(block + 208, alignment), as_char(codec_load_byte(block + 192 + nth / 16, alignment)), nth / 32 % 4,
+      codec_load_pair(block + 208, alignment),
+      as_char(codec_load_byte(block + 192 + nth / 16, alignment)), nth / 32 % 4,
       codec_load_bytes(block + nth / 128 * 64 + nth % 64, min(alignment, 2U)),
       codec_load_bytes(block + 128 + nth / 128 * 32 + nth % 32, min(alignment, 2U))};
   return line;
 }
 
 INLINE codec_parts codec_unpack(codec_line line) {
-  const codec_parts parts = {
-      codec_field(line.low, line.group / 2 * 4, 15) | codec_field(line.high, line.group * 2, 3) << 4,
-      codec_widen(line.scale) * line.factor, -0.0f};
+  const codec_parts parts = {codec_field(line.low, line.group / 2 * 4, 15) |
+                                 codec_field(line.high, line.group * 2, 3) << 4,
+                             codec_widen(line.scale) * line.factor, -0.0f};
   return parts;
 }

@@ -15,7 +15,8 @@ INLINE void operand_issue(const worker *self, operand_job unit, operand_transit 
   const uint length = min(operand_along_left(view), OPERAND_SLICE_LENGTH);
   // The copies stop at the edges, so the rest of the stage is cleared.
   if (!operand_covers_stage(view)) {
-    NO_UNROLL for (uint nth = unit; nth < OPERAND_SLICES * OPERAND_SLICE_LENGTH; nth += GROUP_UNITS) {
+    NO_UNROLL for (uint nth = unit; nth < OPERAND_SLICES * OPERAND_SLICE_LENGTH;
+                   nth += GROUP_UNITS) {
       const uint slice = nth / OPERAND_SLICE_LENGTH, along = nth % OPERAND_SLICE_LENGTH;
       if (slice >= slices || along >= length) operand_nth_slice(buffer, slice)[along] = 0;
     }

@@ -44,7 +44,8 @@ INLINE void operand_issue(const worker *self, operand_job mine, operand_transit 
   const uint length = along_of(end, OPERAND_GLOBAL_COL_MAJOR);
   local uchar *buffer = operand_buffer(self, slot);
   NO_UNROLL for (uint slice = 0; slice < slice_of(end, OPERAND_GLOBAL_COL_MAJOR); slice++) {
-    const uint inside = (int)slice < operand_slices_left(view) ? min(length, (uint)operand_along_left(view)) : 0;
+    const uint inside =
+        (int)slice < operand_slices_left(view) ? min(length, (uint)operand_along_left(view)) : 0;
     uint along = 0;
     NO_UNROLL for (; along + OPERAND_LINE <= inside; along += OPERAND_LINE) {
       const place at = place_in_slice(slice, along, OPERAND_GLOBAL_COL_MAJOR);
@@ -63,7 +64,8 @@ INLINE void operand_issue(const worker *self, operand_job mine, operand_transit 
   local uchar *buffer = operand_buffer(self, slot);
   const uint first = OPERAND_TASKS * tasks.part / tasks.parts;
   const uint end = OPERAND_TASKS * (tasks.part + 1) / tasks.parts;
-  if (tasks.are_interior || (!OPERAND_TRANSFER_MASKS && operand_covers_stage(view))) {
+  // Tasks that are spread between multiplies must not branch.
+  if (tasks.are_interior || (tasks.parts == 1 && operand_covers_stage(view))) {
     OPERAND_UNROLL for (uint task = 0; task < OPERAND_TASKS; task++)
       if (task >= first && task < end)
         operand_execute_task(mine, transit, view, buffer, task, false);

@@ -14,7 +14,8 @@ INLINE void operand_prepare(const worker *self) {
   const tensor_shape shape = {OPERAND_STAGE_BYTES, OPERAND_BOX_LENGTH, OPERAND_SLICES,
                               OPERAND_SWIZZLE, ROUNDS_TO_TF32};
   build_tensor_map(self, OPERAND_MAP, self->operand, self->sizes->operand,
-                   operand_place(outer, OPERAND_STORED(self->sizes->k)), OPERAND_GLOBAL_COL_MAJOR, shape);
+                   operand_place(outer, OPERAND_STORED(self->sizes->k)), OPERAND_GLOBAL_COL_MAJOR,
+                   shape);
   acquire_tensor_map(self, OPERAND_MAP);
 }
 
@@ -29,9 +30,10 @@ INLINE void operand_issue(const worker *self, operand_job unit, operand_transit 
     __asm__ volatile(
         "cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes"
         " [%0], [%1, {%2, %3, %4, %5}], [%6];"
-        :: "r"(shared_address(operand_buffer(self, slot)) + box), "l"(tensor_map(self, OPERAND_MAP)),
-           "r"(along_of(view.at, OPERAND_GLOBAL_COL_MAJOR) + task * OPERAND_BOX_LENGTH),
-           "r"(slice_of(view.at, OPERAND_GLOBAL_COL_MAJOR)), "r"(batch.y), "r"(batch.x), "r"(gate)
+        :: "r"(shared_address(operand_buffer(self, slot)) + box),
+        "l"(tensor_map(self, OPERAND_MAP)),
+        "r"(along_of(view.at, OPERAND_GLOBAL_COL_MAJOR) + task * OPERAND_BOX_LENGTH),
+        "r"(slice_of(view.at, OPERAND_GLOBAL_COL_MAJOR)), "r"(batch.y), "r"(batch.x), "r"(gate)
         : "memory");
   }
 }

@@ -80,9 +80,11 @@ INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slo
   if (state.left > 0) tile_load(self, &fragments, stages_of(self, &state.both, state.draining), 0);
   // While the loads are far from any edge, a loop with no guard and no branch does the work.
   if (!ON_CPU && TEAMS == 1 && work.rows == STAGE_M && work.cols == STAGE_N) {
-    NO_UNROLL for (; state.left > STAGES; state.left--) ring_multiply(self, &state, sums, &fragments, true);
+    NO_UNROLL for (; state.left > STAGES; state.left--)
+      ring_multiply(self, &state, sums, &fragments, true);
   }
-  NO_UNROLL for (; state.left > 0; state.left--) ring_multiply(self, &state, sums, &fragments, false);
+  NO_UNROLL for (; state.left > 0; state.left--)
+    ring_multiply(self, &state, sums, &fragments, false);
 #else
   for (; state.left > 0; state.left--) {
     cpu_barrier();

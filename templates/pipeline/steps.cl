@@ -34,7 +34,8 @@ INLINE void release_stages(readers *both) {
 // cp.async counts groups of copies; a group is one buffer of both operands.
 #if USES_CP_ASYNC
 #define COMMIT_COPIES() __asm__ volatile("cp.async.commit_group;" ::: "memory")
-#define WAIT_FOR_COPIES(pending) __asm__ volatile("cp.async.wait_group %0;" :: "n"(pending) : "memory")
+#define WAIT_FOR_COPIES(pending) \
+  __asm__ volatile("cp.async.wait_group %0;" ::"n"(pending) : "memory")
 #else
 #define COMMIT_COPIES() (void)0
 #define WAIT_FOR_COPIES(pending) (void)0

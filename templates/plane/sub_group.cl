@@ -16,4 +16,6 @@ __attribute__((overloadable)) SUM sub_group_reduce_add(SUM value);
 #define UNIT_ID (get_sub_group_id() * PLANE_DIM + get_sub_group_local_id() % PLANE_DIM)
 
 INLINE void plane_barrier(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }
-INLINE void plane_global_barrier(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
+INLINE void plane_global_barrier(void) {
+  sub_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}

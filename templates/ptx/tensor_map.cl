@@ -7,7 +7,8 @@ typedef struct {
 } tensor_shape;
 
 INLINE global uchar *tensor_map(const worker *self, uint nth) {
-  const ulong partial_bytes = (ulong)(self->sizes->jobs - self->sizes->whole_blocks) * PARTIAL_BYTES;
+  const ulong partial_bytes =
+      (ulong)(self->sizes->jobs - self->sizes->whole_blocks) * PARTIAL_BYTES;
   return self->workspace + partial_bytes + (get_group_id(0) * MAP_COUNT + nth) * MAP_BYTES;
 }
 

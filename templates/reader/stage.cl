@@ -3,7 +3,8 @@
 typedef local uchar *operand_stage;
 
 INLINE local uchar *operand_buffer(const worker *self, ring_slot slot) {
-  return self->memory + OPERAND_STAGE_AT + (OPERAND_BUFFERS > 1 ? slot.buffer : 0) * OPERAND_BUFFER_BYTES;
+  return self->memory + OPERAND_STAGE_AT +
+         (OPERAND_BUFFERS > 1 ? slot.buffer : 0) * OPERAND_BUFFER_BYTES;
 }
 
 // In bytes, before the swizzle.
@@ -15,7 +16,8 @@ INLINE uint operand_locate(place at) {
 INLINE local uchar *operand_address(local uchar *buffer, place base, place delta) {
   // Whole periods of the swizzle stay a constant offset.
   const uint near = OPERAND_SWIZZLE ? operand_locate(delta) % (128 << OPERAND_SWIZZLE) : 0;
-  return buffer + swizzle(operand_locate(base) + near, OPERAND_SWIZZLE) + (operand_locate(delta) - near);
+  return buffer + swizzle(operand_locate(base) + near, OPERAND_SWIZZLE) +
+         (operand_locate(delta) - near);
 }
 
 INLINE bool operand_needs_guard(operand_stage stage, place base, uint outer, uint depth) {

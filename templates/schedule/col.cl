@@ -1,2 +1,4 @@
 // Column: down each column of blocks in turn.
-INLINE place schedule_block(uint nth, uint rows, uint cols) { return place_at(nth % rows, nth / rows); }
+INLINE place schedule_block(uint nth, uint rows, uint cols) {
+  return place_at(nth % rows, nth / rows);
+}

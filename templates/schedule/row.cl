@@ -1,2 +1,4 @@
 // Row: blocks in reading order.
-INLINE place schedule_block(uint nth, uint rows, uint cols) { return place_at(nth / cols, nth % cols); }
+INLINE place schedule_block(uint nth, uint rows, uint cols) {
+  return place_at(nth / cols, nth % cols);
+}

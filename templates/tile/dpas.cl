@@ -16,7 +16,8 @@
 __attribute__((overloadable)) VECTOR(SUM, 8) DPAS(DPAS_LHS a, int8 b, VECTOR(SUM, 8) c);
 #endif
 
-INLINE void matrix_multiply(const worker *self, sum_run *sums, const LHS_WORD *lhs, const RHS_WORD *rhs) {
+INLINE void matrix_multiply(const worker *self, sum_run *sums, const LHS_WORD *lhs,
+                            const RHS_WORD *rhs) {
   const DPAS_LHS a = JOIN(as_, DPAS_LHS)(vload8(0, lhs));
   vstore8(DPAS(a, as_int8((uint8)(rhs[0], rhs[1])), vload8(0, sums)), 0, sums);
 }

@@ -33,7 +33,8 @@ INLINE void tile_multiply(const worker *self, tile_sums *sums, tile_fragments *f
       const uint j = i % 2 ? TILES_N - 1 - nth : nth;
       sum_run *kept = sums->runs + (i * TILES_N + j) * TILE_RUNS;
       sum_run fresh[TILE_RUNS];
-      UNROLL for (uint run = 0; run < TILE_RUNS; run++) fresh[run] = PROMOTES_SUMS ? (sum_run)0 : kept[run];
+      UNROLL for (uint run = 0; run < TILE_RUNS; run++)
+        fresh[run] = PROMOTES_SUMS ? (sum_run)0 : kept[run];
 #if SPLITS_TO_TF32
       matrix_multiply(self, fresh, fragments->lhs[1][i], fragments->rhs[0][j]);
       matrix_multiply(self, fresh, fragments->lhs[0][i], fragments->rhs[1][j]);

@@ -3,7 +3,8 @@
 #define LHS_ELEMENTS (LHS_WORDS * LHS_RUN)
 #define LANE_ELEMENTS (LHS_ELEMENTS + RHS_WORDS * RHS_RUN)
 #define WORD_VALUES(SIDE, word) \
-  CONVERT(SUM, SIDE##_RUN)(SIDE##_RUN_CODEC(decode)(REINTERPRET(SIDE##_STAGE_BITS, SIDE##_RUN)(word)))
+  CONVERT(SUM, SIDE##_RUN)      \
+  (SIDE##_RUN_CODEC(decode)(REINTERPRET(SIDE##_STAGE_BITS, SIDE##_RUN)(word)))
 
 INLINE SUM matrix_input(local const SUM *elements, uint2 holder) {
   const SUM value = elements[holder.x * LANE_ELEMENTS + holder.y];
@@ -14,17 +15,22 @@ INLINE SUM matrix_input(local const SUM *elements, uint2 holder) {
 #endif
 }
 
-INLINE void matrix_multiply(const worker *self, sum_run *sums, const LHS_WORD *lhs, const RHS_WORD *rhs) {
-  local SUM *elements = (local SUM *)(self->memory + EXCHANGE_AT) + self->plane * PLANE_DIM * LANE_ELEMENTS;
+INLINE void matrix_multiply(const worker *self, sum_run *sums, const LHS_WORD *lhs,
+                            const RHS_WORD *rhs) {
+  local SUM *elements =
+      (local SUM *)(self->memory + EXCHANGE_AT) + self->plane * PLANE_DIM * LANE_ELEMENTS;
   local SUM *mine = elements + self->lane * LANE_ELEMENTS;
-  UNROLL for (uint word = 0; word < LHS_WORDS; word++) VSTORE(LHS_RUN)(WORD_VALUES(LHS, lhs[word]), word, mine);
-  UNROLL for (uint word = 0; word < RHS_WORDS; word++) VSTORE(RHS_RUN)(WORD_VALUES(RHS, rhs[word]), word, mine + LHS_ELEMENTS);
+  UNROLL for (uint word = 0; word < LHS_WORDS; word++)
+    VSTORE(LHS_RUN)(WORD_VALUES(LHS, lhs[word]), word, mine);
+  UNROLL for (uint word = 0; word < RHS_WORDS; word++)
+    VSTORE(RHS_RUN)(WORD_VALUES(RHS, rhs[word]), word, mine + LHS_ELEMENTS);
   plane_barrier();
   UNROLL_ON_GPU for (uint nth = 0; nth < TILE_M * TILE_N / PLANE_DIM; nth++) {
     const place at = matrix_sum_meaning(self->lane, nth);
-    _Pragma("unroll 1") for (uint k = 0; k < TILE_K; k++)
-      ((SUM *)sums)[nth] += matrix_input(elements, matrix_lhs_holder(at.row, k, self->lane)) *
-                            matrix_input(elements + LHS_ELEMENTS, matrix_rhs_holder(k, at.col, self->lane));
+    NO_UNROLL for (uint k = 0; k < TILE_K; k++)
+      ((SUM *)sums)[nth] +=
+        matrix_input(elements, matrix_lhs_holder(at.row, k, self->lane)) *
+        matrix_input(elements + LHS_ELEMENTS, matrix_rhs_holder(k, at.col, self->lane));
   }
   plane_barrier();
 }

@@ -1,7 +1,8 @@
 // The instruction.
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
-INLINE void matrix_multiply(const worker *self, sum_run *sums, const LHS_WORD *lhs, const RHS_WORD *rhs) {
+INLINE void matrix_multiply(const worker *self, sum_run *sums, const LHS_WORD *lhs,
+                            const RHS_WORD *rhs) {
   float4 d = vload4(0, sums);
 #if !MULTIPLIES_BF16
   d = __builtin_amdgcn_mfma_f32_16x16x16f16(as_half4(lhs[0]), as_half4(rhs[0]), d, 0, 0, 0);

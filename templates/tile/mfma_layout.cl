@@ -5,4 +5,6 @@
 
 INLINE place matrix_lhs_place(uint lane, uint word) { return place_at(lane % 16, lane / 16 * 4); }
 INLINE place matrix_rhs_place(uint lane, uint word) { return place_at(lane / 16 * 4, lane % 16); }
-INLINE place matrix_sum_place(uint lane, uint run) { return place_at(lane / 16 * 4 + run, lane % 16); }
+INLINE place matrix_sum_place(uint lane, uint run) {
+  return place_at(lane / 16 * 4 + run, lane % 16);
+}

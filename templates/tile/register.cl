@@ -13,9 +13,11 @@ INLINE place tile_run_place(uint nth) { return place_at(nth % LHS_RUN, nth / LHS
 INLINE void tile_load(const worker *self, tile_fragments *fragments, stages from, uint step) {
   const place mine = place_add(partition_origin(self), tile_lane_place(self));
   UNROLL for (uint i = 0; i < TILES_M; i++)
-    fragments->lhs[i] = lhs_read_run(from.lhs, lhs_place(mine.row, 0), lhs_place(i * TILE_M, step), from.guarded);
+    fragments->lhs[i] =
+        lhs_read_run(from.lhs, lhs_place(mine.row, 0), lhs_place(i * TILE_M, step), from.guarded);
   UNROLL for (uint j = 0; j < TILES_N; j++)
-    fragments->rhs[j] = rhs_read_run(from.rhs, rhs_place(mine.col, 0), rhs_place(j * TILE_N, step), from.guarded);
+    fragments->rhs[j] =
+        rhs_read_run(from.rhs, rhs_place(mine.col, 0), rhs_place(j * TILE_N, step), from.guarded);
 }
 
 INLINE void tile_multiply(const worker *self, tile_sums *sums, tile_fragments *fragments) {

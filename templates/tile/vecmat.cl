@@ -62,7 +62,8 @@ INLINE void tile_multiply(const worker *self, tile_sums *sums, tile_fragments *f
   UNROLL for (uint k = 0; k < LANE_DEPTH / SPREAD; k++)
     UNROLL for (uint i = 0; i < PARTITION_M; i++)
       UNROLL for (uint j = 0; j < LANE_COLS; j++)
-        sums->running[i][j] = MULTIPLY_ADD(fragments->lhs[i][k], fragments->rhs[j][k], sums->running[i][j]);
+        sums->running[i][j] =
+            MULTIPLY_ADD(fragments->lhs[i][k], fragments->rhs[j][k], sums->running[i][j]);
 }
 
 INLINE void tile_wait(tile_sums *sums, bool for_all) {}
@@ -80,4 +81,6 @@ INLINE void tile_finish(const worker *self, tile_sums *sums) {
 }
 
 INLINE bool tile_owns_sums(const worker *self) { return self->lane < LANES_N; }
-INLINE sum_run tile_run(const tile_sums *sums, uint nth) { return VLOAD(SUM_RUN)(nth, sums->totals); }
+INLINE sum_run tile_run(const tile_sums *sums, uint nth) {
+  return VLOAD(SUM_RUN)(nth, sums->totals);
+}

@@ -17,8 +17,9 @@
 #define WGMMA_NAMES_240 WGMMA_NAMES_224 ",%115,%116,%117,%118,%119,%120,%121,%122"
 #define WGMMA_NAMES_256 WGMMA_NAMES_240 ",%123,%124,%125,%126,%127,%128,%129,%130"
 
-#define WGMMA_4(d, i) \
-  "+" SUM_REGISTER(d[i]), "+" SUM_REGISTER(d[i + 1]), "+" SUM_REGISTER(d[i + 2]), "+" SUM_REGISTER(d[i + 3])
+#define WGMMA_4(d, i)                                                             \
+  "+" SUM_REGISTER(d[i]), "+" SUM_REGISTER(d[i + 1]), "+" SUM_REGISTER(d[i + 2]), \
+      "+" SUM_REGISTER(d[i + 3])
 #define WGMMA_SUMS_8(d) WGMMA_4(d, 0)
 #define WGMMA_SUMS_16(d) WGMMA_SUMS_8(d), WGMMA_4(d, 4)
 #define WGMMA_SUMS_32(d) WGMMA_SUMS_16(d), WGMMA_4(d, 8), WGMMA_4(d, 12)

@@ -6,4 +6,6 @@
 
 INLINE place matrix_lhs_place(uint lane, uint word) { return place_at(lane % 16, lane / 16 * 8); }
 INLINE place matrix_rhs_place(uint lane, uint word) { return place_at(lane / 16 * 8, lane % 16); }
-INLINE place matrix_sum_place(uint lane, uint run) { return place_at(lane / 16 * 8 + run, lane % 16); }
+INLINE place matrix_sum_place(uint lane, uint run) {
+  return place_at(lane / 16 * 8 + run, lane % 16);
+}

@@ -30,4 +30,6 @@ INLINE uint element_offset(stage_shape shape, uint nth, place element) {
 }
 
 // XORs `bits` bits of a byte offset, from bit 7 up, into the bits from 4 up.
-INLINE uint swizzle(uint offset, uint bits) { return offset ^ (offset >> 7 & ((1U << bits) - 1)) << 4; }
+INLINE uint swizzle(uint offset, uint bits) {
+  return offset ^ (offset >> 7 & ((1U << bits) - 1)) << 4;
+}

@@ -10,8 +10,8 @@ INLINE void operand_issue_line(operand_transit *transit, uint task, window line,
   __asm__ volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;"
                    :: "r"(to), "l"(line.origin), "r"(bytes));
 #else
-  __asm__ volatile("cp.async.ca.shared.global [%0], [%1], %3, %2;"
-                   :: "r"(to), "l"(line.origin), "r"(bytes), "n"(OPERAND_LINE * OPERAND_STAGE_BYTES));
+  __asm__ volatile("cp.async.ca.shared.global [%0], [%1], %3, %2;" ::"r"(to), "l"(line.origin),
+                   "r"(bytes), "n"(OPERAND_LINE * OPERAND_STAGE_BYTES));
 #endif
 }
 

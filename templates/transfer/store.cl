@@ -4,8 +4,9 @@ INLINE void operand_store_pieces(local uchar *buffer, place base, place delta,
   typedef VECTOR(OPERAND_STORED_BITS, OPERAND_PIECE) piece;
   UNROLL for (uint nth = 0; nth < OPERAND_LINE / OPERAND_PIECE; nth++) {
     const place step = place_in_slice(0, nth * OPERAND_PIECE, OPERAND_GLOBAL_COL_MAJOR);
-    local uchar *to = OPERAND_WALK_IS_REGULAR ? operand_address(buffer, base, place_add(delta, step))
-                                              : operand_address(buffer, place_add(base, step), delta);
+    local uchar *to = OPERAND_WALK_IS_REGULAR
+                          ? operand_address(buffer, base, place_add(delta, step))
+                          : operand_address(buffer, place_add(base, step), delta);
     *(local piece *)to = PART(piece, line, nth);
   }
 }

@@ -51,9 +51,10 @@ INLINE window operand_move_stages(window view, place by) {
 INLINE window operand_new_window(const worker *self, job work) {
   const strides matrix = self->sizes->operand;
   const uint unit_bytes = OPERAND_BLOCK_ELEMENTS == 1 ? OPERAND_BLOCK_BYTES : 1;
-  const place corner = operand_place(OPERAND_IS_LHS ? work.at.row : work.at.col, OPERAND_STORED(work.k));
-  const place end =
-      place_add(corner, operand_place(OPERAND_IS_LHS ? work.rows : work.cols, OPERAND_STORED(work.depth)));
+  const place corner =
+      operand_place(OPERAND_IS_LHS ? work.at.row : work.at.col, OPERAND_STORED(work.k));
+  const place end = place_add(
+      corner, operand_place(OPERAND_IS_LHS ? work.rows : work.cols, OPERAND_STORED(work.depth)));
   const window whole = {self->operand + batch_offset(matrix, work.batch) * unit_bytes,
                         matrix.pitch * unit_bytes, 0, end.row, end.col, {0, 0}, work.batch, self};
   return operand_move_stages(whole, corner);

@@ -25,8 +25,9 @@ INLINE operand_raw operand_fetch(window line, bool guarded) {
   UNROLL for (int i = 0; i < OPERAND_LINE; i++) {
     if (i < count && (i == 0 || !shared)) {
       if (OPERAND_HAS_SCALES)
-        scale = OPERAND_SCALE(decode)(((global const OPERAND_SCALE(bits) *)self->operand_scales)
-                                          [operand_block_index(self->sizes->operand_scales, line, i)]);
+        scale = OPERAND_SCALE(decode)(
+            ((global const OPERAND_SCALE(bits) *)
+                 self->operand_scales)[operand_block_index(self->sizes->operand_scales, line, i)]);
       if (OPERAND_HAS_ZERO_POINTS)
         zero_point = OPERAND_ZERO_POINT(decode)(
             ((global const OPERAND_ZERO_POINT(bits) *)self->operand_zero_points)

@@ -3,7 +3,8 @@
 RESULT epilogue(RESULT value, uint row, uint col);
 #endif
 
-INLINE OUT(line) finish_run(const worker *self, output run, sum_run sums, bool reads_c, bool guarded) {
+INLINE OUT(line)
+    finish_run(const worker *self, output run, sum_run sums, bool reads_c, bool guarded) {
   const int count = run_count(run, guarded);
   result_run values = self->alpha * CONVERT(RESULT, SUM_RUN)(sums);
   if (reads_c) values += self->beta * c_read_added(run.c, OUT_COL_MAJOR ? run.c_pitch : 1, count);

@@ -37,7 +37,8 @@ INLINE void write_partial_patch(const worker *self, job work, place at, const ti
   UNROLL_ON_GPU for (uint nth = 0; nth < PATCH_RUNS; nth++) {
     const place run = tile_run_place(nth);
     if ((int)(mine.row + run.row) < work.rows && (int)(mine.col + run.col) < work.cols)
-      *(global sum_run *)(to + run.row * STAGE_N + run.col) = tile_run(sums, nth_patch * PATCH_RUNS + nth);
+      *(global sum_run *)(to + run.row * STAGE_N + run.col) =
+          tile_run(sums, nth_patch * PATCH_RUNS + nth);
   }
 }
 
@@ -45,8 +46,10 @@ INLINE void write_patches(const worker *self, job work, const tile_sums *sums, b
   const place origin =
       place_add(partition_origin(self), place_at(self->plane % PARTITION_PLANES * PATCH_M, 0));
   const output mine = move_output(new_output(self, work), origin);
-  const int rows = TILE_MINDS_EDGES && !OUT_IS_STAGED ? min(mine.rows_left, PARTITION_M) : PARTITION_M;
-  const int cols = TILE_MINDS_EDGES && !OUT_IS_STAGED ? min(mine.cols_left, PARTITION_N) : PARTITION_N;
+  const int rows =
+      TILE_MINDS_EDGES && !OUT_IS_STAGED ? min(mine.rows_left, PARTITION_M) : PARTITION_M;
+  const int cols =
+      TILE_MINDS_EDGES && !OUT_IS_STAGED ? min(mine.cols_left, PARTITION_N) : PARTITION_N;
   UNROLL_PATCHES for (int i = 0; i * TILE_M < rows; i++) {
     UNROLL_PATCHES for (int j = 0; j * PATCH_N < cols; j++) {
       const place at = place_at(i * TILE_M, j * PATCH_N);

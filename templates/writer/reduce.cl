@@ -8,7 +8,8 @@ kernel __attribute__((reqd_work_group_size(REDUCE_UNITS, 1, 1))) void reduce(PAR
   const uint row_runs = (min(sizes.n, sizes.block_n) + SUM_RUN - 1) / SUM_RUN;
   const uint nth = get_group_id(0) * width + unit % width;
   const place at = place_at(nth / row_runs, nth % row_runs * SUM_RUN);
-  const output run = move_output(new_output(&self, whole_job(&self, sizes.whole_blocks + block)), at);
+  const output run =
+      move_output(new_output(&self, whole_job(&self, sizes.whole_blocks + block)), at);
   const bool exists = sizes.jobs > 0 && run.rows_left > 0 && run.cols_left > 0;
 
   global const uchar *parts = workspace + (ulong)block * sizes.parts * PARTIAL_BYTES +
@@ -19,7 +20,8 @@ kernel __attribute__((reqd_work_group_size(REDUCE_UNITS, 1, 1))) void reduce(PAR
     UNROLL_ON_GPU for (uint i = 0; i < 8; i++) {
       const uint part = first + i * sizes.reduce_ways;
       loaded[i] = 0;
-      if (part < sizes.parts) loaded[i] = *(global const sum_run *)(parts + (ulong)part * PARTIAL_BYTES);
+      if (part < sizes.parts)
+        loaded[i] = *(global const sum_run *)(parts + (ulong)part * PARTIAL_BYTES);
     }
     UNROLL_ON_GPU for (uint i = 0; i < 8; i++) total += loaded[i];
   }

@@ -3,7 +3,8 @@
 #define PATCH_LENGTH (OUT_COL_MAJOR ? PATCH_M : PATCH_N)
 
 INLINE local OUT(bits) *patch_address(local uchar *scratch, place at) {
-  const uint offset = slice_of(at, OUT_COL_MAJOR) * PATCH_PITCH + along_of(at, OUT_COL_MAJOR) * (uint)sizeof(OUT(bits));
+  const uint offset = slice_of(at, OUT_COL_MAJOR) * PATCH_PITCH +
+                      along_of(at, OUT_COL_MAJOR) * (uint)sizeof(OUT(bits));
   return (local OUT(bits) *)(scratch + swizzle(offset, PATCH_SWIZZLE));
 }
 
@@ -13,14 +14,16 @@ INLINE void gather_patch(const worker *self, local uchar *scratch, const OUT(lin
   UNROLL for (uint nth = 0; nth < PATCH_RUNS; nth += 4) {
     const place quarter = place_add(tile_run_place(nth), tile_run_place(self->lane / 8));
     const place at = place_add(quarter, place_in_slice(self->lane % 8, 0, OUT_COL_MAJOR));
-    __asm__ volatile("stmatrix.sync.aligned.m8n8.x4"
+    __asm__ volatile(
+        "stmatrix.sync.aligned.m8n8.x4"
 #if OUT_COL_MAJOR
-                     ".trans"
+        ".trans"
 #endif
-                     ".shared.b16 [%0], {%1, %2, %3, %4};"
-                     :: "r"(shared_address((local uchar *)patch_address(scratch, at))), "r"(as_uint(lines[nth])),
-                        "r"(as_uint(lines[nth + 1])), "r"(as_uint(lines[nth + 2])), "r"(as_uint(lines[nth + 3]))
-                     : "memory");
+        ".shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(
+            shared_address((local uchar *)patch_address(scratch, at))),
+        "r"(as_uint(lines[nth])), "r"(as_uint(lines[nth + 1])), "r"(as_uint(lines[nth + 2])),
+        "r"(as_uint(lines[nth + 3]))
+        : "memory");
   }
 }
 #else

@@ -4,7 +4,8 @@ INLINE void copy_patch(const worker *self, output patch, local uchar *scratch, b
   enum { SLICE_LINES = PATCH_LENGTH / PATCH_LINE, LINES = PATCH_SLICES * SLICE_LINES };
   UNROLL_ON_GPU for (uint first = 0; first < LINES; first += PLANE_DIM) {
     const uint nth = first + self->lane;
-    const place at = place_in_slice(nth / SLICE_LINES, nth % SLICE_LINES * PATCH_LINE, OUT_COL_MAJOR);
+    const place at =
+        place_in_slice(nth / SLICE_LINES, nth % SLICE_LINES * PATCH_LINE, OUT_COL_MAJOR);
     const output to = move_output(patch, at);
     const int length = OUT_COL_MAJOR ? to.rows_left : to.cols_left;
     if (LINES % PLANE_DIM != 0 && nth >= LINES) continue;

@@ -2,8 +2,8 @@
 INLINE void writer_prepare(const worker *self) {
   if (self->plane != PLANES - 1) return;
   const tensor_shape shape = {sizeof(OUT(bits)), PATCH_LENGTH, PATCH_SLICES, PATCH_SWIZZLE, false};
-  build_tensor_map(self, OUT_MAP, self->out, self->sizes->out, place_at(self->sizes->m, self->sizes->n),
-                   OUT_COL_MAJOR, shape);
+  build_tensor_map(self, OUT_MAP, self->out, self->sizes->out,
+                   place_at(self->sizes->m, self->sizes->n), OUT_COL_MAJOR, shape);
 }
 
 INLINE void copy_cut_patch(const worker *self, output patch, local uchar *scratch) {
@@ -22,18 +22,23 @@ INLINE void store_patch(const worker *self, output patch, const OUT(line) *lines
   gather_patch(self, scratch, lines);
   __asm__ volatile("fence.proxy.async.shared::cta;" ::: "memory");
   plane_barrier();
-  // The engine stores whole 16-byte pieces even at an edge, so lanes copy a patch that ends in less.
+  // The engine stores whole 16-byte pieces even at an edge, so lanes copy a patch that ends in
+  // less.
   const uint length = OUT_COL_MAJOR ? patch.rows_left : patch.cols_left;
   const uint2 batch = tensor_batch(self->sizes->out, patch.batch);
   if (length < PATCH_LENGTH && length * sizeof(OUT(bits)) % 16 != 0)
     copy_cut_patch(self, patch, scratch);
   else if (self->lane == 0)
-    __asm__ volatile("cp.async.bulk.tensor.4d.global.shared::cta.bulk_group [%0, {%1, %2, %3, %4}], [%5];"
-                     :: "l"(tensor_map(self, OUT_MAP)), "r"(along_of(patch.at, OUT_COL_MAJOR)),
-                        "r"(slice_of(patch.at, OUT_COL_MAJOR)), "r"(batch.y), "r"(batch.x),
-                        "r"(shared_address(scratch)) : "memory");
+    __asm__ volatile(
+        "cp.async.bulk.tensor.4d.global.shared::cta.bulk_group [%0, {%1, %2, %3, %4}], [%5];" ::"l"(
+            tensor_map(self, OUT_MAP)),
+        "r"(along_of(patch.at, OUT_COL_MAJOR)), "r"(slice_of(patch.at, OUT_COL_MAJOR)),
+        "r"(batch.y), "r"(batch.x), "r"(shared_address(scratch))
+        : "memory");
   __asm__ volatile("cp.async.bulk.commit_group;" ::: "memory");
 }
 
 // Local memory must outlive the engine's reads; the end of the kernel waits for its writes.
-INLINE void writer_finish(void) { __asm__ volatile("cp.async.bulk.wait_group.read 0;" ::: "memory"); }
+INLINE void writer_finish(void) {
+  __asm__ volatile("cp.async.bulk.wait_group.read 0;" ::: "memory");
+}

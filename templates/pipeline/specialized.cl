@@ -5,6 +5,7 @@ INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slo
   ring_slot filling = *slot;
   const int count = stage_count(work);
   for (int turn = 0; turn < count + STAGES - 1; turn++) {
+    cpu_barrier();
     if (self->plane >= PLANES) {
       lhs_transit lhs;
       rhs_transit rhs;

@@ -43,7 +43,6 @@ cmocka_tests = {
   'model/profile': {'suite': 'unit'},
 
   # Generator and selector
-  'select/defaults': {'suite': 'unit'},
   'generate/source': {'suite': 'unit'},
   'select/ranking': {'suite': 'unit'},
 

@@ -13,7 +13,12 @@ static tw_status choose(const tw_problem *problem, const tw_profile *profile, tw
   TW_TRY(tw_config_parse(problem->config, &pins, error));
   const tw_workload workload = tw_workload_of(problem);
   tw_ranking ranking;
-  TW_TRY(tw_select(&(tw_request){&workload, profile, &pins, SIZE_MAX, false}, &ranking, error));
+  // As in a call: what fits the pool, unless pinned keys need a larger workspace.
+  tw_request request = {&workload, profile, &pins, TW_POOL_BYTES, false};
+  tw_status status = tw_select(&request, &ranking, error);
+  request.workspace_limit = SIZE_MAX;
+  if (status == TW_OUT_OF_MEMORY) status = tw_select(&request, &ranking, error);
+  TW_TRY(status);
   TW_TRY(tw_kernel_derive(&workload.signature, &ranking.candidates[0].config, profile,
                           &recipe->kernel, error));
   return tw_geometry_of(&recipe->kernel, &workload, &recipe->geometry, error);

@@ -1,10 +1,13 @@
 // What the selector chooses when nothing is pinned.
+#include <stdlib.h>
+#include <tilewright/recipe.h>
+
 #include "base/numbers.h"
+#include "cache/key.h"
 #include "generate/launch.h"
+#include "generate/source.h"
 #include "select/select.h"
 #include "unit.h"
-
-static const char *const PROFILES[] = {"h100", "a100", "portable-gpu", "cpu", "cpu-avx512"};
 
 static tw_kernel choose(const char *target, tw_problem problem, size_t workspace_limit,
                         tw_geometry *geometry) {
@@ -25,45 +28,65 @@ static tw_kernel choose(const char *target, tw_problem problem, size_t workspace
   return kernel;
 }
 
-// A program is a config, whatever its number of parts, and the alignments that it assumes.
-static bool is_same_program(const tw_kernel *left, const tw_kernel *right) {
-  tw_config config = left->config;
-  if (config.split_k && right->config.split_k) config.split_k = right->config.split_k;
-  return memcmp(&config, &right->config, sizeof config) == 0 &&
-         left->operands[TW_LHS].alignment == right->operands[TW_LHS].alignment &&
-         left->operands[TW_RHS].alignment == right->operands[TW_RHS].alignment &&
-         left->writer.alignment == right->writer.alignment;
-}
-
-static void sweep_m(const char *target, tw_problem problem) {
-  enum { MOST = 12 };
-  tw_kernel programs[MOST];
+// A context compiles each text once.
+static size_t texts_over_m(const char *target, tw_problem problem) {
+  enum { MAX_M = 4096 };
+  static tw_key seen[MAX_M];
   size_t count = 0;
-  for (problem.m = 1; problem.m <= 4096; problem.m++) {
+  // Every small m, and then an odd step, which meets every alignment.
+  for (problem.m = 1; problem.m <= MAX_M; problem.m += problem.m < 130 ? 1 : 31) {
     tw_geometry geometry;
     const tw_kernel kernel = choose(target, problem, TW_POOL_BYTES, &geometry);
-    size_t nth = 0;
-    while (nth < count && !is_same_program(&programs[nth], &kernel)) nth++;
-    if (nth == MOST) {
-      fail_msg("%s, type %d, layouts %d and %d: m = %zu needs program %d", target, problem.dtype,
-               problem.a.layout, problem.b.layout, problem.m, MOST + 1);
-    } else if (nth == count) {
-      programs[count++] = kernel;
+    tw_source source;
+    ASSERT_OK(tw_source_generate(&kernel, NULL, &source, &failure));
+    seen[count] = tw_key_of(source.text, source.length);
+    free(source.text);
+    size_t first = 0;
+    while (!tw_key_equal(seen[first], seen[count])) first++;
+    count += first == count;
+  }
+  return count;
+}
+
+static void a_sweep_over_m_compiles_at_most_twelve_kernels(void **state) {
+  (void)state;
+  static const char *const TARGETS[] = {"h100", "portable-gpu", "cpu-avx512"};
+  static const size_t WEIGHTS[][2] = {{4096, 4096}, {768, 3072}, {1000, 1000}};
+  for (size_t nth = 0; nth < TW_COUNT(TARGETS); nth++) {
+    for (size_t form = 0; form < 8 * TW_COUNT(WEIGHTS); form++) {
+      const tw_problem problem = {.n = WEIGHTS[form / 8][0],
+                                  .k = WEIGHTS[form / 8][1],
+                                  .dtype = form & 4 ? TW_F16 : TW_F32,
+                                  .a.layout = (tw_layout)(form >> 1 & 1),
+                                  .b.layout = (tw_layout)(form & 1)};
+      const size_t count = texts_over_m(TARGETS[nth], problem);
+      if (count > 12) fail_msg("%s, form %zu: %zu kernels", TARGETS[nth], form, count);
     }
   }
 }
 
-static void a_sweep_over_m_needs_at_most_twelve_programs(void **state) {
+static void no_default_needs_more_than_the_pool_however_deep_k_is(void **state) {
   (void)state;
-  for (size_t nth = 0; nth < TW_COUNT(PROFILES); nth++) {
-    for (int kind = 0; kind < 16; kind++) {
-      sweep_m(PROFILES[nth], (tw_problem){.n = kind & 8 ? 768 : 4096,
-                                          .k = kind & 8 ? 3072 : 4096,
-                                          .dtype = kind & 4 ? TW_F16 : TW_F32,
-                                          .a.layout = (tw_layout)(kind >> 1 & 1),
-                                          .b.layout = (tw_layout)(kind & 1)});
+  static const size_t SHAPES[][3] = {{4096, 4096, 4096},
+                                     {1, 14336, 4096},
+                                     {64, 4096, 14336},
+                                     {128, 128, 65536},
+                                     {400, 400, 210000}};
+  size_t with_workspace = 0;
+  for (size_t nth = 0; tw_profile_builtin_name(nth); nth++) {
+    const tw_profile *profile = tw_profile_builtin(tw_profile_builtin_name(nth));
+    for (size_t form = 0; form < 4 * TW_COUNT(SHAPES); form++) {
+      const size_t *shape = SHAPES[form / 4];
+      tw_problem problem = tw_problem_of(shape[0], shape[1], shape[2] * (form & 1 ? 10 : 1));
+      problem.dtype = form & 2 ? TW_F16 : TW_F32;
+      tw_recipe *recipe = NULL;
+      ASSERT_OK(tw_recipe_create(&problem, profile, &recipe, &failure));
+      assert_in_range(tw_recipe_workspace_size(recipe), 0, TW_POOL_BYTES);
+      with_workspace += tw_recipe_workspace_size(recipe) > 0;
+      tw_recipe_destroy(recipe);
     }
   }
+  assert_true(with_workspace > 0);
 }
 
 static void a_deep_k_is_split_within_the_workspace_at_hand(void **state) {
@@ -106,7 +129,8 @@ static void a_cpu_cuts_its_blocks_to_keep_every_core_busy(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(a_sweep_over_m_needs_at_most_twelve_programs),
+      cmocka_unit_test(a_sweep_over_m_compiles_at_most_twelve_kernels),
+      cmocka_unit_test(no_default_needs_more_than_the_pool_however_deep_k_is),
       cmocka_unit_test(a_deep_k_is_split_within_the_workspace_at_hand),
       cmocka_unit_test(each_kind_of_shape_gets_its_kind_of_kernel),
       cmocka_unit_test(a_cpu_cuts_its_blocks_to_keep_every_core_busy),

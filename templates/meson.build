@@ -14,7 +14,6 @@ fragments = files(
   'dtype/block_halves.cl',
   'dtype/block_values.cl',
   'dtype/e2m1.cl',
-  'dtype/e2m1_values.cl',
   'dtype/e4m3.cl',
   'dtype/e5m2.cl',
   'dtype/f16.cl',

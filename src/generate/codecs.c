@@ -24,13 +24,13 @@ static const struct {
     [TW_U4] = {"uchar", .fragments = {"sub_byte", "unsigned"}},
     [TW_I2] = {"uchar", .fragments = {"sub_byte", "signed"}},
     [TW_U2] = {"uchar", .fragments = {"sub_byte", "unsigned"}},
-    [TW_E2M1] = {"uchar", .fragments = {"sub_byte", "e2m1_values", "e2m1"}},
+    [TW_E2M1] = {"uchar", .fragments = {"sub_byte", "e2m1"}},
     [TW_Q8_0] = {"uchar", .fragments = {"block", "q8_0", "block_values"}, .has_f16_scales = true},
     [TW_Q4_0] = {"uchar", .fragments = {"block", "q4_0", "block_values"}, .has_f16_scales = true},
     [TW_Q4_1] = {"uchar", .fragments = {"block", "q4_1", "block_values"}, .has_f16_scales = true},
     [TW_Q4_K] = {"uchar", .fragments = {"block", "q4_k", "block_values"}},
     [TW_Q6_K] = {"uchar", .fragments = {"block", "q6_k", "block_values"}},
-    [TW_MXFP4] = {"uchar", .fragments = {"block", "e2m1_values", "mxfp4"}},
+    [TW_MXFP4] = {"uchar", .fragments = {"block", "mxfp4"}},
 };
 
 const char *tw_storage_type(uint32_t dtype) { return CODECS[dtype].storage; }

@@ -109,7 +109,8 @@ static void emit_operand(tw_text *text, const tw_kernel *kernel, const tw_operan
   EMIT(prefix, {"SWIZZLE", config->swizzle}, {"STAGE_AT", operand->stage_at},
        {"BUFFERS", operand->stage.num_stages}, {"BUFFER_BYTES", operand->buffer_bytes},
        {"TASKS", operand->tasks}, {"PIECE", operand->piece});
-  if (operand->transfer == TW_TRANSFER_TMA) EMIT(prefix, {"BOX_LENGTH", operand->box_length});
+  if (operand->transfer == TW_TRANSFER_TMA)
+    EMIT(prefix, {"BOX_LENGTH", operand->box_length}, {"BOX_GRAIN", operand->box_grain});
   if (tw_moves_lines(operand)) emit_walk(text, prefix, kernel, operand);
 }
 

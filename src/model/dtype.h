@@ -38,4 +38,10 @@ static inline uint32_t tw_dtype_unit_bytes(tw_dtype dtype) {
   return tw_dtype_is_packed(dtype) ? 1 : tw_dtype_info_of(dtype)->block_bytes;
 }
 
+// The widest word, of up to 8 bytes, that a block is a whole number of.
+static inline uint32_t tw_block_grain(tw_dtype dtype) {
+  const uint32_t bytes = tw_dtype_info_of(dtype)->block_bytes | 8;
+  return bytes & -bytes;
+}
+
 #endif

@@ -41,6 +41,7 @@ typedef struct tw_operand {
   uint32_t tasks;
   uint32_t piece;       // elements of a line that are stored at once
   uint32_t box_length;  // TMA: a box's contiguous extent
+  uint32_t box_grain;   // TMA: elements that the engine takes as one, so that a box can be longer
   uint32_t buffer_bytes;
   uint32_t stage_at;
 } tw_operand;

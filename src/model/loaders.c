@@ -53,9 +53,9 @@ static tw_status validate_boxes(const tw_kernel *kernel, const tw_operand *opera
   const uint32_t bytes = operand->box_length * tw_element_bytes(config->stage_dtype);
   const uint32_t slices = tw_elements_per_stage(&operand->stage) /
                           tw_elements_per_stage_along_contiguous_dim(&operand->stage);
-  REQUIRE(slices <= MAX_BOX_EXTENT && operand->box_length <= MAX_BOX_EXTENT,
-          "a box of %u x %u elements is more than %d either way", slices, operand->box_length,
-          MAX_BOX_EXTENT);
+  const uint32_t length = operand->box_length / operand->box_grain;
+  REQUIRE(slices <= MAX_BOX_EXTENT && length <= MAX_BOX_EXTENT,
+          "a box of %u x %u elements is more than %d either way", slices, length, MAX_BOX_EXTENT);
   REQUIRE(config->swizzle ? bytes == 16U << config->swizzle : bytes % 16 == 0,
           "a box's slices have %u bytes; they must be as long as the swizzle, or with none a "
           "multiple of 16",

@@ -133,6 +133,7 @@ tw_status tw_derive_operand(tw_kernel *kernel, tw_side side, tw_error *error) {
     TW_TRY(keep_blocks_packed(kernel, operand, error));
   TW_TRY(check_stage(kernel, operand, error));
   operand->box_length = tw_tile_length(operand);
+  operand->box_grain = operand->packed_dtype ? tw_block_grain(operand->packed_dtype) : 1;
   TW_TRY(tw_loader_validate_with_problem(operand, error));
   TW_TRY(tw_loader_validate_with_config(kernel, operand, error));
 

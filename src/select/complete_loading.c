@@ -133,8 +133,8 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
   if (stays_packed) {
     const tw_dtype_info *type = tw_dtype_info_of(global->dtype);
     const uint32_t box = 256 / type->block_elements * type->block_bytes;  // at the seeds' depth
-    const bool is_boxed =
-        features & TW_FEATURE_TMA && global->alignment >= 16 && box % 16 == 0 && box <= 256;
+    const bool is_boxed = features & TW_FEATURE_TMA && global->alignment >= 16 && box % 16 == 0 &&
+                          box <= 256 * tw_block_grain(global->dtype);
     return feed == TW_FEED_TMA && is_boxed ? feed : TW_FEED_ASYNC;
   }
   if (converts || tw_is_quantised(global) || transposes || is_too_narrow || splits(draft))

@@ -2,8 +2,9 @@
 // makes one, so each work-group drafts its own in local memory and publishes them in the workspace.
 enum { LHS_MAP, RHS_MAP, OUT_MAP, MAP_COUNT, MAP_BYTES = 128 };
 
+// The engine takes `grain` neighbouring elements as one.
 typedef struct {
-  uint element_bytes, box_length, box_slices, swizzle_bits, rounds_to_tf32;
+  uint element_bytes, grain, box_length, box_slices, swizzle_bits, rounds_to_tf32;
 } tensor_shape;
 
 INLINE global uchar *tensor_map(const worker *self, uint nth) {
@@ -32,23 +33,24 @@ INLINE uint2 tensor_batch(strides matrix, uint2 batch) {
 INLINE void build_tensor_map(const worker *self, uint nth, global const uchar *buffer,
                              strides matrix, place extents, uint col_major, tensor_shape shape) {
   const uint draft = shared_address(self->memory) + DRAFTS_AT + nth * MAP_BYTES;
-  const uint bytes = shape.element_bytes;
+  const uint bytes = shape.element_bytes, grain_bytes = bytes * shape.grain;
   __asm__ volatile("st.shared.u32 [%0], 0;" :: "r"(draft + 4 * self->lane) : "memory");
   plane_barrier();
   if (self->lane == 0) {
     MAP_SET("global_address", "b64", "%1", "l", buffer + matrix.offset * bytes);
     MAP_SET("rank", "b32", "%1", "n", 3);
-    MAP_SET_DIMENSION(0, max(along_of(extents, col_major), 1U), shape.box_length);
+    MAP_SET_DIMENSION(0, max(along_of(extents, col_major) / shape.grain, 1U),
+                      shape.box_length / shape.grain);
     MAP_SET_DIMENSION(1, max(slice_of(extents, col_major), 1U), shape.box_slices);
     MAP_SET_DIMENSION(2, matrix.inner_stride ? self->sizes->inner_batches : 1, 1);
     MAP_SET_DIMENSION(3, matrix.outer_stride ? self->sizes->outer_batches : 1, 1);
     MAP_SET("global_stride", "b64", "0, %1", "l", matrix.pitch * bytes);
     MAP_SET("global_stride", "b64", "1, %1", "l", matrix.inner_stride * bytes);
     MAP_SET("global_stride", "b64", "2, %1", "l", matrix.outer_stride * bytes);
-    MAP_SET_IF(bytes == 2, "elemtype", 1);
-    MAP_SET_IF(bytes == 4 && !shape.rounds_to_tf32, "elemtype", 2);
-    MAP_SET_IF(bytes == 4 && shape.rounds_to_tf32, "elemtype", 11);
-    MAP_SET_IF(bytes == 8, "elemtype", 4);
+    MAP_SET_IF(grain_bytes == 2, "elemtype", 1);
+    MAP_SET_IF(grain_bytes == 4 && !shape.rounds_to_tf32, "elemtype", 2);
+    MAP_SET_IF(grain_bytes == 4 && shape.rounds_to_tf32, "elemtype", 11);
+    MAP_SET_IF(grain_bytes == 8, "elemtype", 4);
     MAP_SET_IF(shape.swizzle_bits == 1, "swizzle_mode", 1);
     MAP_SET_IF(shape.swizzle_bits == 2, "swizzle_mode", 2);
     MAP_SET_IF(shape.swizzle_bits == 3, "swizzle_mode", 3);

@@ -1,7 +1,7 @@
 // TMA: the copy engine takes each patch from local memory, while the plane goes on.
 INLINE void writer_prepare(const worker *self) {
   if (self->plane != PLANES - 1) return;
-  const tensor_shape shape = {sizeof(OUT(bits)), PATCH_LENGTH, PATCH_SLICES, PATCH_SWIZZLE, false};
+  const tensor_shape shape = {sizeof(OUT(bits)), 1, PATCH_LENGTH, PATCH_SLICES, PATCH_SWIZZLE, false};
   build_tensor_map(self, OUT_MAP, self->out, self->sizes->out,
                    place_at(self->sizes->m, self->sizes->n), OUT_COL_MAJOR, shape);
 }

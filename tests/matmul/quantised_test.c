@@ -21,6 +21,19 @@ static void ggml_weights_are_right_for_one_row(void **state) {
   }
 }
 
+// On NVIDIA these stay packed in the stage, and the copy engine moves those that it can.
+static void aligned_ggml_weights_are_right_for_a_few_rows(void **state) {
+  for (tw_dtype format = TW_Q8_0; format <= TW_MXFP4; format++) {
+    const bool large_blocks = format == TW_Q4_K || format == TW_Q6_K;
+    const tw_problem problem = {.m = 13,
+                                .n = 150,
+                                .k = large_blocks ? 2304 : 2400,
+                                .dtype = TW_F16,
+                                .b = {.layout = TW_COL_MAJOR, .dtype = format}};
+    assert_right(*state, (matmul_case){problem, .pitch = PITCH_ALIGNED});
+  }
+}
+
 static void ggml_blocks_are_right_on_either_side_of_each_activation_type(void **state) {
   for (tw_dtype format = TW_Q8_0; format <= TW_MXFP4; format++) {
     const bool large_blocks = format == TW_Q4_K || format == TW_Q6_K;
@@ -97,6 +110,7 @@ static void scales_follow_a_swap_and_a_split_of_k(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(ggml_weights_are_right_for_one_row),
+      cmocka_unit_test(aligned_ggml_weights_are_right_for_a_few_rows),
       cmocka_unit_test(ggml_blocks_are_right_on_either_side_of_each_activation_type),
       cmocka_unit_test(scales_and_zero_points_apply_to_either_operand),
       cmocka_unit_test(both_operands_may_be_scaled_in_a_batch),

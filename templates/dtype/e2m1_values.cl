@@ -1,6 +1,0 @@
-// e2m1: 0, 0.5, 1, 1.5, 2, 3, 4 or 6, and a sign in bit 3.
-INLINE VECTOR(float, CODEC_WIDTH) codec_e2m1_values(VECTOR(int, CODEC_WIDTH) codes) {
-  const VECTOR(int, CODEC_WIDTH) size = codes & 7;
-  const VECTOR(int, CODEC_WIDTH) bits = size < 2 ? size * 0x3f000000 : (size << 22) + 0x3f000000;
-  return REINTERPRET(float, CODEC_WIDTH)(bits | (codes & 8) << 28);
-}

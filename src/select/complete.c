@@ -53,7 +53,9 @@ static uint32_t writer_for(const tw_draft *draft) {
   if (config->tile == TW_TILE_WGMMA && out->alignment >= 16 &&
       draft->profile->features & TW_FEATURE_TMA)
     return TW_WRITER_TMA;
-  const bool is_scattered = tw_element_bytes(out->dtype) < 4 && config->tile >= TW_TILE_MMA;
+  // A team's whole output is a few short rows, which gathering does not lengthen.
+  const bool is_scattered =
+      tw_element_bytes(out->dtype) < 4 && config->tile >= TW_TILE_MMA && !draft->seed->teams;
   return is_scattered && config->plane != TW_PLANE_EMULATED ? TW_WRITER_STAGED : TW_WRITER_DIRECT;
 }
 

@@ -124,15 +124,15 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
                               : draft->config.tile >= TW_TILE_MMA &&
                                     needs_k_contiguous(draft, dtype) &&
                                     !tw_k_is_contiguous(side, global->layout);
-  const bool is_too_narrow = global->alignment < (tw_element_bytes(dtype) < 4 ? 16 : 4);
+  const bool takes_words = tw_element_bytes(dtype) >= 4 || draft->seed->needs & TW_COPIES_IN_WORDS;
+  const bool is_too_narrow = global->alignment < (takes_words ? 4 : 16);
   const bool stays_packed = tw_dtype_info_of(global->dtype)->kind == TW_KIND_BLOCK &&
                             draft->seed->needs & TW_HAS_BLOCKS && !PINNED(operands[side].tiling) &&
                             !transposes && global->alignment >= 4;
   // A vecmat reads any type well, so it too keeps what it is given.
   const bool converts = dtype != global->dtype && draft->config.tile != TW_TILE_VECMAT;
   if (stays_packed) {
-    const tw_dtype_info *type = tw_dtype_info_of(global->dtype);
-    const uint32_t box = 256 / type->block_elements * type->block_bytes;  // at the seeds' depth
+    const uint32_t box = tw_seed_packed_bytes(global->dtype);
     const bool is_boxed = features & TW_FEATURE_TMA && global->alignment >= 16 && box % 16 == 0 &&
                           box <= 256 * tw_block_grain(global->dtype);
     return feed == TW_FEED_TMA && is_boxed ? feed : TW_FEED_ASYNC;

@@ -49,6 +49,8 @@ static uint32_t vector_size_for(const tw_draft *draft, tw_side side) {
   } else {
     // Lanes read unaligned elements side by side, a word's worth each.
     width = global->alignment >= 16 ? 16 / bytes : loader->is_async ? 1 : TW_MAX(4 / bytes, 1);
+    if (loader->is_async && draft->seed->needs & TW_COPIES_IN_WORDS)
+      width = TW_MIN(global->alignment, 16) / bytes;
     // Narrower lines, rather than idle units.
     const uint32_t units =
         (config->load_planes ? config->load_planes : config->planes) * config->plane_dim;

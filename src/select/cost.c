@@ -44,8 +44,12 @@ static double loaded_bytes(const model *call, tw_side side) {
                         : side == TW_LHS                          ? call->m
                                                                   : call->n;
   if (fmod(length * element_bytes(operand), 32) == 0) return element_bytes(operand);
-  const bool by_engine = call->kernel->operands[side].transfer == TW_TRANSFER_TMA;
-  return element_bytes(operand) * (by_engine ? UNALIGNED_ENGINE_COST : UNALIGNED_COST);
+  const tw_transfer transfer = call->kernel->operands[side].transfer;
+  // Loading planes that run stages ahead hide it.
+  if (transfer == TW_TRANSFER_CP_ASYNC && call->kernel->roles_use_gates)
+    return element_bytes(operand);
+  return element_bytes(operand) *
+         (transfer == TW_TRANSFER_TMA ? UNALIGNED_ENGINE_COST : UNALIGNED_COST);
 }
 
 static double peak_flops_per_clock(const tw_kernel *kernel, const tw_profile *profile) {
@@ -95,7 +99,10 @@ static double wave_clocks(const model *call, double groups, double depth, double
       jobs * rows * cols * result_bytes / STORE_BYTES_PER_CLOCK + planes * JOB_CLOCKS;
   // Loading planes fetch the next job's first stages during this one's last.
   const double starting = kernel->roles_use_gates ? MEMORY_LATENCY / 4 : MEMORY_LATENCY;
-  return starting + ceil(depth / config->stage_k) * step + writing;
+  // With no stage, a last step that is cut short waits for each of its guarded loads.
+  const bool ends_slowly =
+      config->pipeline == TW_PIPELINE_NAIVE && fmod(depth, config->stage_k) > 0;
+  return starting + (ceil(depth / config->stage_k) + ends_slowly) * step + writing;
 }
 
 static double gpu_seconds(const model *call, const tw_geometry *geometry) {
@@ -186,7 +193,7 @@ float tw_estimate(const tw_request *request, const tw_seed *seed, tw_kernel *ker
   // Parts that fill the last wave, or a half or a quarter of it.
   const uint32_t wave = request->profile->compute_units * kernel->own.occupancy;
   const uint32_t filling = TW_MIN(wave / ((geometry.jobs - 1) % wave + 1), 4096);
-  uint32_t chosen = kernel->own.split_k;
+  uint32_t chosen = seed->sheds_split ? 0 : kernel->own.split_k;
   for (uint32_t parts = kernel->tile.minds_edges ? wave : filling, tries = 0;
        parts > 1 && tries < 4; parts /= 2, tries++) {
     kernel->own.split_k = parts;

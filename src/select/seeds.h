@@ -3,6 +3,7 @@
 #ifndef TW_SELECT_SEEDS_H
 #define TW_SELECT_SEEDS_H
 
+#include "model/dtype.h"
 #include "select/select.h"
 
 // What is true of the device and the workload.
@@ -29,6 +30,8 @@ typedef enum tw_trait {
   TW_HAS_CP_ASYNC = 1 << 17,
   TW_HAS_TMA = 1 << 18,
   TW_NEEDS_TRANSPOSE = 1 << 19,  // before wgmma could read it
+  TW_COPIES_IN_WORDS = 1 << 20,  // both operands are 16-bit, and aligned to 4 bytes at least
+  TW_RHS_IS_PACKED = 1 << 21,
 } tw_trait;
 
 // The way in which a seed would load an operand, where the operand and the pins allow it.
@@ -55,11 +58,18 @@ typedef struct tw_seed {
   tw_feed feeds[2];
   uint32_t occupancy;
   uint32_t teams;
+  bool sheds_split;  // the code for splitting k slows it, enough to be worth a second kernel
   bool mirrors;      // worth trying with the operands swapped too
   float efficiency;  // of its main loop, as a share of the peak rate
 } tw_seed;
 
 const tw_seed *tw_seed_at(size_t nth);  // NULL past the last
+
+// The bytes in a slice of a stage that stays packed, at the seeds' depth of 256 elements.
+static inline uint32_t tw_seed_packed_bytes(tw_dtype dtype) {
+  const tw_dtype_info *type = tw_dtype_info_of(dtype);
+  return 256 / type->block_elements * type->block_bytes;
+}
 
 // The type that a matrix tile would multiply; TW_DTYPE_DEFAULT if none may.
 tw_dtype tw_matrix_dtype(const tw_signature *signature, uint32_t tile, const tw_profile *profile);

@@ -51,6 +51,16 @@ static uint32_t alignment_traits(const tw_operand_class *matrix) {
   return TW_M_SETS_ALIGNMENT | (matrix->alignment < TW_MAX_ALIGNMENT ? TW_M_IS_RAGGED : 0);
 }
 
+static uint32_t copying_traits(const tw_operand_class *rhs, const tw_profile *profile) {
+  const bool has_cp_async = profile->features & TW_FEATURE_CP_ASYNC;
+  // cp.async moves 4 bytes at least.
+  const bool has_blocks = has_cp_async && tw_dtype_info_of(rhs->dtype)->kind == TW_KIND_BLOCK &&
+                          (rhs->alignment | tw_seed_packed_bytes(rhs->dtype)) % 4 == 0;
+  return (profile->features & TW_FEATURE_TMA ? TW_HAS_TMA : 0) |
+         (has_cp_async ? TW_HAS_CP_ASYNC : 0) | (has_blocks ? TW_HAS_BLOCKS : 0) |
+         (tw_dtype_is_packed(rhs->dtype) ? TW_RHS_IS_PACKED : 0);
+}
+
 static uint32_t traits_of(const orientation *way, const tw_request *request) {
   const tw_signature *signature = &way->signature;
   const tw_pins *pins = &way->pins;
@@ -68,7 +78,7 @@ static uint32_t traits_of(const orientation *way, const tw_request *request) {
   uint32_t traits =
       (on_cpu ? TW_ON_CPU : TW_ON_GPU) | (has_matrix ? TW_HAS_MATRIX : 0) |
       (has_wgmma ? TW_HAS_WGMMA : 0) | (tw_sum_dtype(signature) == TW_F64 ? TW_IS_F64 : 0) |
-      (splits ? TW_SPLITS | TW_PROMOTES : TW_IS_COPYABLE) |
+      (splits ? TW_SPLITS | TW_PROMOTES : TW_IS_COPYABLE | TW_COPIES_IN_WORDS) |
       (has_matrix && (dtype == TW_E4M3 || dtype == TW_E5M2) ? TW_PROMOTES : 0) |
       (request->workload->batches > 1 ? TW_IS_BATCHED : 0) | (request->widely ? TW_IS_TUNING : 0);
   for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
@@ -81,17 +91,13 @@ static uint32_t traits_of(const orientation *way, const tw_request *request) {
     if (along_k) traits |= side == TW_LHS ? TW_LHS_ALONG_K : TW_RHS_ALONG_K;
     if (tw_is_quantised(operand)) traits |= TW_IS_QUANTISED;
     if (operand->alignment < 16 || converts || transposes) traits &= ~TW_IS_COPYABLE;
+    if (operand->alignment < 4 || converts || tw_element_bytes(operand->dtype) != 2)
+      traits &= ~TW_COPIES_IN_WORDS;
   }
   const tw_signature *given = &request->workload->signature;
   if (!request->widely)
     traits |= alignment_traits(&given->operands[TW_LHS]) | alignment_traits(&given->out);
-  const tw_operand_class *rhs = &signature->operands[TW_RHS];
-  if (profile->features & TW_FEATURE_TMA) traits |= TW_HAS_TMA;
-  if (profile->features & TW_FEATURE_CP_ASYNC) {
-    traits |= TW_HAS_CP_ASYNC;
-    if (tw_dtype_info_of(rhs->dtype)->kind == TW_KIND_BLOCK && rhs->alignment >= 4)
-      traits |= TW_HAS_BLOCKS;
-  }
+  traits |= copying_traits(&signature->operands[TW_RHS], profile);
   const tw_operand_class *lhs = &signature->operands[TW_LHS];
   return traits |
          (lhs->dtype == tw_sum_dtype(signature) && !tw_is_scaled(lhs) ? TW_LHS_IS_NATIVE : 0);

@@ -1,7 +1,7 @@
 // Direct: each lane stores its own runs.
 INLINE void store_patch(const worker *self, output patch, const OUT(line) *lines, uint nth_patch) {
   const output mine = move_output(patch, tile_lane_place(self));
-  if (patch.rows_left >= PATCH_M && patch.cols_left >= PATCH_N) {
+  if (patch_is_whole(patch)) {
     UNROLL_ON_GPU for (uint nth = 0; nth < PATCH_RUNS; nth++)
       store_run(move_output(mine, tile_run_place(nth)), lines[nth], false);
   } else {

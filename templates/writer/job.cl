@@ -16,7 +16,7 @@ INLINE void finish_patch(const worker *self, output patch, const tile_sums *sums
 
 // All of C is read before any result is stored, so that the reads overlap.
 INLINE void write_patch(const worker *self, output patch, const tile_sums *sums, uint nth_patch) {
-  const bool is_whole = patch.rows_left >= PATCH_M && patch.cols_left >= PATCH_N;
+  const bool is_whole = patch_is_whole(patch);
   const bool reads_c = self->beta != 0;
   OUT(line) lines[PATCH_RUNS];
   if (!reads_c && (is_whole || !(HAS_BIAS || HAS_EPILOGUE_SOURCE)))

@@ -31,6 +31,11 @@ INLINE output new_output(const worker *self, job work) {
   return move_output(whole, work.at);
 }
 
+// Where planes disagree on this, PoCL can send them all the way of the first, past the edge.
+INLINE bool patch_is_whole(output patch) {
+  return (!ON_CPU || GROUP_UNITS == 1) && patch.rows_left >= PATCH_M && patch.cols_left >= PATCH_N;
+}
+
 // How many elements of the run at the corner exist.
 INLINE int run_count(output run, bool guarded) {
   if (!guarded) return SUM_RUN;

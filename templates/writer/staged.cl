@@ -22,7 +22,7 @@ INLINE void store_patch(const worker *self, output patch, const OUT(line) *lines
   gather_patch(self, scratch, lines);
   // In place, a lane overwrites elements of C that other lanes have read.
   plane_global_barrier();
-  if (patch.rows_left >= PATCH_M && patch.cols_left >= PATCH_N)
+  if (patch_is_whole(patch))
     copy_patch(self, patch, scratch, false);
   else
     copy_patch(self, patch, scratch, true);

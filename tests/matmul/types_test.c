@@ -89,6 +89,27 @@ static void subnormals_and_extremes_of_narrow_floats_decode(void **state) {
   assert_right_on_constants(*state, TW_E5M2, 1, 0x1p-16, 57344);
 }
 
+// Given the chance, PoCL 3.1 takes the last plane down the unguarded path of the first.
+static void planes_on_either_side_of_an_edge_each_keep_within_it(void **state) {
+  ASSERT_MATMUL(
+      *state,
+      {.m = 383,
+       .n = 191,
+       .k = 7,
+       .alpha = 1,
+       .dtype = TW_I8,
+       .config = "tile=register,tile_m=32,tile_n=32,tile_k=2,stage_m=192,stage_n=64,"
+                 "stage_k=4,planes=3,partitions_m=3,plane_dim=64,lanes_m=8,pipeline=simple,"
+                 "writer=direct,split_k=0,swap=off"},
+      .pitch = PITCH_ALIGNED);
+}
+
+// NVIDIA's default copies these in lines of 4 or 8 bytes, where there are enough blocks.
+static void halves_that_are_aligned_to_a_word_or_two_are_right(void **state) {
+  ASSERT_MATMUL(*state, {.m = 1101, .n = 1028, .k = 198, .alpha = 1, .dtype = TW_F16},
+                .pitch = PITCH_GAPLESS);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_type_is_right_aligned_and_not),
@@ -98,6 +119,8 @@ int main(void) {
       cmocka_unit_test(the_longest_sum_of_i8_is_exact),
       cmocka_unit_test(f32_and_f64_keep_all_their_bits),
       cmocka_unit_test(subnormals_and_extremes_of_narrow_floats_decode),
+      cmocka_unit_test(planes_on_either_side_of_an_edge_each_keep_within_it),
+      cmocka_unit_test(halves_that_are_aligned_to_a_word_or_two_are_right),
   };
   return cmocka_run_group_tests(tests, test_device_setup, test_device_teardown);
 }

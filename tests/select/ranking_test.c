@@ -120,6 +120,26 @@ static void each_kind_of_shape_gets_its_kind_of_kernel(void **state) {
   assert_true(choose("h100", tiny, TW_POOL_BYTES, &geometry).config.teams > 1);
 }
 
+static void narrow_lines_travel_by_cp_async_or_not_asynchronously_at_all(void **state) {
+  (void)state;
+  tw_geometry geometry;
+  const tw_problem words = {.m = 1101, .n = 1028, .k = 198, .dtype = TW_F16};
+  const tw_kernel kernel = choose("h100", words, TW_POOL_BYTES, &geometry);
+  assert_int_equal(kernel.operands[TW_LHS].transfer, TW_TRANSFER_CP_ASYNC);
+  assert_int_equal(kernel.operands[TW_LHS].config.vector_size, 2);
+  assert_int_equal(kernel.operands[TW_RHS].config.vector_size, 4);
+  for (tw_dtype format = TW_Q8_0; format <= TW_MXFP4; format++) {
+    const tw_problem blocks = {.m = 8,
+                               .n = 8192,
+                               .k = 4096,
+                               .dtype = TW_F16,
+                               .b = {.layout = TW_COL_MAJOR, .dtype = format}};
+    const tw_operand rhs = choose("h100", blocks, TW_POOL_BYTES, &geometry).operands[TW_RHS];
+    assert_true(!rhs.packed_dtype || rhs.transfer == TW_TRANSFER_CP_ASYNC ||
+                rhs.transfer == TW_TRANSFER_TMA);
+  }
+}
+
 static void a_cpu_cuts_its_blocks_to_keep_every_core_busy(void **state) {
   (void)state;
   tw_geometry geometry;
@@ -133,6 +153,7 @@ int main(void) {
       cmocka_unit_test(no_default_needs_more_than_the_pool_however_deep_k_is),
       cmocka_unit_test(a_deep_k_is_split_within_the_workspace_at_hand),
       cmocka_unit_test(each_kind_of_shape_gets_its_kind_of_kernel),
+      cmocka_unit_test(narrow_lines_travel_by_cp_async_or_not_asynchronously_at_all),
       cmocka_unit_test(a_cpu_cuts_its_blocks_to_keep_every_core_busy),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -101,7 +101,7 @@ static const tw_seed SEEDS[] = {
    BLOCK(1, 7, 16, 16), RING(4, 512), .load_planes = 4, .mirrors = true, .efficiency = .25F},
 
   {"wide blocks by wgmma", WGMMA(TW_IS_COPYABLE, TW_PROMOTES),
-   EACH(1, 256, 1), BLOCK(2, 1, 64, 256), RING(4, 128), .load_planes = 4, .sheds_split = true, .efficiency = .82F},
+   EACH(1, 256, 1), BLOCK(2, 1, 64, 256), RING(4, 128), .load_planes = 4, .efficiency = .82F},
   {"wide blocks by wgmma, in halves whose sums move on", WGMMA(TW_IS_COPYABLE | TW_PROMOTES, 0),
    EACH(1, 128, 1), BLOCK(2, 1, 64, 256), RING(4, 128), .load_planes = 4, .efficiency = .75F},
   {"the largest blocks by wgmma, for the fewest loads", WGMMA(TW_IS_COPYABLE, TW_PROMOTES | TW_M_SETS_ALIGNMENT),
@@ -129,7 +129,7 @@ static const tw_seed SEEDS[] = {
    FOR(TW_HAS_WGMMA | TW_HAS_CP_ASYNC | TW_COPIES_IN_WORDS, TW_IS_COPYABLE | TW_M_SETS_ALIGNMENT),
    EACH(1, 128, 1), BLOCK(2, 1, 64, 128), RING(4, 128), .load_planes = 8, .efficiency = .5F},
   {"tall blocks by wgmma, through registers", WGMMA(0, TW_IS_COPYABLE | TW_PROMOTES),
-   EACH(1, 128, 1), BLOCK(4, 1, 64, 128), RING(2, 128), .sheds_split = true, .efficiency = .19F},
+   EACH(1, 128, 1), BLOCK(4, 1, 64, 128), RING(2, 128), .efficiency = .19F},
   {"square blocks by wgmma, through registers", WGMMA(0, TW_IS_COPYABLE | TW_SPLITS | TW_M_IS_RAGGED),
    EACH(1, 128, 1), BLOCK(2, 1, 64, 128), RING(2, 64), .occupancy = 2, .efficiency = .13F},
   {"small blocks by wgmma, through registers", WGMMA(0, TW_IS_COPYABLE),

@@ -32,6 +32,7 @@ typedef enum tw_trait {
   TW_NEEDS_TRANSPOSE = 1 << 19,  // before wgmma could read it
   TW_COPIES_IN_WORDS = 1 << 20,  // both operands are 16-bit, and aligned to 4 bytes at least
   TW_RHS_IS_PACKED = 1 << 21,
+  TW_HAS_ODD_BLOCKS = 1 << 22,  // as TW_HAS_BLOCKS, but too ill aligned for cp.async
 } tw_trait;
 
 // The way in which a seed would load an operand, where the operand and the pins allow it.

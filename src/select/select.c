@@ -52,13 +52,13 @@ static uint32_t alignment_traits(const tw_operand_class *matrix) {
 }
 
 static uint32_t copying_traits(const tw_operand_class *rhs, const tw_profile *profile) {
-  const bool has_cp_async = profile->features & TW_FEATURE_CP_ASYNC;
+  const uint32_t traits = (profile->features & TW_FEATURE_TMA ? TW_HAS_TMA : 0) |
+                          (tw_dtype_is_packed(rhs->dtype) ? TW_RHS_IS_PACKED : 0);
+  if (!(profile->features & TW_FEATURE_CP_ASYNC)) return traits;
+  if (tw_dtype_info_of(rhs->dtype)->kind != TW_KIND_BLOCK) return traits | TW_HAS_CP_ASYNC;
   // cp.async moves 4 bytes at least.
-  const bool has_blocks = has_cp_async && tw_dtype_info_of(rhs->dtype)->kind == TW_KIND_BLOCK &&
-                          (rhs->alignment | tw_seed_packed_bytes(rhs->dtype)) % 4 == 0;
-  return (profile->features & TW_FEATURE_TMA ? TW_HAS_TMA : 0) |
-         (has_cp_async ? TW_HAS_CP_ASYNC : 0) | (has_blocks ? TW_HAS_BLOCKS : 0) |
-         (tw_dtype_is_packed(rhs->dtype) ? TW_RHS_IS_PACKED : 0);
+  const bool is_in_words = (rhs->alignment | tw_seed_packed_bytes(rhs->dtype)) % 4 == 0;
+  return traits | TW_HAS_CP_ASYNC | (is_in_words ? TW_HAS_BLOCKS : TW_HAS_ODD_BLOCKS);
 }
 
 static uint32_t traits_of(const orientation *way, const tw_request *request) {

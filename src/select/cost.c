@@ -141,12 +141,19 @@ static double packing_clocks(const tw_operand *operand) {
   return operand->config.stage_layout == operand->global.layout ? 0.6 : 1.5;
 }
 
+// A core skips the tiles beyond an edge. Over several rounds the mean block sets the time, and
+// otherwise the largest does.
+static double job_extent(double extent, double block, uint32_t tile, bool evens_out) {
+  const double padded = (double)tw_round_up((uint64_t)extent, tile);
+  return evens_out ? padded / ceil(extent / block) : fmin(padded, block);
+}
+
 static double cpu_seconds(const model *call, const tw_geometry *geometry) {
   const tw_kernel *kernel = call->kernel;
-  const double rows =
-      (double)tw_round_up((uint64_t)fmin(call->m, geometry->block_m), kernel->own.tile_m);
-  const double cols =
-      (double)tw_round_up((uint64_t)fmin(call->n, geometry->block_n), kernel->own.tile_n);
+  const double cores = call->profile->compute_units;
+  const bool evens_out = geometry->jobs > 2 * cores;
+  const double rows = job_extent(call->m, geometry->block_m, kernel->own.tile_m, evens_out);
+  const double cols = job_extent(call->n, geometry->block_n, kernel->own.tile_n, evens_out);
   const double depth = geometry->parts > 1 ? geometry->part_k : call->k;
   const double padded_depth =
       kernel->tile.minds_edges ? depth : (double)tw_round_up((uint64_t)depth, kernel->own.stage_k);
@@ -158,7 +165,6 @@ static double cpu_seconds(const model *call, const tw_geometry *geometry) {
                      rows * cols * write_clocks +
                      depth * (rows * packing_clocks(&kernel->operands[TW_LHS]) +
                               cols * packing_clocks(&kernel->operands[TW_RHS]));
-  const double cores = call->profile->compute_units;
   const double rounds = ceil(geometry->whole_blocks / cores) * (depth > 0 ? call->k / depth : 1) +
                         ceil((geometry->jobs - geometry->whole_blocks) / cores);
   const double busy_share = fmin(geometry->jobs / cores, 1);

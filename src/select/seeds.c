@@ -22,11 +22,13 @@
 static const tw_seed SEEDS[] = {
   // Depths are no power of two, which would put every panel in the same sets of the cache.
   {"a CPU's packed panels of Rhs, with Lhs read in place", CPU(TW_LHS_ALONG_K | TW_LHS_IS_NATIVE),
-   EACH(6, 4, 1), BLOCK(1, 1, 516, 256), RING(1, 2112), FEED(DIRECT, SYNC), .mirrors = true, .efficiency = .92F},
+   EACH(6, 4, 1), BLOCK(1, 1, 516, 256), RING(1, 1088), FEED(DIRECT, SYNC), .mirrors = true, .efficiency = .92F},
+  {"a CPU's panels of Rhs, three vectors wide to transpose faster", CPU(TW_LHS_ALONG_K | TW_LHS_IS_NATIVE | TW_RHS_ALONG_K),
+   EACH(8, 3, 1), BLOCK(1, 1, 512, 288), RING(1, 1088), FEED(DIRECT, SYNC), .mirrors = true, .efficiency = .98F},
   {"a CPU's wide panels of Rhs, for a shallow k", CPU(TW_LHS_ALONG_K | TW_LHS_IS_NATIVE),
    EACH(6, 4, 1), BLOCK(1, 1, 132, 1024), RING(1, 576), FEED(DIRECT, SYNC), .efficiency = .9F},
   {"a CPU's packed panels of both operands", CPU(0),
-   EACH(8, 2, 1), BLOCK(1, 1, 512, 384), RING(1, 1088), .efficiency = .88F},
+   EACH(8, 3, 1), BLOCK(1, 1, 512, 288), RING(1, 576), .efficiency = .9F},
   {"a CPU's narrow packed panels of both operands", CPU(0), .unless = TW_LHS_IS_NATIVE,
    EACH(8, 1, 1), BLOCK(1, 1, 64, 32), RING(1, 2112), .mirrors = true, .efficiency = .7F},
   {"a CPU's narrow panel, for few columns", CPU(TW_LHS_ALONG_K | TW_LHS_IS_NATIVE),

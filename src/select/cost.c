@@ -141,6 +141,15 @@ static double packing_clocks(const tw_operand *operand) {
   return operand->config.stage_layout == operand->global.layout ? 0.6 : 1.5;
 }
 
+// Clocks for each row and step of k, where a narrow Rhs ends in a tile that is read by elements.
+static double edge_clocks(const model *call) {
+  const tw_config *config = &call->kernel->own;
+  const bool is_cut = call->n < 2 * config->tile_n && fmod(call->n, config->tile_n) > 0;
+  const bool is_direct = call->kernel->operands[TW_RHS].transfer == TW_TRANSFER_NONE;
+  if (config->tile != TW_TILE_REGISTER || !is_cut || !is_direct) return 0;
+  return 2.0 * config->tile_n / config->tile_m;
+}
+
 // A core skips the tiles beyond an edge. Over several rounds the mean block sets the time, and
 // otherwise the largest does.
 static double job_extent(double extent, double block, uint32_t tile, bool evens_out) {
@@ -162,7 +171,7 @@ static double cpu_seconds(const model *call, const tw_geometry *geometry) {
   const double sum_clocks = 0.06 * ceil(depth / kernel->own.stage_k) + 256 / cols;
   const double job = 200 + rows * cols * sum_clocks +
                      2 * rows * cols * padded_depth / call->flops_per_clock +
-                     rows * cols * write_clocks +
+                     rows * cols * write_clocks + rows * depth * edge_clocks(call) +
                      depth * (rows * packing_clocks(&kernel->operands[TW_LHS]) +
                               cols * packing_clocks(&kernel->operands[TW_RHS]));
   const double rounds = ceil(geometry->whole_blocks / cores) * (depth > 0 ? call->k / depth : 1) +

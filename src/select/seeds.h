@@ -50,8 +50,9 @@ typedef struct tw_seed {
   uint32_t needs, unless;  // tw_trait bits
   tw_tile tile;
   uint32_t lanes_m, lanes_n, lanes_k;  // in a plane of 32; 0 for 1
-  uint32_t lane_m, lane_n, lane_k;     // a lane's share of a tile; on a CPU, lane_n counts vectors
-  uint32_t partition_m, partition_n;   // elements
+  // A lane's share of a tile. On a CPU, lane_n counts vectors, and 0 stands for one of 16 bytes.
+  uint32_t lane_m, lane_n, lane_k;
+  uint32_t partition_m, partition_n;  // elements
   uint32_t partitions_m, partitions_n;
   uint32_t depth_bytes;  // of a stage
   uint32_t stages;

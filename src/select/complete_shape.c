@@ -56,8 +56,6 @@ static uint32_t vecmat_run(const tw_draft *draft, uint32_t f32_run) {
                                       : TW_MIN(or_one(f32_run * 4 / tw_element_bytes(dtype)), 16);
 }
 
-enum { SHORT_VECTOR_BYTES = 16 };
-
 static void complete_lane_tile(tw_draft *draft) {
   tw_config *config = &draft->config;
   const tw_seed *seed = draft->seed;
@@ -75,7 +73,7 @@ static void complete_lane_tile(tw_draft *draft) {
       rows = rows % 3 ? 4 : 6;
       cols = 12 / rows;
     }
-    cols = (cols ? cols * draft->profile->vector_bytes : SHORT_VECTOR_BYTES) / sum_bytes(draft);
+    cols *= (seed->short_vectors ? 16 : draft->profile->vector_bytes) / sum_bytes(draft);
   } else if (sum_bytes(draft) == 8) {
     rows = or_one(rows / 2);
     cols = or_one(cols / 2);

@@ -38,7 +38,7 @@ static const tw_seed SEEDS[] = {
   {"narrow operands that a CPU reads in place", CPU(TW_LHS_IS_NATIVE), .unless = TW_RHS_ALONG_K,
    EACH(8, 1, 1), BLOCK(1, 1, 64, 64), RING(1, 512), FEED(DIRECT, DIRECT), .mirrors = true, .efficiency = .55F},
   {"tiny matrices that a CPU reads in place, in short vectors", CPU(TW_LHS_IS_NATIVE | TW_IS_BATCHED), .unless = TW_RHS_ALONG_K,
-   EACH(4, 0, 1), BLOCK(1, 1, 32, 32), RING(1, 128), FEED(DIRECT, DIRECT), .efficiency = .13F},
+   EACH(4, 1, 1), BLOCK(1, 1, 32, 32), RING(1, 128), FEED(DIRECT, DIRECT), .short_vectors = true, .efficiency = .13F},
   {"a few rows on a CPU, against Rhs read along k", CPU(TW_RHS_ALONG_K), .tile = TW_TILE_VECMAT,
    EACH(1, 4, 16), BLOCK(1, 1, 1, 4), RING(1, 256), FEED(DIRECT, DIRECT), .mirrors = true, .efficiency = .3F},
   {"a few rows on a CPU, against Rhs read along n", CPU(0), .unless = TW_RHS_ALONG_K,

@@ -50,9 +50,8 @@ typedef struct tw_seed {
   uint32_t needs, unless;  // tw_trait bits
   tw_tile tile;
   uint32_t lanes_m, lanes_n, lanes_k;  // in a plane of 32; 0 for 1
-  // A lane's share of a tile. On a CPU, lane_n counts vectors, and 0 stands for one of 16 bytes.
-  uint32_t lane_m, lane_n, lane_k;
-  uint32_t partition_m, partition_n;  // elements
+  uint32_t lane_m, lane_n, lane_k;     // a lane's share of a tile; on a CPU, lane_n counts vectors
+  uint32_t partition_m, partition_n;   // elements
   uint32_t partitions_m, partitions_n;
   uint32_t depth_bytes;  // of a stage
   uint32_t stages;
@@ -60,9 +59,10 @@ typedef struct tw_seed {
   tw_feed feeds[2];
   uint32_t occupancy;
   uint32_t teams;
-  bool sheds_split;  // the code for splitting k slows it, enough to be worth a second kernel
-  bool mirrors;      // worth trying with the operands swapped too
-  float efficiency;  // of its main loop, as a share of the peak rate
+  bool short_vectors;  // a CPU's vectors are of 16 bytes, however wide its registers
+  bool sheds_split;    // the code for splitting k slows it, enough to be worth a second kernel
+  bool mirrors;        // worth trying with the operands swapped too
+  float efficiency;    // of its main loop, as a share of the peak rate
 } tw_seed;
 
 const tw_seed *tw_seed_at(size_t nth);  // NULL past the last

@@ -147,6 +147,15 @@ static void a_cpu_cuts_its_blocks_to_keep_every_core_busy(void **state) {
   assert_true(geometry.jobs >= tw_profile_builtin("cpu")->compute_units);
 }
 
+static void a_cpu_takes_tiny_matrices_in_tiles_that_they_fill(void **state) {
+  (void)state;
+  const tw_problem problem = {
+      .m = 12, .n = 12, .k = 12, .batch_rank = 1, .batch = {40000}, .c.batch_strides = {144}};
+  tw_geometry geometry;
+  const tw_kernel kernel = choose("cpu-avx512", problem, TW_POOL_BYTES, &geometry);
+  assert_int_equal(problem.n % kernel.config.tile_n, 0);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_sweep_over_m_compiles_at_most_twelve_kernels),
@@ -155,6 +164,7 @@ int main(void) {
       cmocka_unit_test(each_kind_of_shape_gets_its_kind_of_kernel),
       cmocka_unit_test(narrow_lines_travel_by_cp_async_or_not_asynchronously_at_all),
       cmocka_unit_test(a_cpu_cuts_its_blocks_to_keep_every_core_busy),
+      cmocka_unit_test(a_cpu_takes_tiny_matrices_in_tiles_that_they_fill),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,7 +12,12 @@
 
 #define INLINE static inline __attribute__((always_inline, unused))
 #define UNROLL _Pragma("unroll")
+// The checks round a vectorised loop can make PoCL take a unit's own branch for the whole group's.
+#if ON_CPU && TEAMS * (PLANES + LOAD_PLANES) * PLANE_DIM > 1
+#define NO_UNROLL _Pragma("clang loop unroll(disable) vectorize(disable) interleave(disable)")
+#else
 #define NO_UNROLL _Pragma("unroll 1")
+#endif
 // A GPU's arrays stay in registers only if their loops unroll. Outside its inner loops, a CPU gains
 // nothing by that but seconds of compiling.
 #if ON_CPU

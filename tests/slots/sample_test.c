@@ -136,11 +136,25 @@ static void units_that_diverge_in_the_ring_each_go_their_own_way(void **state) {
   ASSERT_OK(trial_run(*state, &subject, &failure));
 }
 
+// Only the first lanes have a column of the last patch to copy, in a loop that a CPU can vectorise.
+static void units_that_diverge_in_the_writer_each_go_their_own_way(void **state) {
+  trial subject = trial_of(&profile, 3);
+  subject.spec.pitch = PITCH_ODD;
+  trial_pin(&subject,
+            "tile=register,tile_m=16,tile_n=32,tile_k=2,stage_m=96,stage_n=32,stage_k=6,planes=3,"
+            "partitions_m=3,plane_dim=32,lanes_m=4,pipeline=simple,loader=sync-full-strided,"
+            "writer=staged,persistent=on,occupancy=4,split_k=0,swap=off,lhs.tiling=strided,"
+            "rhs.tiling=tma,lhs.swizzle=128,lhs.padding=4,lhs.vector_size=4,rhs.vector_size=1,"
+            "lhs.stage_layout=col-major,rhs.stage_layout=row-major");
+  ASSERT_OK(trial_run(*state, &subject, &failure));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_sample_has_every_valid_pair_and_every_variant),
       cmocka_unit_test(every_kernel_of_the_sample_is_exact),
       cmocka_unit_test(units_that_diverge_in_the_ring_each_go_their_own_way),
+      cmocka_unit_test(units_that_diverge_in_the_writer_each_go_their_own_way),
   };
   return cmocka_run_group_tests(tests, test_device_setup, test_device_teardown);
 }

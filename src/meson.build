@@ -1,5 +1,7 @@
 library_sources = []
-foreach layer : ['base', 'model', 'generate', 'select', 'cache', 'runtime']
+foreach layer : [
+  'base', 'problem', 'device', 'slots', 'reference', 'select', 'generate', 'cache', 'runtime',
+]
   subdir(layer)
 endforeach
 

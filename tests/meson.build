@@ -20,7 +20,7 @@ subdir('runtime')
 try_case = executable('try-case', 'try_case.c', dependencies: support)
 subdir('slots')
 
-# One line makes a cmocka test: 'model/config' builds model/config_test.c as the test model-config.
+# One line makes a cmocka test: 'slots/config' builds slots/config_test.c as the test slots-config.
 # Its suite says where it runs:
 #   unit     needs no device; also runs under ASan and UBSan
 #   device   compiles a few kernels; also runs under ASan and UBSan
@@ -35,12 +35,12 @@ cmocka_tests = {
   'base/lines': {'suite': 'unit'},
   'base/text': {'suite': 'unit'},
 
-  # Model
-  'model/codec': {'suite': 'unit'},
-  'model/config': {'suite': 'unit'},
-  'model/host_data': {'suite': 'unit'},
-  'model/problem': {'suite': 'unit'},
-  'model/profile': {'suite': 'unit'},
+  # Problems, devices and configs
+  'problem/codec': {'suite': 'unit'},
+  'slots/config': {'suite': 'unit'},
+  'reference/host_data': {'suite': 'unit'},
+  'problem/problem': {'suite': 'unit'},
+  'device/profile': {'suite': 'unit'},
 
   # Generator and selector
   'generate/source': {'suite': 'unit'},

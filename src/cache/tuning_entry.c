@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "model/dtype.h"
+#include "problem/dtype.h"
 
 enum { DEVICE, TYPES, LAYOUT, ALIGNMENT, SHAPE, CONFIG, PINNED, FIELD_COUNT };
 

@@ -4,7 +4,7 @@
 #include <dlfcn.h>
 
 #include "clblast/contexts.h"
-#include "model/dtype.h"
+#include "problem/dtype.h"
 
 enum { ROW_MAJOR = 101, COL_MAJOR = 102, AS_STORED = 111, TRANSPOSED = 112, CONJUGATED = 113 };
 

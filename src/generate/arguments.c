@@ -5,7 +5,7 @@
 
 #include "base/numbers.h"
 #include "generate/launch.h"
-#include "model/slots.h"
+#include "slots/slots.h"
 
 typedef union {
   float f32;

@@ -4,7 +4,7 @@
 
 #include "base/numbers.h"
 #include "generate/emit.h"
-#include "model/slots.h"
+#include "slots/slots.h"
 
 static const struct {
   const char *storage;  // the OpenCL C type of one element's bits

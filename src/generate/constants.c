@@ -2,8 +2,8 @@
 #include "base/numbers.h"
 #include "generate/emit.h"
 #include "generate/launch.h"
-#include "model/slots.h"
-#include "model/stage_map.h"
+#include "slots/slots.h"
+#include "slots/stage_map.h"
 
 typedef struct {
   const char *name;

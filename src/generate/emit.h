@@ -3,7 +3,7 @@
 #define TW_GENERATE_EMIT_H
 
 #include "base/text.h"
-#include "model/kernel.h"
+#include "slots/kernel.h"
 
 // In a fragment's code, but not its comments, `from` becomes `to`.
 typedef struct tw_rename {

@@ -1,7 +1,7 @@
 // Cuts a problem into jobs, and sizes the launches and the workspace.
 #include "base/numbers.h"
 #include "generate/launch.h"
-#include "model/slots.h"
+#include "slots/slots.h"
 
 enum { TENSOR_MAPS_BYTES = 3 * 128, REDUCE_LOADS_IN_FLIGHT = 8 };
 

@@ -5,7 +5,7 @@
 #include <xxhash.h>
 
 #include "generate/arguments.h"
-#include "model/dtype.h"
+#include "problem/dtype.h"
 
 static void write_matrix(tw_text *text, const char *name, const tw_matrix *matrix) {
   tw_text_printf(text, ", %s %s %s", name, tw_dtype_info_of(matrix->dtype)->name,

@@ -4,8 +4,8 @@
 
 #include <tilewright/recipe.h>
 
-#include "model/kernel.h"
-#include "model/problem.h"
+#include "slots/kernel.h"
+#include "problem/problem.h"
 
 enum {
   TW_MAX_LAUNCHES = 2,

@@ -7,6 +7,7 @@ library_sources += files(
   'geometry.c',
   'header.c',
   'log.c',
+  'recipe.c',
   'retarget.c',
   'source.c',
 )

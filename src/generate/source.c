@@ -7,8 +7,8 @@
 
 #include "base/numbers.h"
 #include "generate/emit.h"
-#include "model/slots.h"
-#include "model/stage_map.h"
+#include "slots/slots.h"
+#include "slots/stage_map.h"
 
 static const tw_rename SIDES[2][3] = {
     {{"operand", "lhs"}, {"OPERAND", "LHS"}},

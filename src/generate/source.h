@@ -2,7 +2,7 @@
 #ifndef TW_GENERATE_SOURCE_H
 #define TW_GENERATE_SOURCE_H
 
-#include "model/kernel.h"
+#include "slots/kernel.h"
 
 typedef struct tw_source {
   // The owner frees it. Kernels that differ only in their number of parts of k have the same text.

@@ -4,7 +4,7 @@
 
 #include <tilewright/tilewright.h>
 
-#include "model/host_data.h"
+#include "reference/host_data.h"
 
 typedef struct tw_device_data {
   const tw_host_data *host;  // must outlive this

@@ -5,7 +5,7 @@
 
 #include <tilewright/tilewright.h>
 
-#include "model/profile.h"
+#include "device/profile.h"
 
 typedef enum tw_verdict_kind {
   TW_VERDICT_ABSENT,  // the device lacks the feature, or `portable_only` turned it off

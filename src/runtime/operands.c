@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/dtype.h"
+#include "problem/dtype.h"
 #include "runtime/context.h"
 #include "runtime/opencl.h"
 #include "runtime/overlap.h"

@@ -2,7 +2,7 @@
 #ifndef TW_RUNTIME_OPERANDS_H
 #define TW_RUNTIME_OPERANDS_H
 
-#include "model/workload.h"
+#include "problem/workload.h"
 #include "runtime/build.h"
 
 // A call whose buffers have been checked.

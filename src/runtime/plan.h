@@ -4,7 +4,7 @@
 
 #include <tilewright/tilewright.h>
 
-#include "model/kernel.h"
+#include "slots/kernel.h"
 
 const tw_kernel *tw_plan_kernel(const tw_plan *plan);
 const char *tw_plan_why(const tw_plan *plan);  // the selector's reason, or that it was tuned

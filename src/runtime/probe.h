@@ -5,7 +5,7 @@
 #include <tilewright/tilewright.h>
 
 #include "cache/key.h"
-#include "model/profile.h"
+#include "device/profile.h"
 
 // The answers to OpenCL's queries. A vendor's are 0 without its extension.
 typedef struct tw_device_facts {

@@ -3,7 +3,7 @@
 
 #include "base/numbers.h"
 #include "generate/launch.h"
-#include "model/slots.h"
+#include "slots/slots.h"
 #include "select/seeds.h"
 
 // Of a GPU; measured on an H100, and of the same order on others.

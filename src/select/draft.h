@@ -3,7 +3,7 @@
 #define TW_SELECT_DRAFT_H
 
 #include "base/numbers.h"
-#include "model/slots.h"
+#include "slots/slots.h"
 #include "select/seeds.h"
 
 typedef struct tw_draft {

@@ -4,7 +4,6 @@ library_sources += files(
   'complete_shape.c',
   'complete_stage.c',
   'cost.c',
-  'recipe.c',
   'seeds.c',
   'select.c',
   'trials.c',

@@ -3,7 +3,7 @@
 #ifndef TW_SELECT_SEEDS_H
 #define TW_SELECT_SEEDS_H
 
-#include "model/dtype.h"
+#include "problem/dtype.h"
 #include "select/select.h"
 
 // What is true of the device and the workload.

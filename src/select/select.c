@@ -4,7 +4,7 @@
 
 #include "base/numbers.h"
 #include "generate/launch.h"
-#include "model/slots.h"
+#include "slots/slots.h"
 #include "select/seeds.h"
 
 // One orientation of the problem, with the pins in the kernel's own terms.

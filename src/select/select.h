@@ -2,7 +2,7 @@
 #ifndef TW_SELECT_SELECT_H
 #define TW_SELECT_SELECT_H
 
-#include "model/kernel.h"
+#include "slots/kernel.h"
 
 enum { TW_MAX_CANDIDATES = 96, TW_POOL_BYTES = 32 << 20 };
 

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/numbers.h"
-#include "model/problem.h"
+#include "problem/problem.h"
 #include "scratch.h"
 #include "unit.h"
 

@@ -1,13 +1,13 @@
 // Config text survives printing, and a recipe keeps every pinned key. The first line of the input
 // picks the profile and the problem; the rest is the text.
-#include "model/config.h"
+#include "slots/config.h"
 
 #include <tilewright/recipe.h>
 
 #include "base/numbers.h"
 #include "fuzz.h"
-#include "model/dtype.h"
-#include "model/profile.h"
+#include "problem/dtype.h"
+#include "device/profile.h"
 
 enum { PROFILE, DTYPE, LAYOUTS, M, N, K, CHOICE_COUNT = K + 2 };
 

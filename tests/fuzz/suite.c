@@ -2,7 +2,7 @@
 #include "suite.h"
 
 #include "fuzz.h"
-#include "model/problem.h"
+#include "problem/problem.h"
 
 static void check_row(const problem_spec *row, const problem_spec *defaults) {
   char line[SPEC_TEXT_CAPACITY];

@@ -7,7 +7,7 @@
 
 #include "base/numbers.h"
 #include "base/random.h"
-#include "model/slots.h"
+#include "slots/slots.h"
 
 static const char *const SIDES[] = {"lhs", "rhs"};
 

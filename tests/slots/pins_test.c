@@ -4,7 +4,7 @@
 #include "base/numbers.h"
 #include "base/random.h"
 #include "combination.h"
-#include "model/dtype.h"
+#include "problem/dtype.h"
 #include "unit.h"
 
 static const char *const TARGETS[] = {"cpu", "portable-gpu", "h100"};

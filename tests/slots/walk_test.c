@@ -3,8 +3,8 @@
 
 #include "base/numbers.h"
 #include "combination.h"
-#include "model/slots.h"
-#include "model/stage_map.h"
+#include "slots/slots.h"
+#include "slots/stage_map.h"
 #include "unit.h"
 
 // Counts the stores to each element's place in local memory.

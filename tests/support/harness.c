@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "model/dtype.h"
+#include "problem/dtype.h"
 #include "reference.h"
 
 static cl_mem buffer_of(const device_case *run, tw_role role) {

@@ -4,7 +4,7 @@
 #ifndef TW_TESTS_HOST_CASE_H
 #define TW_TESTS_HOST_CASE_H
 
-#include "model/problem.h"
+#include "problem/problem.h"
 
 typedef enum case_data {
   DATA_INTEGERS,  // small ones: the result must be exact

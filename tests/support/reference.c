@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "formats.h"
-#include "model/config.h"
+#include "slots/config.h"
 
 static double read_at(const host_case *host, tw_role role, const uint8_t *bytes, size_t batch,
                       size_t row, size_t col) {

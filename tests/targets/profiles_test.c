@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "base/numbers.h"
-#include "select/recipe.h"
+#include "generate/recipe.h"
 #include "select/select.h"
 #include "unit.h"
 

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "bench.h"
-#include "model/dtype.h"
+#include "problem/dtype.h"
 
 // A peer may round more coarsely than we allow ourselves. Beyond this it is simply wrong.
 static const double PEER_ERROR_LIMIT = 0.01;

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "messages.h"
-#include "model/profile.h"
+#include "device/profile.h"
 
 tw_status check_one_config(const options *given, tw_error *error) {
   if (given->spec.config_count <= 1) return TW_OK;

@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/numbers.h"
-#include "model/dtype.h"
+#include "problem/dtype.h"
 
 enum {
   MIN_TURNS = 7,

@@ -9,7 +9,7 @@
 #include "base/lines.h"
 #include "base/numbers.h"
 #include "messages.h"
-#include "model/problem.h"
+#include "problem/problem.h"
 #include "runtime/guard.h"
 
 tw_status list_devices(device_list *list, tw_error *error) {

@@ -4,7 +4,7 @@
 
 #include <tilewright/tilewright.h>
 
-#include "model/profile.h"
+#include "device/profile.h"
 #include "options.h"
 #include "runtime/opencl.h"
 

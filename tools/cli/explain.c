@@ -9,7 +9,7 @@
 #include "device.h"
 #include "explain_picture.h"
 #include "generate/launch.h"
-#include "model/dtype.h"
+#include "problem/dtype.h"
 #include "runtime/guard.h"
 #include "runtime/plan.h"
 #include "select/select.h"

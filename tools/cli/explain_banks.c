@@ -3,8 +3,8 @@
 
 #include "base/numbers.h"
 #include "explain_picture.h"
-#include "model/slots.h"
-#include "model/stage_map.h"
+#include "slots/slots.h"
+#include "slots/stage_map.h"
 
 // With runs of one element, mma's places count words along k.
 #define INLINE static inline

@@ -2,7 +2,7 @@
 #ifndef TW_CLI_EXPLAIN_PICTURE_H
 #define TW_CLI_EXPLAIN_PICTURE_H
 
-#include "model/kernel.h"
+#include "slots/kernel.h"
 
 enum {
   PICTURE_EXTENT = 32,  // cells beyond this are left out

@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "explain_picture.h"
-#include "model/slots.h"
-#include "model/stage_map.h"
+#include "slots/slots.h"
+#include "slots/stage_map.h"
 
 // Pictures show the caller's A and B, which a swapped kernel holds transposed.
 static place for_caller(const tw_kernel *kernel, place at) {

@@ -11,7 +11,7 @@
 #include "base/lines.h"
 #include "base/numbers.h"
 #include "messages.h"
-#include "model/dtype.h"
+#include "problem/dtype.h"
 
 #define REFUSE(...) TW_FAIL(error, TW_INVALID_ARGUMENT, __VA_ARGS__)
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "model/codec.h"
+#include "problem/codec.h"
 #include "npy.h"
 
 typedef union item {

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "model/dtype.h"
+#include "problem/dtype.h"
 
 enum {
   COPY_ALIGNMENT = 256,  // what a buffer of its own would have

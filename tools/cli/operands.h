@@ -3,7 +3,7 @@
 #define TW_CLI_OPERANDS_H
 
 #include "device.h"
-#include "model/host_data.h"
+#include "reference/host_data.h"
 
 // One kind of memory: OpenCL's, the host's or CUDA's. Offsets count bytes.
 typedef struct memory {

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "cuda_api.h"
-#include "model/dtype.h"
+#include "problem/dtype.h"
 #include "peer.h"
 
 enum { WORKSPACE_BYTES = 32 << 20, NVIDIA_VENDOR_ID = 0x10DE };

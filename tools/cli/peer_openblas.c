@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "model/dtype.h"
+#include "problem/dtype.h"
 #include "peer.h"
 
 #define GEMM(name, real)                                                                       \

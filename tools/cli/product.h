@@ -2,7 +2,7 @@
 #ifndef TW_CLI_PRODUCT_H
 #define TW_CLI_PRODUCT_H
 
-#include "model/problem.h"
+#include "problem/problem.h"
 #include "npy.h"
 #include "spec.h"
 

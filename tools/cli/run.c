@@ -5,7 +5,7 @@
 #include "base/numbers.h"
 #include "commands.h"
 #include "messages.h"
-#include "model/dtype.h"
+#include "problem/dtype.h"
 #include "operands.h"
 #include "product.h"
 

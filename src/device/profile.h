@@ -1,0 +1,56 @@
+#ifndef TW_DEVICE_PROFILE_H
+#define TW_DEVICE_PROFILE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <tilewright/profile.h>
+
+#include "base/text.h"
+
+typedef enum tw_feature {
+  TW_FEATURE_F64 = 1 << 0,
+  TW_FEATURE_SUB_GROUPS = 1 << 1,   // of exactly plane_dim units
+  TW_FEATURE_PTX = 1 << 2,          // NVIDIA: inline PTX for planes and conversions
+  TW_FEATURE_LARGE_LOCAL = 1 << 3,  // NVIDIA: static local memory beyond what the driver reports
+  TW_FEATURE_CP_ASYNC = 1 << 4,     // sm_80
+  TW_FEATURE_MMA = 1 << 5,          // sm_80
+  TW_FEATURE_MMA_FP8 = 1 << 6,      // sm_89
+  TW_FEATURE_TMA = 1 << 7,          // sm_90a, with mbarriers
+  TW_FEATURE_WGMMA = 1 << 8,        // sm_90a
+  TW_FEATURE_MFMA = 1 << 9,         // CDNA
+  TW_FEATURE_WMMA_RDNA3 = 1 << 10,
+  TW_FEATURE_WMMA_RDNA4 = 1 << 11,
+  TW_FEATURE_DPAS = 1 << 12,  // Intel, for planes of 8 or 16
+} tw_feature;
+
+enum {
+  TW_FEATURE_COUNT = 13,
+  // These need a known-answer run before they are trusted, and `portable_only` clears them.
+  TW_VENDOR_FEATURES = ((1 << TW_FEATURE_COUNT) - 1) & ~TW_FEATURE_F64,
+  TW_PROFILE_NAME_CAPACITY = 128,
+};
+
+struct tw_profile {
+  char name[TW_PROFILE_NAME_CAPACITY];
+  uint32_t is_cpu;
+  uint32_t features;  // tw_feature bits
+  uint32_t compute_units;
+  uint32_t clock_mhz;
+  uint32_t plane_dim;           // 1 on a CPU
+  uint32_t max_units;           // in a work-group
+  uint32_t local_bytes;         // for a work-group, as the driver reports it
+  uint32_t large_local_bytes;   // with TW_FEATURE_LARGE_LOCAL; else the same as local_bytes
+  uint32_t vector_bytes;        // a CPU's register: 16, 32 or 64. 16 on a GPU.
+  uint32_t unit_registers;      // a CPU's vector registers; a GPU unit's 32-bit ones, at most
+  uint32_t flops_per_clock;     // f32, for one compute unit
+  uint32_t bandwidth_gb_per_s;  // of global memory; an estimate where it is probed
+  uint32_t cache_kib;           // the last level
+};
+
+const char *tw_feature_name(tw_feature feature);
+const tw_profile *tw_profile_builtin(const char *name);  // NULL if there is none
+void tw_profile_format(const tw_profile *profile, tw_text *text);
+tw_status tw_profile_parse(const char *text, size_t length, tw_profile *profile, tw_error *error);
+
+#endif

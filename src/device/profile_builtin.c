@@ -1,0 +1,49 @@
+// The built-in profiles. Their figures are nominal: they steer the choice of a kernel, and claim no
+// speed. A family is described by one typical member.
+#include "base/lines.h"
+#include "base/numbers.h"
+#include "device/profile.h"
+
+enum {
+  F64 = TW_FEATURE_F64,
+  SUB_GROUPS = TW_FEATURE_SUB_GROUPS,
+  SM_80 = F64 | TW_FEATURE_PTX | TW_FEATURE_LARGE_LOCAL | TW_FEATURE_CP_ASYNC | TW_FEATURE_MMA,
+  SM_89 = SM_80 | TW_FEATURE_MMA_FP8,
+  SM_90 = SM_89 | TW_FEATURE_TMA | TW_FEATURE_WGMMA,
+  CDNA = F64 | SUB_GROUPS | TW_FEATURE_MFMA,
+  RDNA3 = F64 | SUB_GROUPS | TW_FEATURE_WMMA_RDNA3,
+  RDNA4 = F64 | SUB_GROUPS | TW_FEATURE_WMMA_RDNA4,
+  XE = SUB_GROUPS | TW_FEATURE_DPAS,
+};
+
+// clang-format off
+static const tw_profile PROFILES[] = {
+  // The columns are the struct's fields, in order.
+  {"portable-gpu", 0, F64,       32, 1500, 32,  256,  32768,  32768, 16, 128, 128,  400,   4096},
+  {"cpu",          1, F64,        8, 3000,  1, 4096, 262144, 262144, 32,  16,  32,   40,  16384},
+  {"cpu-avx512",   1, F64,       16, 2500,  1, 4096, 524288, 524288, 64,  32,  64,  100,  32768},
+  {"cpu-neon",     1, F64,        8, 2500,  1, 4096, 262144, 262144, 16,  32,  16,   50,   8192},
+  {"h100",         0, SM_90,    132, 1755, 32, 1024,  49152, 232448, 16, 255, 256, 3350,  51200},
+  {"a100",         0, SM_80,    108, 1410, 32, 1024,  49152, 166912, 16, 255, 128, 1935,  40960},
+  {"ada",          0, SM_89,    128, 2520, 32, 1024,  49152, 101376, 16, 255, 256, 1008,  73728},
+  {"mi300",        0, CDNA,     304, 2100, 64,  256,  65536,  65536, 16, 256, 256, 5300, 262144},
+  {"rdna3",        0, RDNA3,     48, 2500, 32,  256,  65536,  65536, 16, 256, 256,  960,  98304},
+  {"rdna4",        0, RDNA4,     32, 2900, 32,  256,  65536,  65536, 16, 256, 256,  640,  65536},
+  {"intel-arc",    0, XE,        32, 2100,  8, 1024,  65536,  65536, 16, 128, 256,  560,  16384},
+  {"intel-pvc",    0, XE | F64,  64, 1600, 16, 1024, 131072, 131072, 16, 128, 256, 1600, 196608},
+  {"mali",         0, 0,         10,  850, 16,  256,  32768,  32768, 16,  64, 128,   40,   1024},
+  {"adreno",       0, 0,          6,  700, 64,  256,  32768,  32768, 16,  64, 512,   60,   1024},
+  {"apple",        0, 0,         10, 1400, 32,  256,  32768,  32768, 16, 128, 256,  100,   8192},
+};
+// clang-format on
+
+const char *tw_profile_builtin_name(size_t nth) {
+  return nth < TW_COUNT(PROFILES) ? PROFILES[nth].name : NULL;
+}
+
+const tw_profile *tw_profile_builtin(const char *name) {
+  for (size_t nth = 0; nth < TW_COUNT(PROFILES); nth++) {
+    if (tw_slice_is(tw_slice_of(name), PROFILES[nth].name)) return &PROFILES[nth];
+  }
+  return NULL;
+}

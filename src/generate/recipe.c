@@ -1,0 +1,78 @@
+// The whole way from a problem to a kernel's text, with no device.
+#include "generate/recipe.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "generate/header.h"
+#include "select/select.h"
+
+static tw_status choose(const tw_problem *problem, const tw_profile *profile, tw_recipe *recipe,
+                        tw_error *error) {
+  tw_pins pins;
+  TW_TRY(tw_config_parse(problem->config, &pins, error));
+  const tw_workload workload = tw_workload_of(problem);
+  tw_ranking ranking;
+  // As in a call: what fits the pool, unless pinned keys need a larger workspace.
+  tw_request request = {&workload, profile, &pins, TW_POOL_BYTES, false};
+  tw_status status = tw_select(&request, &ranking, error);
+  request.workspace_limit = SIZE_MAX;
+  if (status == TW_OUT_OF_MEMORY) status = tw_select(&request, &ranking, error);
+  TW_TRY(status);
+  TW_TRY(tw_kernel_derive(&workload.signature, &ranking.candidates[0].config, profile,
+                          &recipe->kernel, error));
+  return tw_geometry_of(&recipe->kernel, &workload, &recipe->geometry, error);
+}
+
+static tw_status write_source(const tw_problem *problem, tw_recipe *recipe, tw_error *error) {
+  tw_source *source = &recipe->source;
+  TW_TRY(tw_source_generate(&recipe->kernel, problem->epilogue_source, source, error));
+  tw_text text = {0};
+  tw_write_header(&text, &recipe->kernel, source, &recipe->geometry, problem);
+  tw_text_append(&text, source->text, source->length);
+  free(source->text);
+  source->text = text.data;
+  source->length = text.length;
+  return text.failed ? TW_NO_MEMORY(error) : TW_OK;
+}
+
+tw_status tw_recipe_create(const tw_problem *problem, const tw_profile *profile, tw_recipe **recipe,
+                           tw_error *error) {
+  if (!profile || !recipe)
+    return TW_FAIL(error, TW_INVALID_ARGUMENT, "%s is NULL", profile ? "recipe" : "profile");
+  *recipe = NULL;
+  tw_problem resolved;
+  TW_TRY(tw_problem_resolve(problem, &resolved, error));
+  tw_recipe *made = calloc(1, sizeof *made);
+  if (!made) return TW_NO_MEMORY(error);
+  tw_status status = choose(&resolved, profile, made, error);
+  if (status == TW_OK) status = write_source(&resolved, made, error);
+  if (status != TW_OK) {
+    tw_recipe_destroy(made);
+    return status;
+  }
+  tw_config_format(&made->kernel.config, made->config);
+  *recipe = made;
+  return TW_OK;
+}
+
+void tw_recipe_destroy(tw_recipe *recipe) {
+  if (recipe) free(recipe->source.text);
+  free(recipe);
+}
+
+const char *tw_recipe_config(const tw_recipe *recipe) { return recipe->config; }
+const char *tw_recipe_source(const tw_recipe *recipe) { return recipe->source.text; }
+const char *tw_recipe_build_options(const tw_recipe *recipe) { return recipe->source.options; }
+size_t tw_recipe_workspace_size(const tw_recipe *recipe) {
+  return recipe->geometry.workspace_bytes;
+}
+bool tw_recipe_needs_retarget(const tw_recipe *recipe) { return recipe->source.needs_retarget; }
+
+const tw_launch *tw_recipe_launch(const tw_recipe *recipe, size_t nth) {
+  return nth < recipe->geometry.launch_count ? &recipe->geometry.launches[nth] : NULL;
+}
+
+const tw_stage_memory_config *tw_recipe_stage(const tw_recipe *recipe, tw_side side) {
+  return &recipe->kernel.operands[(side == TW_RHS) != recipe->kernel.config.swap].stage;
+}

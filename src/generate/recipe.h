@@ -1,0 +1,14 @@
+#ifndef TW_GENERATE_RECIPE_H
+#define TW_GENERATE_RECIPE_H
+
+#include "generate/launch.h"
+#include "generate/source.h"
+
+struct tw_recipe {
+  tw_kernel kernel;
+  tw_geometry geometry;
+  tw_source source;  // with the header for this problem
+  char config[TW_CONFIG_TEXT_CAPACITY];
+};
+
+#endif

@@ -1,0 +1,301 @@
+#include "problem/problem.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/numbers.h"
+#include "problem/dtype.h"
+#include "problem/workload.h"
+
+#define REFUSE(...) TW_FAIL(error, TW_INVALID_ARGUMENT, __VA_ARGS__)
+
+enum {
+  FIRST_STRUCT_SIZE = offsetof(tw_problem, workspace) + sizeof(tw_buffer),
+  MAX_STRUCT_SIZE = 4096,
+};
+
+// Sets of types.
+enum {
+  SCALES = 1 << TW_F32 | 1 << TW_F16 | 1 << TW_BF16 | 1 << TW_E4M3 | 1 << TW_E5M2,
+  ZERO_POINTS = SCALES | 1 << TW_I8 | 1 << TW_U8 | 1 << TW_I32,
+  OUTPUTS = ZERO_POINTS | 1 << TW_F64,
+  INPUTS = ((1 << TW_DTYPE_COUNT) - 1) & ~(1 << TW_DTYPE_DEFAULT | 1 << TW_I32),
+  BESIDE_F64 = 1 << TW_DTYPE_DEFAULT | 1 << TW_F32 | 1 << TW_F64,
+  OWN_OUTPUT = 1 << TW_F32 | 1 << TW_F64 | 1 << TW_F16 | 1 << TW_BF16 | 1 << TW_I32,
+};
+
+static const char *name_of(tw_dtype dtype) { return tw_dtype_info_of(dtype)->name; }
+
+static tw_status copy_in(const tw_problem *given, tw_problem *problem, tw_error *error) {
+  if (!given) return REFUSE("the problem is NULL");
+  const size_t size = given->struct_size;
+  if (size < FIRST_STRUCT_SIZE || size > MAX_STRUCT_SIZE) {
+    return REFUSE("struct_size is %zu; set it to sizeof(tw_problem), %zu", size, sizeof *problem);
+  }
+  for (size_t at = sizeof *problem; at < size; at++) {
+    if (((const char *)given)[at] == 0) continue;
+    return REFUSE("the problem sets a field at byte %zu, which Tilewright %s does not have", at,
+                  tw_version());
+  }
+  const size_t known = TW_MIN(size, sizeof *problem);
+  memmove(problem, given, known);
+  memset((char *)problem + known, 0, sizeof *problem - known);
+  problem->struct_size = sizeof *problem;
+  return TW_OK;
+}
+
+static tw_status check_enum(const char *owner, const char *field, unsigned value, unsigned last,
+                            tw_error *error) {
+  if (value <= last) return TW_OK;
+  return REFUSE("%s.%s is %d, but its values are 0 to %u", owner, field, (int)value, last);
+}
+
+static tw_status check_extent(const char *name, size_t extent, tw_error *error) {
+  if (extent <= TW_MAX_EXTENT) return TW_OK;
+  return REFUSE("%s is %zu, above the limit of %u", name, extent, TW_MAX_EXTENT);
+}
+
+static tw_status resolve_sizes(tw_problem *problem, tw_error *error) {
+  TW_TRY(check_extent("m", problem->m, error));
+  TW_TRY(check_extent("n", problem->n, error));
+  TW_TRY(check_extent("k", problem->k, error));
+  TW_TRY(check_enum("problem", "batch_rank", problem->batch_rank, 2, error));
+  for (uint32_t axis = problem->batch_rank; axis < 2; axis++) {
+    if (problem->batch[axis] > 1) {
+      return REFUSE("batch[%u] is %zu, but batch_rank is %u; set batch_rank to %u", axis,
+                    problem->batch[axis], problem->batch_rank, axis + 1);
+    }
+    problem->batch[axis] = 1;
+  }
+  problem->batch_rank = 2;
+  TW_TRY(check_extent("batch[0]", problem->batch[0], error));
+  TW_TRY(check_extent("batch[1]", problem->batch[1], error));
+  if ((uint64_t)problem->batch[0] * problem->batch[1] <= TW_MAX_EXTENT) return TW_OK;
+  return REFUSE("the batch of %zu x %zu is above the limit of %u matrices", problem->batch[0],
+                problem->batch[1], TW_MAX_EXTENT);
+}
+
+static tw_status resolve_dtype(tw_role role, tw_dtype *dtype, tw_dtype fallback, unsigned allowed,
+                               tw_error *error) {
+  if (*dtype == TW_DTYPE_DEFAULT) *dtype = fallback;
+  if ((unsigned)*dtype < TW_DTYPE_COUNT && (allowed >> *dtype & 1)) return TW_OK;
+  TW_TRY(check_enum(tw_role_name(role), "dtype", *dtype, TW_DTYPE_COUNT - 1, error));
+  char names[TW_DTYPE_COUNT * 8];
+  char *end = names;
+  for (tw_dtype other = TW_F32; other < (tw_dtype)TW_DTYPE_COUNT; other++) {
+    if (allowed >> other & 1) end = stpcpy(stpcpy(end, end == names ? "" : ", "), name_of(other));
+  }
+  return REFUSE("%s cannot be %s; its types are %s", tw_role_name(role), name_of(*dtype), names);
+}
+
+static void drop_unused_strides(const tw_problem *problem, size_t strides[2]) {
+  if (problem->batch[0] == 1) strides[0] = 0;
+  if (problem->batch[1] == 1) strides[1] = 0;
+}
+
+static tw_status check_end(tw_role role, const tw_region *region, tw_error *error) {
+  size_t end = 0;
+  if (tw_region_end(region, &end)) return TW_OK;
+  return REFUSE(
+      "the size of %s overflows: offset %zu, %zu slices %zu apart, batch strides %zu and %zu",
+      tw_role_name(role), region->offset, region->extents[1], region->strides[1],
+      region->strides[2], region->strides[3]);
+}
+
+static tw_status check_packing(const tw_problem *problem, tw_role role, const tw_matrix *matrix,
+                               tw_error *error) {
+  const tw_dtype_info *info = tw_dtype_info_of(matrix->dtype);
+  const char *name = tw_role_name(role);
+  const bool lhs = role == TW_ROLE_A;
+  const bool along_k = matrix->layout == (lhs ? TW_ROW_MAJOR : TW_COL_MAJOR);
+  if (info->kind == TW_KIND_BLOCK && !along_k) {
+    return REFUSE("%s blocks run along k, so %s.layout must be %s", info->name, name,
+                  lhs ? "TW_ROW_MAJOR" : "TW_COL_MAJOR");
+  }
+  const char *outer_name = lhs ? "m" : "n";
+  const size_t outer = lhs ? problem->m : problem->n;
+  const size_t extent = along_k ? problem->k : outer;
+  if (extent % info->block_elements != 0) {
+    return REFUSE("%s is %zu, but %s is %s, which comes in whole blocks of %u",
+                  along_k ? "k" : outer_name, extent, name, info->name, info->block_elements);
+  }
+  // A block of an even size holds f16 scales.
+  const size_t steps =
+      matrix->offset | matrix->ld | matrix->batch_strides[0] | matrix->batch_strides[1];
+  if (info->block_bytes % 2 != 0 || steps % 2 == 0) return TW_OK;
+  return REFUSE(
+      "%s blocks start at even bytes, but %s has offset %zu, ld %zu, batch strides %zu and %zu",
+      info->name, name, matrix->offset, matrix->ld, matrix->batch_strides[0],
+      matrix->batch_strides[1]);
+}
+
+static tw_status resolve_matrix(const tw_problem *problem, tw_role role, tw_matrix *matrix,
+                                tw_dtype fallback, tw_error *error) {
+  const char *name = tw_role_name(role);
+  TW_TRY(
+      resolve_dtype(role, &matrix->dtype, fallback, role <= TW_ROLE_B ? INPUTS : OUTPUTS, error));
+  TW_TRY(check_enum(name, "layout", matrix->layout, TW_COL_MAJOR, error));
+  drop_unused_strides(problem, matrix->batch_strides);
+  const bool packed = tw_dtype_is_packed(matrix->dtype);
+  if (packed) TW_TRY(check_packing(problem, role, matrix, error));
+  tw_region region = tw_problem_region(problem, role);
+  if (matrix->ld == 0) matrix->ld = region.strides[1] = region.extents[0];
+  if (matrix->ld < region.extents[0]) {
+    return REFUSE("%s.ld is %zu, but a %s of %s takes %zu %s", name, matrix->ld,
+                  matrix->layout == TW_ROW_MAJOR ? "row" : "column", name, region.extents[0],
+                  packed ? "bytes" : "elements");
+  }
+  return check_end(role, &region, error);
+}
+
+static tw_status resolve_array(const tw_problem *problem, tw_role role, tw_array *array,
+                               tw_dtype fallback, unsigned allowed, tw_error *error) {
+  TW_TRY(resolve_dtype(role, &array->dtype, fallback, allowed, error));
+  drop_unused_strides(problem, array->batch_strides);
+  const tw_region region = tw_problem_region(problem, role);
+  return check_end(role, &region, error);
+}
+
+static bool in_use(const tw_array *array) { return array->buffer || array->dtype; }
+
+static bool is_scaled(const tw_scaling *scaling) {
+  return in_use(&scaling->scales) || in_use(&scaling->zero_points);
+}
+
+static tw_status resolve_scaling(tw_problem *problem, bool lhs, tw_error *error) {
+  tw_scaling *scaling = lhs ? &problem->a_scaling : &problem->b_scaling;
+  if (!in_use(&scaling->scales)) scaling->scales = (tw_array){0};
+  if (!in_use(&scaling->zero_points)) scaling->zero_points = (tw_array){0};
+  if (!is_scaled(scaling)) {
+    scaling->block_rows = scaling->block_cols = 0;
+    return TW_OK;
+  }
+  const char *name = lhs ? "a" : "b";
+  const tw_dtype dtype = lhs ? problem->a.dtype : problem->b.dtype;
+  if (tw_dtype_info_of(dtype)->kind == TW_KIND_BLOCK) {
+    return REFUSE("%s_scaling is set, but %s blocks carry their own scales", name, name_of(dtype));
+  }
+  if (problem->a.dtype == TW_F64 || problem->b.dtype == TW_F64) {
+    return REFUSE("%s_scaling is set, but a product in f64 takes no scaling", name);
+  }
+  const uint32_t block_k = lhs ? scaling->block_cols : scaling->block_rows;
+  if (block_k && problem->k % block_k != 0) {
+    return REFUSE("k is %zu, but %s_scaling comes in whole blocks of %u", problem->k, name,
+                  block_k);
+  }
+  if (in_use(&scaling->scales)) {
+    TW_TRY(resolve_array(problem, lhs ? TW_ROLE_A_SCALES : TW_ROLE_B_SCALES, &scaling->scales,
+                         TW_F32, SCALES, error));
+  }
+  if (!in_use(&scaling->zero_points)) return TW_OK;
+  return resolve_array(problem, lhs ? TW_ROLE_A_ZERO_POINTS : TW_ROLE_B_ZERO_POINTS,
+                       &scaling->zero_points, TW_F32, ZERO_POINTS, error);
+}
+
+// No two results may share an element. That holds if, taken by rising stride, each axis steps over
+// all that the ones before it cover, which allows heads that interleave within a row.
+static tw_status check_no_race(const tw_problem *problem, const char *name, tw_error *error) {
+  static const char *const FIELDS[] = {"", "ld", "batch_strides[0]", "batch_strides[1]"};
+  tw_region out = tw_problem_region(problem, TW_ROLE_D);
+  if (!out.extents[0] || !out.extents[1] || !out.extents[2] || !out.extents[3]) return TW_OK;
+  for (size_t covered = out.extents[0];;) {
+    int next = 0;
+    for (int axis = 1; axis < 4; axis++) {
+      if (out.extents[axis] > 1 && (!next || out.strides[axis] < out.strides[next])) next = axis;
+    }
+    if (!next) return TW_OK;
+    if (out.strides[next] < covered) {
+      return REFUSE("results would overlap and race: %s.%s is %zu, but must step over %zu elements",
+                    name, FIELDS[next], out.strides[next], covered);
+    }
+    covered += (out.extents[next] - 1) * out.strides[next];
+    out.extents[next] = 1;
+  }
+}
+
+static tw_dtype default_output(const tw_problem *problem) {
+  if (OWN_OUTPUT >> problem->dtype & 1) return problem->dtype;
+  const bool integers = problem->a.dtype == TW_I8 && problem->b.dtype == TW_I8 &&
+                        !is_scaled(&problem->a_scaling) && !is_scaled(&problem->b_scaling);
+  return integers ? TW_I32 : TW_F32;
+}
+
+static tw_status resolve_outputs(tw_problem *problem, tw_error *error) {
+  const tw_dtype fallback = default_output(problem);
+  TW_TRY(resolve_matrix(problem, TW_ROLE_C, &problem->c, fallback, error));
+  tw_matrix *d = &problem->d;
+  if (!d->buffer && !d->dtype) {
+    if (d->offset || d->ld || d->batch_strides[0] || d->batch_strides[1]) {
+      return REFUSE("d has an offset or a stride, but neither a buffer nor a dtype");
+    }
+    *d = problem->c;
+    return check_no_race(problem, "c", error);
+  }
+  if (d->layout != TW_ROW_MAJOR && d->layout != problem->c.layout) {
+    return REFUSE("d.layout differs from c.layout, which sets the layout of both");
+  }
+  d->layout = problem->c.layout;
+  TW_TRY(resolve_matrix(problem, TW_ROLE_D, d, fallback, error));
+  return check_no_race(problem, "d", error);
+}
+
+static tw_status resolve_epilogue(tw_problem *problem, tw_error *error) {
+  TW_TRY(check_enum("problem", "activation", problem->activation, TW_SILU, error));
+  TW_TRY(check_enum("problem", "bias_axis", problem->bias_axis, TW_BIAS_PER_COL, error));
+  const char *source = problem->epilogue_source;
+  if (source && strnlen(source, TW_MAX_EPILOGUE_BYTES + 1) > TW_MAX_EPILOGUE_BYTES) {
+    return REFUSE("epilogue_source is longer than the limit of %u bytes", TW_MAX_EPILOGUE_BYTES);
+  }
+  if (problem->bias_axis != TW_BIAS_NONE) {
+    return resolve_array(problem, TW_ROLE_BIAS, &problem->bias, problem->d.dtype, OUTPUTS, error);
+  }
+  if (in_use(&problem->bias)) {
+    return REFUSE("bias is set, but bias_axis is not; use TW_BIAS_PER_ROW or TW_BIAS_PER_COL");
+  }
+  problem->bias = (tw_array){0};
+  return TW_OK;
+}
+
+static tw_status check_whole(const char *name, double value, tw_error *error) {
+  if (fabs(value) <= INT32_MAX && value == (int32_t)value) return TW_OK;
+  return REFUSE(
+      "%s is %.17g, but an i32 result needs a whole number that fits in i32; use an f32 result",
+      name, value);
+}
+
+static tw_status check_arithmetic(const tw_problem *problem, tw_error *error) {
+  const tw_dtype dtypes[] = {problem->a.dtype, problem->b.dtype, problem->c.dtype, problem->d.dtype,
+                             problem->bias.dtype};
+  unsigned used = 0;
+  for (tw_role role = 0; role < TW_COUNT(dtypes); role++) used |= 1U << dtypes[role];
+  for (tw_role role = 0; (used >> TW_F64 & 1) && role < TW_COUNT(dtypes); role++) {
+    if (BESIDE_F64 >> dtypes[role] & 1) continue;
+    return REFUSE("%s is %s, but f64 mixes only with f64 and f32", tw_role_name(role),
+                  name_of(dtypes[role]));
+  }
+  if (problem->a.dtype != TW_I8) return TW_OK;
+  const tw_signature signature = tw_workload_of(problem).signature;
+  if (tw_sum_dtype(&signature) == TW_I32 && problem->k > TW_MAX_INTEGER_K) {
+    return REFUSE("k is %zu, but a sum of more than %u products of i8 can overflow i32", problem->k,
+                  TW_MAX_INTEGER_K);
+  }
+  if (!tw_has_integer_epilogue(&signature)) return TW_OK;
+  TW_TRY(check_whole("alpha", problem->alpha, error));
+  return check_whole("beta", problem->beta, error);
+}
+
+tw_status tw_problem_resolve(const tw_problem *given, tw_problem *resolved, tw_error *error) {
+  TW_TRY(copy_in(given, resolved, error));
+  TW_TRY(check_enum("problem", "dtype", resolved->dtype, TW_DTYPE_COUNT - 1, error));
+  TW_TRY(check_enum("problem", "precision", resolved->precision, TW_PRECISION_TF32X3, error));
+  if (resolved->dtype == TW_DTYPE_DEFAULT) resolved->dtype = TW_F32;
+  TW_TRY(resolve_sizes(resolved, error));
+  TW_TRY(resolve_matrix(resolved, TW_ROLE_A, &resolved->a, resolved->dtype, error));
+  TW_TRY(resolve_matrix(resolved, TW_ROLE_B, &resolved->b, resolved->dtype, error));
+  TW_TRY(resolve_scaling(resolved, true, error));
+  TW_TRY(resolve_scaling(resolved, false, error));
+  TW_TRY(resolve_outputs(resolved, error));
+  TW_TRY(resolve_epilogue(resolved, error));
+  return check_arithmetic(resolved, error);
+}

@@ -1,0 +1,147 @@
+// Which bytes of which buffer a resolved problem touches.
+#include "base/numbers.h"
+#include "problem/dtype.h"
+#include "problem/problem.h"
+
+static const struct {
+  const char *name;
+  size_t buffer_offset;
+} ROLES[TW_ROLE_COUNT] = {
+#define ROLE(field) \
+  { #field, offsetof(tw_problem, field.buffer) }  // NOLINT(bugprone-macro-*)
+    [TW_ROLE_A] = ROLE(a),
+    [TW_ROLE_B] = ROLE(b),
+    [TW_ROLE_C] = ROLE(c),
+    [TW_ROLE_D] = ROLE(d),
+    [TW_ROLE_BIAS] = ROLE(bias),
+    [TW_ROLE_A_SCALES] = ROLE(a_scaling.scales),
+    [TW_ROLE_A_ZERO_POINTS] = ROLE(a_scaling.zero_points),
+    [TW_ROLE_B_SCALES] = ROLE(b_scaling.scales),
+    [TW_ROLE_B_ZERO_POINTS] = ROLE(b_scaling.zero_points),
+};
+
+const char *tw_role_name(tw_role role) { return ROLES[role].name; }
+
+tw_buffer *tw_problem_buffer(tw_problem *problem, tw_role role) {
+  return (tw_buffer *)((char *)problem + ROLES[role].buffer_offset);
+}
+
+static tw_region matrix_region(const tw_problem *problem, const tw_matrix *matrix, size_t rows,
+                               size_t cols) {
+  const tw_dtype_info *info = tw_dtype_info_of(matrix->dtype);
+  const bool row_major = matrix->layout == TW_ROW_MAJOR;
+  size_t along = row_major ? cols : rows;
+  if (info->block_elements > 1) along = along / info->block_elements * info->block_bytes;
+  return (tw_region){
+      .buffer = matrix->buffer,
+      .dtype = matrix->dtype,
+      .offset = matrix->offset,
+      .extents = {along, row_major ? rows : cols, problem->batch[0], problem->batch[1]},
+      .strides = {1, matrix->ld, matrix->batch_strides[0], matrix->batch_strides[1]},
+  };
+}
+
+static tw_region array_region(const tw_problem *problem, const tw_array *array, size_t along,
+                              size_t across) {
+  if (array->dtype == TW_DTYPE_DEFAULT) return (tw_region){0};
+  return (tw_region){
+      .buffer = array->buffer,
+      .dtype = array->dtype,
+      .offset = array->offset,
+      .extents = {along, across, problem->batch[0], problem->batch[1]},
+      .strides = {1, along, array->batch_strides[0], array->batch_strides[1]},
+  };
+}
+
+static size_t block_count(size_t extent, uint32_t block) {
+  return block ? tw_ceil_div(extent, block) : extent > 0;
+}
+
+static tw_region scaling_region(const tw_problem *problem, bool lhs, bool scales) {
+  const tw_scaling *scaling = lhs ? &problem->a_scaling : &problem->b_scaling;
+  const size_t rows = block_count(lhs ? problem->m : problem->k, scaling->block_rows);
+  const size_t cols = block_count(lhs ? problem->k : problem->n, scaling->block_cols);
+  const bool row_major = (lhs ? problem->a.layout : problem->b.layout) == TW_ROW_MAJOR;
+  return array_region(problem, scales ? &scaling->scales : &scaling->zero_points,
+                      row_major ? cols : rows, row_major ? rows : cols);
+}
+
+tw_region tw_problem_region(const tw_problem *problem, tw_role role) {
+  switch (role) {
+    case TW_ROLE_A:
+      return matrix_region(problem, &problem->a, problem->m, problem->k);
+    case TW_ROLE_B:
+      return matrix_region(problem, &problem->b, problem->k, problem->n);
+    case TW_ROLE_C:
+      return matrix_region(problem, &problem->c, problem->m, problem->n);
+    case TW_ROLE_D:
+      return matrix_region(problem, &problem->d, problem->m, problem->n);
+    case TW_ROLE_BIAS:
+      return array_region(problem, &problem->bias,
+                          problem->bias_axis == TW_BIAS_PER_ROW ? problem->m : problem->n, 1);
+    default:
+      return scaling_region(problem, role <= TW_ROLE_A_ZERO_POINTS,
+                            role == TW_ROLE_A_SCALES || role == TW_ROLE_B_SCALES);
+  }
+}
+
+bool tw_region_end(const tw_region *region, size_t *end_byte) {
+  const size_t *extents = region->extents;
+  *end_byte = 0;
+  if (!extents[0] || !extents[1] || !extents[2] || !extents[3]) return true;
+  size_t end = 0;
+  bool overflow = __builtin_add_overflow(region->offset, extents[0], &end);
+  for (int axis = 1; axis < 4; axis++) {
+    size_t reach = 0;
+    overflow |= __builtin_mul_overflow(extents[axis] - 1, region->strides[axis], &reach);
+    overflow |= __builtin_add_overflow(end, reach, &end);
+  }
+  overflow |= __builtin_mul_overflow(end, tw_dtype_unit_bytes(region->dtype), end_byte);
+  return !overflow && *end_byte <= PTRDIFF_MAX;
+}
+
+size_t tw_region_slice(const tw_region *region, size_t nth) {
+  const size_t matrix = nth / region->extents[1];
+  return region->offset + nth % region->extents[1] * region->strides[1] +
+         matrix / region->extents[3] * region->strides[2] +
+         matrix % region->extents[3] * region->strides[3];
+}
+
+static bool is_empty(const tw_problem *problem) {
+  return !problem->m || !problem->n || !problem->batch[0] || !problem->batch[1];
+}
+
+static bool has_product(const tw_problem *problem) { return problem->alpha != 0 && problem->k > 0; }
+
+static bool is_touched(const tw_problem *problem, tw_role role) {
+  if (role == TW_ROLE_C) return problem->beta != 0;
+  return role == TW_ROLE_D || role == TW_ROLE_BIAS || has_product(problem);
+}
+
+// On the path of every call: unrolled and inlined, it skips an unused role in a few instructions.
+__attribute__((flatten)) void tw_problem_spans(const tw_problem *problem,
+                                               tw_span spans[TW_ROLE_COUNT]) {
+#pragma GCC unroll 16
+  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+    const tw_region region = tw_problem_region(problem, role);
+    tw_span *span = &spans[role];
+    *span = (tw_span){.buffer = region.buffer};
+    if (!is_empty(problem) && is_touched(problem, role)) tw_region_end(&region, &span->end_byte);
+    if (span->end_byte) span->begin_byte = region.offset * tw_dtype_unit_bytes(region.dtype);
+  }
+}
+
+bool tw_problem_is_in_place(const tw_problem *problem) {
+  const tw_matrix *c = &problem->c;
+  const tw_matrix *d = &problem->d;
+  return c->buffer == d->buffer && c->offset == d->offset && c->ld == d->ld &&
+         c->dtype == d->dtype && c->batch_strides[0] == d->batch_strides[0] &&
+         c->batch_strides[1] == d->batch_strides[1];
+}
+
+bool tw_problem_is_noop(const tw_problem *problem) {
+  return is_empty(problem) ||
+         (!has_product(problem) && problem->beta == 1 && problem->bias_axis == TW_BIAS_NONE &&
+          problem->activation == TW_ACTIVATION_NONE && !problem->epilogue_source &&
+          tw_problem_is_in_place(problem));
+}

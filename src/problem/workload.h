@@ -1,0 +1,53 @@
+// What the choice of a kernel depends on: a problem without its buffers, scalars and strides.
+// The structs have no padding and no pointers, so that they compare and hash as bytes.
+#ifndef TW_PROBLEM_WORKLOAD_H
+#define TW_PROBLEM_WORKLOAD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <tilewright/problem.h>
+
+enum { TW_MAX_ALIGNMENT = 16 };
+
+typedef struct tw_operand_class {
+  tw_dtype dtype;
+  tw_layout layout;
+  // The largest power of two up to TW_MAX_ALIGNMENT that divides offset, ld and batch strides, in
+  // bytes. The runtime lowers it for a buffer whose own address is less aligned.
+  uint32_t alignment;
+  tw_dtype scale_dtype;  // TW_DTYPE_DEFAULT: none
+  tw_dtype zero_point_dtype;
+  uint32_t block_rows;
+  uint32_t block_cols;
+} tw_operand_class;
+
+// What a kernel's text depends on, besides the config, the profile and the caller's epilogue.
+typedef struct tw_signature {
+  tw_operand_class operands[2];  // by tw_side
+  tw_operand_class out;          // D; the alignment covers C too
+  tw_dtype c_dtype;
+  tw_dtype bias_dtype;
+  tw_bias_axis bias_axis;
+  tw_activation activation;
+  tw_precision precision;  // TW_PRECISION_FULL unless both operands are f32
+  uint32_t has_epilogue_source;
+} tw_signature;
+
+typedef struct tw_workload {
+  tw_signature signature;
+  uint32_t m, n, k;
+  uint32_t batches;  // both dimensions together
+} tw_workload;
+
+// Takes a resolved problem. Keeps k even where alpha is 0.
+tw_workload tw_workload_of(const tw_problem *problem);
+
+// f64 if an operand is f64; i32 if both are i8 with no scaling; else f32.
+tw_dtype tw_sum_dtype(const tw_signature *signature);
+
+// Whether the epilogue is exact integer arithmetic: i32 sums, C, D and bias, with no activation
+// but relu and no caller's function. Alpha and beta must then be whole numbers that fit in i32.
+bool tw_has_integer_epilogue(const tw_signature *signature);
+
+#endif

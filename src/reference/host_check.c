@@ -1,0 +1,302 @@
+// Checks a result in patches of a few rows by a few columns, which share the decoding of operands.
+#include <math.h>
+
+#include "base/error.h"
+#include "base/numbers.h"
+#include "base/random.h"
+#include "problem/codec.h"
+#include "slots/config.h"
+#include "reference/host_data.h"
+#include "problem/workload.h"
+
+enum { SIDE = 8, DEPTH = 128 };
+
+typedef struct patch {
+  size_t batch;
+  size_t counts[2];         // by tw_side: rows, columns
+  size_t indices[2][SIDE];  // they need not be neighbours
+} patch;
+
+typedef struct checker {
+  const tw_host_data *data;
+  const tw_problem *problem;
+  const void *result;
+  double sum_roundoff;      // of one addition
+  double product_roundoff;  // of one product, where operands are narrowed
+  bool integer_sums, integer_epilogue;
+  double squared_error, squared_norm;
+  tw_status status;
+  tw_error *error;
+} checker;
+
+// One of a role's matrices.
+typedef struct view {
+  tw_dtype dtype;
+  const uint8_t *start;
+  size_t slice_bytes;
+} view;
+
+static view view_of(const tw_problem *problem, tw_role role, const void *bytes, size_t batch) {
+  const tw_region region = tw_problem_region(problem, role);
+  if (!region.dtype) return (view){0};
+  const size_t unit = tw_dtype_unit_bytes(region.dtype);
+  const size_t start = tw_region_slice(&region, batch * region.extents[1]);
+  return (view){region.dtype, (const uint8_t *)bytes + start * unit, region.strides[1] * unit};
+}
+
+static view input_of(const checker *check, tw_role role, size_t batch) {
+  return view_of(check->problem, role, check->data->bytes[role], batch);
+}
+
+static double element(const view *matrix, tw_layout layout, size_t row, size_t col) {
+  const size_t slice = layout == TW_ROW_MAJOR ? row : col;
+  return tw_decode(matrix->dtype, matrix->start + slice * matrix->slice_bytes, row + col - slice);
+}
+
+static void decode_operand(const checker *check, tw_side side, const patch *where, size_t first_k,
+                           size_t depth, double values[DEPTH][SIDE]) {
+  const bool lhs = side == TW_LHS;
+  const tw_layout layout = lhs ? check->problem->a.layout : check->problem->b.layout;
+  const tw_scaling *scaling = lhs ? &check->problem->a_scaling : &check->problem->b_scaling;
+  const view stored = input_of(check, lhs ? TW_ROLE_A : TW_ROLE_B, where->batch);
+  const view scales = input_of(check, lhs ? TW_ROLE_A_SCALES : TW_ROLE_B_SCALES, where->batch);
+  const view zeros =
+      input_of(check, lhs ? TW_ROLE_A_ZERO_POINTS : TW_ROLE_B_ZERO_POINTS, where->batch);
+  for (size_t step = 0; step < depth; step++) {
+    for (size_t nth = 0; nth < where->counts[side]; nth++) {
+      const size_t row = lhs ? where->indices[side][nth] : first_k + step;
+      const size_t col = lhs ? first_k + step : where->indices[side][nth];
+      const size_t block_row = scaling->block_rows ? row / scaling->block_rows : 0;
+      const size_t block_col = scaling->block_cols ? col / scaling->block_cols : 0;
+      double value = element(&stored, layout, row, col);
+      if (zeros.dtype) value -= element(&zeros, layout, block_row, block_col);
+      if (scales.dtype) value *= element(&scales, layout, block_row, block_col);
+      values[step][nth] = value;
+    }
+  }
+}
+
+static double narrowing_to(tw_dtype dtype) {
+  if (dtype == TW_F16) return 0x1p-10;
+  return dtype == TW_BF16 ? 0x1p-7 : 0;
+}
+
+static double product_roundoff(const tw_signature *signature, const char *config) {
+  tw_pins pins;
+  (void)tw_config_parse(config, &pins, NULL);
+  double roundoff = 0;
+  bool both_fp8 = true;
+  for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
+    const tw_operand_class *operand = &signature->operands[side];
+    const tw_dtype other = signature->operands[1 - side].dtype;
+    const tw_dtype stage = pins.value.operands[side].stage_dtype;
+    const bool quantised =
+        tw_dtype_is_packed(operand->dtype) || operand->scale_dtype || operand->zero_point_dtype;
+    if (quantised)
+      roundoff = fmax(roundoff, fmax(narrowing_to(other), narrowing_to(operand->dtype)));
+    if (quantised || stage != operand->dtype) roundoff = fmax(roundoff, narrowing_to(stage));
+    both_fp8 &= operand->dtype == TW_E4M3 || operand->dtype == TW_E5M2;
+  }
+  // Tensor cores sum fp8 in about 13 bits, over a run of some 2^7 products.
+  if (both_fp8 || signature->precision == TW_PRECISION_TF32) return fmax(roundoff, 0x1p-10);
+  return fmax(roundoff, signature->precision == TW_PRECISION_TF32X3 ? 0x1p-20 : 0);
+}
+
+// The worst case would pass anything at a large k. This bound is for random data, whose partial
+// sums stay near `norm`, that of the products. It allows for adders that truncate.
+static double sum_tolerance(const checker *check, double sum, double norm) {
+  const double reach = 3 * norm + fabs(sum);
+  if (check->integer_sums) return 0;
+  if (check->data->fill == TW_FILL_SMALL_INTEGERS && reach < 0x1p22) return 0;
+  const double additions = 16 + (double)check->problem->k / 2;
+  return reach * (additions * check->sum_roundoff + 2 * check->product_roundoff);
+}
+
+static double activate(tw_activation activation, double x) {
+  switch (activation) {
+    case TW_RELU:
+      return fmax(x, 0);
+    case TW_GELU:
+      return x / 2 * erfc(-x * M_SQRT1_2);
+    case TW_GELU_TANH:
+      return x / 2 * (1 + tanh(sqrt(M_2_PI) * (x + 0.044715 * x * x * x)));
+    case TW_SILU:
+      return x / (1 + exp(-x));
+    default:
+      return x;
+  }
+}
+
+static void check_element(checker *check, size_t batch, size_t row, size_t col, double sum,
+                          double norm) {
+  const tw_problem *problem = check->problem;
+  const view c = input_of(check, TW_ROLE_C, batch);
+  const view bias = input_of(check, TW_ROLE_BIAS, batch);
+  const view d = view_of(problem, TW_ROLE_D, check->result, batch);
+  const double product = problem->alpha * sum;
+  const double old =
+      problem->beta != 0 ? problem->beta * element(&c, problem->c.layout, row, col) : 0;
+  const size_t bias_index = problem->bias_axis == TW_BIAS_PER_ROW ? row : col;
+  const double added = bias.dtype ? tw_decode(bias.dtype, bias.start, bias_index) : 0;
+  const double size = fabs(product) + fabs(old) + fabs(added);
+  const bool whole = check->data->fill == TW_FILL_SMALL_INTEGERS && size < 0x1p24 &&
+                     problem->alpha == floor(problem->alpha) &&
+                     problem->beta == floor(problem->beta);
+  double tolerance = fabs(problem->alpha) * sum_tolerance(check, sum, norm);
+  if (!whole && !check->integer_epilogue) tolerance += 8 * check->sum_roundoff * size;
+  // No activation is steeper than 1.2, and OpenCL allows erf 16 ulp.
+  if (problem->activation > TW_RELU) tolerance = 1.2 * tolerance + 64 * check->sum_roundoff * size;
+
+  const double right = activate(problem->activation, product + old + added);
+  const double got = element(&d, problem->d.layout, row, col);
+  const bool is_right = got >= tw_round_to(d.dtype, right - tolerance) &&
+                        got <= tw_round_to(d.dtype, right + tolerance);
+  if (!is_right && check->status == TW_OK) {
+    check->status =
+        TW_FAIL(check->error, TW_WRONG_RESULT,
+                "row %zu, column %zu of matrix %zu is %.9g, but should be %.9g within %.2g", row,
+                col, batch, got, tw_round_to(d.dtype, right), tolerance);
+  }
+  double lowest = 0;
+  double highest = 0;
+  tw_dtype_range(d.dtype, &lowest, &highest);
+  // Saturating or overflowing by right is no error.
+  if (is_right && (right < lowest || right > highest || isinf(got))) return;
+  check->squared_error += (got - right) * (got - right);
+  check->squared_norm += right * right;
+}
+
+static void check_patch(checker *check, const patch *where) {
+  double sums[SIDE][SIDE] = {0};
+  double squares[SIDE][SIDE] = {0};
+  double lhs[DEPTH][SIDE];
+  double rhs[DEPTH][SIDE] = {0};
+  const size_t k = check->problem->alpha != 0 ? check->problem->k : 0;
+  for (size_t first_k = 0; first_k < k; first_k += DEPTH) {
+    const size_t depth = TW_MIN(DEPTH, k - first_k);
+    decode_operand(check, TW_LHS, where, first_k, depth, lhs);
+    decode_operand(check, TW_RHS, where, first_k, depth, rhs);
+    for (size_t step = 0; step < depth; step++) {
+      for (size_t row = 0; row < where->counts[TW_LHS]; row++) {
+        for (size_t col = 0; col < SIDE; col++) {
+          const double product = lhs[step][row] * rhs[step][col];
+          sums[row][col] += product;
+          squares[row][col] += product * product;
+        }
+      }
+    }
+  }
+  for (size_t row = 0; row < where->counts[TW_LHS]; row++) {
+    for (size_t col = 0; col < where->counts[TW_RHS]; col++) {
+      check_element(check, where->batch, where->indices[TW_LHS][row], where->indices[TW_RHS][col],
+                    sums[row][col], sqrt(squares[row][col]));
+    }
+  }
+}
+
+static patch patch_at(const tw_problem *problem, size_t batch, size_t row, size_t col) {
+  patch where = {batch, {TW_MIN(SIDE, problem->m - row), TW_MIN(SIDE, problem->n - col)}, {{0}}};
+  for (size_t nth = 0; nth < SIDE; nth++) {
+    where.indices[TW_LHS][nth] = row + nth;
+    where.indices[TW_RHS][nth] = col + nth;
+  }
+  return where;
+}
+
+static void check_all(checker *check, size_t batches) {
+  for (size_t batch = 0; batch < batches; batch++) {
+    for (size_t row = 0; row < check->problem->m; row += SIDE) {
+      for (size_t col = 0; col < check->problem->n; col += SIDE) {
+        const patch where = patch_at(check->problem, batch, row, col);
+        check_patch(check, &where);
+      }
+    }
+  }
+}
+
+// The first two patches lie in the last matrix and the first, and take in their edges.
+static void check_samples(checker *check, size_t batches, size_t samples) {
+  const size_t extents[2] = {check->problem->m, check->problem->n};
+  uint64_t random = samples;
+  for (size_t count = 0, done = 0; done < samples; count++) {
+    const size_t batch = count < 2 ? (1 - count) * (batches - 1) : tw_random(&random) % batches;
+    patch where = patch_at(check->problem, batch, 0, 0);
+    for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
+      if (extents[side] <= SIDE) continue;
+      size_t *indices = where.indices[side];
+      for (size_t nth = count < 2; nth < SIDE; nth++)
+        indices[nth] = tw_random(&random) % extents[side];
+      if (count < 2) indices[SIDE - 1] = extents[side] - 1;
+    }
+    check_patch(check, &where);
+    done += where.counts[TW_LHS] * where.counts[TW_RHS];
+  }
+}
+
+// The first element from `index` on that is NaN, or `count`.
+#define FIND_NAN(type, infinity)                                                     \
+  while (index < count &&                                                            \
+         (type)(((const type *)slice)[index] << 1) <= (type)((type)(infinity) << 1)) \
+  index++
+
+// An integer may equal the poison by right, so only four such bytes in a row are suspect.
+static size_t find_suspect(tw_dtype dtype, const uint8_t *slice, size_t index, size_t count) {
+  if (dtype == TW_F64) FIND_NAN(uint64_t, 0x7FF0000000000000);
+  if (dtype == TW_F32) FIND_NAN(uint32_t, 0x7F800000);
+  if (dtype == TW_F16) FIND_NAN(uint16_t, 0x7C00);
+  if (dtype == TW_BF16) FIND_NAN(uint16_t, 0x7F80);
+  if (dtype == TW_E5M2) FIND_NAN(uint8_t, 0x7C);
+  if (dtype == TW_E4M3) FIND_NAN(uint8_t, 0x7E);
+  if (tw_dtype_info_of(dtype)->kind == TW_KIND_FLOAT) return index;
+  const size_t unit = tw_dtype_unit_bytes(dtype);
+  for (size_t at = index * unit, run = 0; at < count * unit; at++) {
+    run = slice[at] == tw_poison_byte(dtype) ? run + 1 : 0;
+    if (run == 4) return at / unit;
+  }
+  return count;
+}
+
+static void check_suspects(checker *check, size_t batches) {
+  const tw_problem *problem = check->problem;
+  const bool row_major = problem->d.layout == TW_ROW_MAJOR;
+  const size_t count = row_major ? problem->n : problem->m;
+  for (size_t batch = 0; batch < batches; batch++) {
+    const view d = view_of(problem, TW_ROLE_D, check->result, batch);
+    for (size_t slice = 0; slice < (row_major ? problem->m : problem->n); slice++) {
+      const uint8_t *bytes = d.start + slice * d.slice_bytes;
+      for (size_t at = 0; (at = find_suspect(d.dtype, bytes, at, count)) < count; at++) {
+        const patch where = {batch, {1, 1}, {{row_major ? slice : at}, {row_major ? at : slice}}};
+        check_patch(check, &where);
+        if (check->status != TW_OK) return;
+      }
+    }
+  }
+}
+
+tw_status tw_host_data_check(const tw_host_data *data, const void *result, size_t samples,
+                             double *relative_error, tw_error *error) {
+  const tw_workload workload = tw_workload_of(&data->problem);
+  const tw_dtype sum_dtype = tw_sum_dtype(&workload.signature);
+  checker check = {
+      .data = data,
+      .problem = &data->problem,
+      .result = result,
+      .error = error,
+      .sum_roundoff = sum_dtype == TW_F64 ? 0x1p-52 : 0x1p-24,
+      .product_roundoff = product_roundoff(&workload.signature, data->problem.config),
+      .integer_sums = sum_dtype == TW_I32,
+      .integer_epilogue = tw_has_integer_epilogue(&workload.signature),
+  };
+
+  const size_t elements = data->problem.m * data->problem.n * workload.batches;
+  if (elements > samples) {
+    check_suspects(&check, workload.batches);
+    check_samples(&check, workload.batches, samples);
+  } else if (elements > 0) {
+    check_all(&check, workload.batches);
+  }
+  if (relative_error) {
+    *relative_error = check.squared_error == 0 ? 0 : sqrt(check.squared_error / check.squared_norm);
+  }
+  return check.status;
+}

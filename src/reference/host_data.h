@@ -1,0 +1,41 @@
+// A problem's operands on the host, and a check of its result against plain C arithmetic.
+// Known-answer runs, the tuner and the benchmark share it; the tests have a reference of their own.
+#ifndef TW_REFERENCE_HOST_DATA_H
+#define TW_REFERENCE_HOST_DATA_H
+
+#include "problem/dtype.h"
+#include "problem/problem.h"
+
+typedef enum tw_fill {
+  TW_FILL_SMALL_INTEGERS,  // sums are exact, so the result must be too
+  TW_FILL_RANDOM,          // uniform in (-1, 1); integer types use their whole range
+} tw_fill;
+
+typedef struct tw_host_data {
+  tw_problem problem;  // resolved
+  tw_fill fill;
+  // What to upload, by role; NULL for a role that is not in use. C is there even if beta is 0, and
+  // D only if it is apart from C. An output that the call does not read is filled with poison.
+  void *bytes[TW_ROLE_COUNT];
+  size_t sizes[TW_ROLE_COUNT];
+  tw_role result_role;  // C or D
+} tw_host_data;
+
+// NaN in every float type; in an integer, a value that is seldom right.
+static inline uint8_t tw_poison_byte(tw_dtype dtype) {
+  return tw_dtype_info_of(dtype)->kind == TW_KIND_INTEGER ? 0xA5 : 0xFF;
+}
+
+// Takes any problem with no epilogue source. Its buffers only tell whether D is apart from C.
+tw_status tw_host_data_create(const tw_problem *problem, tw_fill fill, uint64_t seed,
+                              tw_host_data *data, tw_error *error);
+void tw_host_data_release(tw_host_data *data);
+
+// Checks the result of one call: no poison is left anywhere, and about `samples` elements, edges
+// among them, are right (all of them, if there are no more). `relative_error` is the norm of their
+// error over their norm, also if some are wrong. TW_WRONG_RESULT names the first element that is
+// wrong.
+tw_status tw_host_data_check(const tw_host_data *data, const void *result, size_t samples,
+                             double *relative_error, tw_error *error);
+
+#endif

@@ -1,0 +1,4 @@
+library_sources += files(
+  'host_check.c',
+  'host_data.c',
+)

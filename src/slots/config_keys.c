@@ -1,0 +1,86 @@
+// The one table of config keys, and how their values are spelled.
+#include "base/numbers.h"
+#include "slots/config.h"
+#include "problem/dtype.h"
+
+#define SPELL(function, ...)                             \
+  const char *function(uint32_t value) {                 \
+    static const char *const NAMES[] = {__VA_ARGS__};    \
+    return value < TW_COUNT(NAMES) ? NAMES[value] : "?"; \
+  }
+
+// clang-format off
+SPELL(tw_tile_name, "register", "vecmat", "mma", "wgmma", "mfma", "wmma", "wmma-rdna4", "dpas")
+SPELL(tw_pipeline_name, "naive", "simple", "double", "ordered", "multistage", "specialized")
+SPELL(tw_plane_name, "emulated", "sub-group", "nvidia")
+SPELL(tw_writer_name, "direct", "staged", "tma")
+SPELL(tw_schedule_name, "row", "col", "banded")
+SPELL(tw_tiling_name, "strided", "row-major", "col-major", "ordered", "tma")
+SPELL(tw_swizzle_name, "none", "32", "64", "128")
+SPELL(tw_layout_name, "row-major", "col-major")
+SPELL(tw_loader_name, "direct", "sync-full-cyclic", "sync-partial-cyclic", "sync-full-strided",
+      "sync-full-tilewise", "sync-partial-tilewise", "sync-full-ordered", "async-full-cooperative",
+      "async-full-strided", "async-partial-strided", "async-full-cyclic", "async-partial-cyclic",
+      "async-full-tma", "async-partial-tma")
+// clang-format on
+
+static const char *switch_name(uint32_t value) { return value ? "on" : "off"; }
+
+static const char *dtype_name(uint32_t value) {
+  return value < TW_DTYPE_COUNT ? tw_dtype_info_of((tw_dtype)value)->name : "?";
+}
+
+#define KEY(field) #field, offsetof(tw_config, field), false
+#define OPERAND_KEY(field) #field, offsetof(tw_config, operands[TW_LHS].field), true
+
+static const tw_config_key KEYS[] = {
+    {KEY(tile), 0, TW_TILE_COUNT - 1, tw_tile_name, "how one small multiply is done"},
+    {KEY(tile_m), 1, 4096, NULL, "rows of a tile"},
+    {KEY(tile_n), 1, 4096, NULL, "columns of a tile"},
+    {KEY(tile_k), 1, 4096, NULL, "depth of a tile"},
+    {KEY(stage_m), 1, 8192, NULL, "rows of a work-group's block"},
+    {KEY(stage_n), 1, 8192, NULL, "columns of a work-group's block"},
+    {KEY(stage_k), 1, 8192, NULL, "depth of one buffer of the stage"},
+    {KEY(planes), 1, 1024, NULL, "planes that multiply"},
+    {KEY(partitions_m), 1, 1024, NULL, "partitions that lie along m"},
+    {KEY(partitions_n), 1, 1024, NULL, "partitions that lie along n"},
+    {KEY(plane_dim), 1, 64, NULL, "units in a plane"},
+    {KEY(lanes_m), 1, 64, NULL, "lanes along m in a register or vecmat tile"},
+    {KEY(lanes_n), 1, 64, NULL, "lanes along n in a register or vecmat tile"},
+    {KEY(plane), 0, TW_PLANE_NVIDIA, tw_plane_name, "how a plane's barrier and sum are done"},
+    {KEY(emulate), 0, 1, switch_name, "a matrix tile runs as portable code"},
+    {KEY(pipeline), 0, TW_PIPELINE_COUNT - 1, tw_pipeline_name, "how loading overlaps multiplying"},
+    {KEY(stages), 1, 16, NULL, "buffers in the stage"},
+    {KEY(load_planes), 0, 32, NULL, "extra planes that only load, in a specialized pipeline"},
+    {KEY(writer), 0, TW_WRITER_TMA, tw_writer_name, "how sums reach global memory"},
+    {KEY(schedule), 0, TW_SCHEDULE_BANDED, tw_schedule_name, "the order in which blocks are taken"},
+    {KEY(band), 1, 1024, NULL, "stage rows that a banded schedule walks together"},
+    {KEY(persistent), 0, 1, switch_name, "a work-group takes block after block"},
+    {KEY(occupancy), 1, 64, NULL, "work-groups meant to share a compute unit"},
+    {KEY(split_k), 0, 4096, NULL, "parts of k in the last wave; 0 leaves that code out"},
+    {KEY(teams), 1, 64, NULL, "blocks that a work-group multiplies side by side"},
+    {KEY(swap), 0, 1, switch_name, "the kernel computes C' = B' A'"},
+    {OPERAND_KEY(tiling), 0, TW_TILING_COUNT - 1, tw_tiling_name, "where a tile lies in the stage"},
+    {OPERAND_KEY(loader), 0, TW_LOADER_COUNT - 1, tw_loader_name, "which unit moves which line"},
+    {OPERAND_KEY(swizzle), 0, TW_SWIZZLE_128, tw_swizzle_name, "bytes that the swizzle spans"},
+    {OPERAND_KEY(padding), 0, 64, NULL, "elements after each slice of the stage"},
+    {OPERAND_KEY(vector_size), 1, 16, NULL, "elements in a line"},
+    {OPERAND_KEY(stage_layout), 0, TW_COL_MAJOR, tw_layout_name, "the layout of the stage"},
+    {OPERAND_KEY(stage_dtype), TW_F32, TW_I32, dtype_name, "the element type of the stage"},
+};
+
+const tw_config_key *tw_config_key_at(size_t nth) {
+  return nth < TW_COUNT(KEYS) ? &KEYS[nth] : NULL;
+}
+
+static size_t offset_of(const tw_config_key *key, tw_side side) {
+  return key->offset + (key->per_operand ? side * sizeof(tw_operand_config) : 0);
+}
+
+uint32_t tw_config_get(const tw_config *config, const tw_config_key *key, tw_side side) {
+  return *(const uint32_t *)((const char *)config + offset_of(key, side));
+}
+
+void tw_config_set(tw_config *config, const tw_config_key *key, tw_side side, uint32_t value) {
+  *(uint32_t *)((char *)config + offset_of(key, side)) = value;
+}

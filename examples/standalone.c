@@ -13,7 +13,7 @@ typedef struct problem {
   cl_uint m, n, k;
   cl_uint outer_batches, inner_batches;
   cl_uint block_m, block_n;
-  cl_uint whole_blocks, parts, part_k, reduce_ways, jobs;
+  cl_uint whole_blocks, parts, part_k, reduce_ways, jobs, skips_epilogue, unused;
   strides lhs, rhs, c, out, bias;
   strides lhs_scales, lhs_zero_points, rhs_scales, rhs_zero_points;
 } problem;

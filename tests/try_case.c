@@ -5,8 +5,8 @@
 
 #include "base/numbers.h"
 #include "harness.h"
-#include "slots/config.h"
 #include "problem/dtype.h"
+#include "slots/config.h"
 
 static const char USAGE[] =
     "usage: try-case WORD...      one case\n"

@@ -6,8 +6,8 @@
 #include <limits.h>
 
 #include "base/text.h"
-#include "slots/config.h"
 #include "problem/workload.h"
+#include "slots/config.h"
 
 enum { TW_TUNING_MAX_BYTES = 16 << 20 };
 

@@ -5,8 +5,8 @@
 #include "base/lines.h"
 #include "base/text.h"
 #include "cache/key.h"
-#include "slots/config.h"
 #include "problem/workload.h"
+#include "slots/config.h"
 
 enum { TW_SHAPE_RANK = 4 };  // m, n, k, batches
 

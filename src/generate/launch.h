@@ -4,8 +4,8 @@
 
 #include <tilewright/recipe.h>
 
-#include "slots/kernel.h"
 #include "problem/problem.h"
+#include "slots/kernel.h"
 
 enum {
   TW_MAX_LAUNCHES = 2,
@@ -23,6 +23,7 @@ typedef struct tw_geometry {
   uint32_t parts, part_k;     // of each of the others
   uint32_t reduce_ways;
   uint32_t jobs;
+  bool skips_epilogue;  // the caller's, for a run whose answer must be known
 } tw_geometry;
 
 // One clSetKernelArg.

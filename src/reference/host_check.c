@@ -5,9 +5,9 @@
 #include "base/numbers.h"
 #include "base/random.h"
 #include "problem/codec.h"
-#include "slots/config.h"
-#include "reference/host_data.h"
 #include "problem/workload.h"
+#include "reference/host_data.h"
+#include "slots/config.h"
 
 enum { SIDE = 8, DEPTH = 128 };
 

@@ -3,8 +3,8 @@
 
 #include "base/numbers.h"
 #include "generate/launch.h"
-#include "slots/slots.h"
 #include "select/seeds.h"
+#include "slots/slots.h"
 
 // Of a GPU; measured on an H100, and of the same order on others.
 static const double MEMORY_LATENCY = 1200;

@@ -3,8 +3,8 @@
 #define TW_SELECT_DRAFT_H
 
 #include "base/numbers.h"
-#include "slots/slots.h"
 #include "select/seeds.h"
+#include "slots/slots.h"
 
 typedef struct tw_draft {
   tw_config config;  // starts as the pinned values

@@ -4,8 +4,8 @@
 
 #include "base/numbers.h"
 #include "generate/launch.h"
-#include "slots/slots.h"
 #include "select/seeds.h"
+#include "slots/slots.h"
 
 // One orientation of the problem, with the pins in the kernel's own terms.
 typedef struct {

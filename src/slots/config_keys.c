@@ -1,7 +1,7 @@
 // The one table of config keys, and how their values are spelled.
 #include "base/numbers.h"
-#include "slots/config.h"
 #include "problem/dtype.h"
+#include "slots/config.h"
 
 #define SPELL(function, ...)                             \
   const char *function(uint32_t value) {                 \

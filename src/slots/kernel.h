@@ -2,9 +2,9 @@
 #ifndef TW_SLOTS_KERNEL_H
 #define TW_SLOTS_KERNEL_H
 
-#include "slots/config.h"
 #include "device/profile.h"
 #include "problem/workload.h"
+#include "slots/config.h"
 
 typedef enum tw_transfer {
   TW_TRANSFER_NONE,

@@ -13,6 +13,8 @@ typedef struct {
   uint parts, part_k;     // into so many parts of this depth,
   uint reduce_ways;       // and so many units add up each of their elements
   uint jobs;              // whole blocks, and parts of the others
+  uint skips_epilogue;    // the caller's, in a run whose answer must be known
+  uint unused;
   strides lhs, rhs, c, out, bias;
   strides lhs_scales, lhs_zero_points, rhs_scales, rhs_zero_points;
 } problem;

@@ -14,7 +14,8 @@ INLINE OUT(line)
   UNROLL_ON_GPU for (int i = 0; i < SUM_RUN; i++) {
     const uint row = run.at.row, col = run.at.col + i;
     RESULT *value = &PART(RESULT, values, i);
-    if (i < count) *value = SWAPPED ? epilogue(*value, col, row) : epilogue(*value, row, col);
+    if (i < count && !self->sizes->skips_epilogue)
+      *value = SWAPPED ? epilogue(*value, col, row) : epilogue(*value, row, col);
   }
 #endif
   return OUT(encode)(values);

@@ -5,9 +5,9 @@
 #include <tilewright/recipe.h>
 
 #include "base/numbers.h"
+#include "device/profile.h"
 #include "fuzz.h"
 #include "problem/dtype.h"
-#include "device/profile.h"
 
 enum { PROFILE, DTYPE, LAYOUTS, M, N, K, CHOICE_COUNT = K + 2 };
 

@@ -1,8 +1,8 @@
 #include "commands.h"
 
 #include "base/error.h"
-#include "messages.h"
 #include "device/profile.h"
+#include "messages.h"
 
 tw_status check_one_config(const options *given, tw_error *error) {
   if (given->spec.config_count <= 1) return TW_OK;

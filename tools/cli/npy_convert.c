@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "problem/codec.h"
 #include "npy.h"
+#include "problem/codec.h"
 
 typedef union item {
   unsigned char bytes[8];

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "cuda_api.h"
-#include "problem/dtype.h"
 #include "peer.h"
+#include "problem/dtype.h"
 
 enum { WORKSPACE_BYTES = 32 << 20, NVIDIA_VENDOR_ID = 0x10DE };
 

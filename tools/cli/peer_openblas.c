@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "problem/dtype.h"
 #include "peer.h"
+#include "problem/dtype.h"
 
 #define GEMM(name, real)                                                                       \
   void (*(name))(int order, int transpose_a, int transpose_b, int m, int n, int k, real alpha, \

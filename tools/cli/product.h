@@ -2,8 +2,8 @@
 #ifndef TW_CLI_PRODUCT_H
 #define TW_CLI_PRODUCT_H
 
-#include "problem/problem.h"
 #include "npy.h"
+#include "problem/problem.h"
 #include "spec.h"
 
 // Neighbouring batch axes that broadcast alike, merged into one.

@@ -5,8 +5,8 @@
 #include "base/numbers.h"
 #include "commands.h"
 #include "messages.h"
-#include "problem/dtype.h"
 #include "operands.h"
+#include "problem/dtype.h"
 #include "product.h"
 
 typedef struct job {

@@ -7,9 +7,9 @@
 #include "base/error.h"
 #include "base/lines.h"
 #include "base/numbers.h"
-#include "slots/config.h"
 #include "problem/dtype.h"
 #include "problem/problem.h"
+#include "slots/config.h"
 
 static const char *const LAYOUTS[] = {"nn", "nt", "tn", "tt", NULL};
 static const char *const PRECISIONS[] = {"full", "tf32", "tf32x3", NULL};

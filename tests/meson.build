@@ -71,7 +71,7 @@ cmocka_tests = {
   'cache/disk': {'suite': 'unit'},
   'cache/tuning': {'suite': 'unit'},
   'runtime/overlap': {'suite': 'unit'},
-  'runtime/probe': {'suite': 'unit'},
+  'device/facts': {'suite': 'unit'},
   'runtime/call': {'suite': 'device', 'dependencies': spy},
   'runtime/fallback': {'suite': 'device', 'dependencies': spy},
   'runtime/faults': {'suite': 'device', 'dependencies': spy},
@@ -107,6 +107,8 @@ endforeach
 
 add_test_setup('default', exclude_suites: ['huge', 'peer', 'sub-groups'], is_default: true)
 add_test_setup('everything')
+
+test('base-layers', system_python, args: files('base/layers_test.py'), suite: 'unit', kwargs: test_defaults)
 
 subdir('clblast')
 subdir('docs')

@@ -3,5 +3,6 @@ library_sources += files(
   'file.c',
   'lines.c',
   'paths.c',
+  'sized_struct.c',
   'text.c',
 )

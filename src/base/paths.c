@@ -14,6 +14,11 @@ const char *tw_environment(const char *name) {
   return value && *value ? value : NULL;
 }
 
+bool tw_environment_is_on(const char *name) {
+  const char *value = tw_environment(name);
+  return value && strcmp(value, "0") != 0;
+}
+
 static tw_status check_length(int length, const char *path, tw_error *error) {
   if (length >= 0 && length < PATH_MAX) return TW_OK;
   return TW_FAIL(error, TW_IO_FAILED, "the path %.80s... is longer than the limit of %d bytes",

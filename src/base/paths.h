@@ -3,11 +3,13 @@
 #define TW_BASE_PATHS_H
 
 #include <limits.h>
+#include <stdbool.h>
 
 #include <tilewright/status.h>
 
 // An environment variable; NULL if it is empty or unset, or if the program is set-user-ID.
 const char *tw_environment(const char *name);
+bool tw_environment_is_on(const char *name);  // set, and not to 0
 
 // `given` if it is neither NULL nor empty, else $`own_variable`, else $`xdg_variable`/`leaf`, else
 // $HOME/`home_folder`/`leaf`.

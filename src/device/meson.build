@@ -1,4 +1,5 @@
 library_sources += files(
+  'facts.c',
   'profile.c',
   'profile_builtin.c',
 )

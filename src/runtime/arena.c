@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "runtime/build.h"
+#include "runtime/measure.h"
 #include "runtime/plan.h"
 
 enum { SEED = 1, MAX_CALLS = 4096, MAX_ROUNDS = 7, CHECKED_PRODUCTS = 1 << 22 };
@@ -14,6 +16,8 @@ static const double DUEL_SECONDS = 1;
 static void close_sandbox(tw_arena *arena) {
   for (size_t nth = 0; nth < arena->copy_count; nth++) tw_device_data_release(&arena->copies[nth]);
   arena->copy_count = 0;
+  tw_context_destroy(arena->context);
+  arena->context = NULL;
   tw_sandbox_close(&arena->sandbox);
 }
 
@@ -27,21 +31,21 @@ static size_t copies_wanted(const tw_arena *arena) {
 }
 
 static tw_status open_sandbox(tw_arena *arena, tw_error *error) {
-  if (arena->sandbox.context) return TW_OK;
-  TW_TRY(tw_sandbox_open(arena->parent, "", &arena->sandbox, error));
-  for (const size_t wanted = copies_wanted(arena); arena->copy_count < wanted;) {
-    const tw_status status = tw_device_data_create(arena->sandbox.queue, &arena->host,
-                                                   &arena->copies[arena->copy_count], error);
-    if (status != TW_OK) {
-      close_sandbox(arena);
-      return status;
-    }
-    arena->copy_count++;
+  if (arena->context) return TW_OK;
+  TW_TRY(tw_sandbox_open(arena->parent, &arena->sandbox, error));
+  const tw_context_options options = tw_sandbox_options(arena->parent);
+  tw_status status = tw_context_create(arena->sandbox.opencl, arena->parent->device, &options,
+                                       &arena->context, error);
+  for (const size_t wanted = copies_wanted(arena); status == TW_OK && arena->copy_count < wanted;) {
+    status = tw_device_data_create(arena->sandbox.queue, &arena->host,
+                                   &arena->copies[arena->copy_count], error);
+    arena->copy_count += status == TW_OK;
   }
-  return TW_OK;
+  if (status != TW_OK) close_sandbox(arena);
+  return status;
 }
 
-tw_status tw_arena_create(const tw_context *parent, const tw_problem *problem, tw_arena *arena,
+tw_status tw_arena_create(const tw_driver *parent, const tw_problem *problem, tw_arena *arena,
                           tw_error *error) {
   *arena = (tw_arena){.parent = parent, .workload = tw_workload_of(problem)};
   // An error bound would hide a dropped step at large k; exact sums do not.
@@ -60,14 +64,13 @@ void tw_arena_release(tw_arena *arena) {
 static tw_status plan_for(tw_arena *arena, const tw_contender *contender, tw_plan **plan,
                           tw_error *error) {
   TW_TRY(open_sandbox(arena, error));
-  return tw_plan_of_kernel(arena->sandbox.context, &arena->workload, &contender->kernel, plan,
-                           error);
+  return tw_plan_of_kernel(arena->context, &arena->workload, &contender->kernel, plan, error);
 }
 
 static tw_status time_batch(const tw_arena *arena, tw_plan *plan, double expected_seconds,
                             double *seconds, tw_error *error) {
   const size_t calls = 1 + (size_t)TW_MIN(BATCH_SECONDS / expected_seconds, MAX_CALLS);
-  return tw_device_data_time(arena->copies, arena->copy_count, plan, calls, seconds, error);
+  return tw_measure_seconds(arena->copies, arena->copy_count, plan, calls, seconds, error);
 }
 
 static tw_status check_and_time(tw_arena *arena, tw_plan *plan, double rival_seconds,
@@ -76,10 +79,10 @@ static tw_status check_and_time(tw_arena *arena, tw_plan *plan, double rival_sec
   data->timeout_seconds = rival_seconds > 0 ? 30 + 100 * rival_seconds : 0;
   const size_t samples = TW_MAX(64, TW_MIN(CHECKED_PRODUCTS / arena->workload.k, 4096));
   double relative_error = 0;
-  const tw_status status = tw_device_data_check(data, plan, samples, &relative_error, error);
+  const tw_status status = tw_measure_error(data, plan, samples, &relative_error, error);
   arena->hung = data->timed_out;
   TW_TRY(status);
-  TW_TRY(tw_device_data_time(data, 1, plan, 1, seconds, error));
+  TW_TRY(tw_measure_seconds(data, 1, plan, 1, seconds, error));
   if (*seconds > 10 * BATCH_SECONDS) return TW_OK;
   // The best of two, as a hiccup can only slow a batch down.
   double again = 0;

@@ -2,16 +2,17 @@
 #ifndef TW_RUNTIME_ARENA_H
 #define TW_RUNTIME_ARENA_H
 
-#include "runtime/context.h"
 #include "runtime/device_data.h"
+#include "runtime/sandbox.h"
 
 enum { TW_MAX_COPIES = 16 };
 
 typedef struct tw_arena {
-  const tw_context *parent;
+  const tw_driver *parent;
   tw_workload workload;
   tw_host_data host;
-  tw_sandbox sandbox;  // closed after a fault, and opened again when it is needed
+  tw_sandbox sandbox;   // closed after a fault, and opened again when it is needed
+  tw_context *context;  // in the sandbox
   tw_device_data copies[TW_MAX_COPIES];
   size_t copy_count;
   bool hung;  // a kernel never ended, so the device is of no more use
@@ -23,7 +24,7 @@ typedef struct tw_contender {
 } tw_contender;
 
 // Takes a resolved problem with no epilogue source.
-tw_status tw_arena_create(const tw_context *parent, const tw_problem *problem, tw_arena *arena,
+tw_status tw_arena_create(const tw_driver *parent, const tw_problem *problem, tw_arena *arena,
                           tw_error *error);
 void tw_arena_release(tw_arena *arena);
 

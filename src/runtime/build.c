@@ -5,66 +5,21 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "runtime/context.h"
 #include "runtime/opencl.h"
 
-tw_key tw_source_key(const tw_context *context, const tw_source *source) {
-  tw_key key = tw_key_add(context->driver_key, source->text, source->length);
+tw_key tw_source_key(const tw_driver *driver, const tw_source *source) {
+  tw_key key = tw_key_add(driver->key, source->text, source->length);
   key = tw_key_add_text(key, source->options);
-  return tw_key_add_text(key, context->extra_build_options);
+  return tw_key_add_text(key, driver->extra_build_options);
 }
 
-void tw_executable_release(tw_executable *executable) {
-  for (size_t nth = 0; nth < TW_MAX_LAUNCHES; nth++) {
-    if (executable->entries[nth]) (void)clReleaseKernel(executable->entries[nth]);
-  }
-  if (executable->program) (void)clReleaseProgram(executable->program);
-  *executable = (tw_executable){0};
-}
-
-tw_status tw_executable_launch(const tw_executable *executable, const tw_geometry *geometry,
-                               const tw_arguments *arguments, const tw_submission *submission,
-                               cl_event *last, tw_error *error) {
-  if (last) *last = NULL;
-  for (size_t nth = 0; nth < geometry->launch_count; nth++) {
-    for (cl_uint index = 0; index < arguments->count; index++) {
-      const tw_argument *argument = &arguments->list[index];
-      TW_TRY(TW_CL(
-          error, clSetKernelArg(executable->entries[nth], index, argument->size, argument->value)));
-    }
-  }
-  cl_event previous = NULL;
-  cl_int code = CL_SUCCESS;
-  for (size_t nth = 0; nth < geometry->launch_count && code == CL_SUCCESS; nth++) {
-    const tw_launch *launch = &geometry->launches[nth];
-    const bool chained = nth > 0 && !submission->in_order;
-    const cl_uint wait_count = nth == 0 ? submission->wait_count : chained;
-    const cl_event *wait_list = nth == 0 ? submission->wait_list : chained ? &previous : NULL;
-    const bool needs_event =
-        nth + 1 < geometry->launch_count ? !submission->in_order : last != NULL;
-    cl_event event = NULL;
-    code = clEnqueueNDRangeKernel(submission->queue, executable->entries[nth], 2, NULL,
-                                  launch->global_size, launch->local_size, wait_count, wait_list,
-                                  needs_event ? &event : NULL);
-    if (code != CL_SUCCESS) break;
-    if (previous) (void)clReleaseEvent(previous);
-    previous = event;
-  }
-  if (last) {
-    *last = previous;
-  } else if (previous) {
-    (void)clReleaseEvent(previous);
-  }
-  return tw_opencl_status(error, code, "clEnqueueNDRangeKernel");
-}
-
-static tw_status report_build_log(const tw_context *context, const tw_source *source,
+static tw_status report_build_log(const tw_driver *driver, const tw_source *source,
                                   cl_program program, cl_int code, tw_error *error) {
   size_t size = 0;
-  (void)clGetProgramBuildInfo(program, context->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+  (void)clGetProgramBuildInfo(program, driver->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
   char *log = calloc(size + 1, 1);
   if (!log) return TW_NO_MEMORY(error);
-  (void)clGetProgramBuildInfo(program, context->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+  (void)clGetProgramBuildInfo(program, driver->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
   tw_text renumbered = {0};
   tw_renumber_log(source, log, &renumbered);
   tw_describe(error, TW_COMPILE_FAILED, "the kernel does not compile (%d):\n%s", code,
@@ -75,36 +30,35 @@ static tw_status report_build_log(const tw_context *context, const tw_source *so
   return TW_COMPILE_FAILED;
 }
 
-static tw_status build_program(const tw_context *context, const tw_source *source,
-                               cl_program program, tw_error *error) {
+static tw_status build_program(const tw_driver *driver, const tw_source *source, cl_program program,
+                               tw_error *error) {
   char options[2 * sizeof source->options];
-  (void)snprintf(options, sizeof options, "%s%s", source->options, context->extra_build_options);
-  const cl_int code = clBuildProgram(program, 1, &context->device, options, NULL, NULL);
+  (void)snprintf(options, sizeof options, "%s%s", source->options, driver->extra_build_options);
+  const cl_int code = clBuildProgram(program, 1, &driver->device, options, NULL, NULL);
   // Drivers differ in the code with which they refuse a kernel for its resources.
   if (code != CL_SUCCESS && code != CL_OUT_OF_HOST_MEMORY) {
-    return report_build_log(context, source, program, code, error);
+    return report_build_log(driver, source, program, code, error);
   }
   return tw_opencl_status(error, code, "clBuildProgram");
 }
 
-static tw_status build_source(const tw_context *context, const tw_source *source,
+static tw_status build_source(const tw_driver *driver, const tw_source *source,
                               tw_executable *executable, tw_error *error) {
   const char *text = source->text;
   cl_int code = CL_SUCCESS;
-  executable->program =
-      clCreateProgramWithSource(context->opencl, 1, &text, &source->length, &code);
+  executable->program = clCreateProgramWithSource(driver->opencl, 1, &text, &source->length, &code);
   TW_TRY(tw_opencl_status(error, code, "clCreateProgramWithSource"));
-  return build_program(context, source, executable->program, error);
+  return build_program(driver, source, executable->program, error);
 }
 
-static tw_status build_binary(const tw_context *context, const tw_source *source,
+static tw_status build_binary(const tw_driver *driver, const tw_source *source,
                               const tw_text *binary, tw_executable *executable, tw_error *error) {
   const unsigned char *bytes = (const unsigned char *)binary->data;
   cl_int code = CL_SUCCESS;
-  executable->program = clCreateProgramWithBinary(context->opencl, 1, &context->device,
+  executable->program = clCreateProgramWithBinary(driver->opencl, 1, &driver->device,
                                                   &binary->length, &bytes, NULL, &code);
   TW_TRY(tw_opencl_status(error, code, "clCreateProgramWithBinary"));
-  return build_program(context, source, executable->program, error);
+  return build_program(driver, source, executable->program, error);
 }
 
 static tw_status create_entries(const tw_kernel *kernel, tw_executable *executable,
@@ -147,7 +101,7 @@ static tw_status fetch_binary(cl_program program, tw_text *binary, tw_error *err
       error, clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof(char *), targets, NULL));
 }
 
-static tw_status retarget(const tw_context *context, const tw_source *source,
+static tw_status retarget(const tw_driver *driver, const tw_source *source,
                           tw_executable *executable, tw_text *binary, tw_error *error) {
   tw_text ptx = {0};
   tw_status status = fetch_binary(executable->program, &ptx, error);
@@ -156,12 +110,12 @@ static tw_status retarget(const tw_context *context, const tw_source *source,
   TW_TRY(status);
   binary->length++;
   tw_executable_release(executable);
-  return build_binary(context, source, binary, executable, error);
+  return build_binary(driver, source, binary, executable, error);
 }
 
 // A launch on an empty problem shows, before any caller's work is at stake, whether the device has
 // the resources for the kernel. It also makes PoCL finish compiling, so that the binary is whole.
-static tw_status launch_empty(const tw_context *context, const tw_kernel *kernel,
+static tw_status launch_empty(const tw_driver *driver, const tw_kernel *kernel,
                               const tw_executable *executable, tw_error *error) {
   tw_geometry geometry;
   tw_arguments arguments;
@@ -169,7 +123,7 @@ static tw_status launch_empty(const tw_context *context, const tw_kernel *kernel
   tw_arguments_empty(kernel, &arguments);
   cl_int code = CL_SUCCESS;
   const tw_submission submission = {
-      .queue = clCreateCommandQueue(context->opencl, context->device, 0, &code), .in_order = true};
+      .queue = clCreateCommandQueue(driver->opencl, driver->device, 0, &code), .in_order = true};
   TW_TRY(tw_opencl_status(error, code, "clCreateCommandQueue"));
   tw_error cause;
   tw_status status =
@@ -190,63 +144,62 @@ static tw_status launch_empty(const tw_context *context, const tw_kernel *kernel
   return status;
 }
 
-static tw_status compile(const tw_context *context, const tw_kernel *kernel,
-                         const tw_source *source, tw_executable *executable, tw_text *binary,
-                         tw_error *error) {
-  TW_TRY(build_source(context, source, executable, error));
-  if (source->needs_retarget) TW_TRY(retarget(context, source, executable, binary, error));
+static tw_status compile(const tw_driver *driver, const tw_kernel *kernel, const tw_source *source,
+                         tw_executable *executable, tw_text *binary, tw_error *error) {
+  TW_TRY(build_source(driver, source, executable, error));
+  if (source->needs_retarget) TW_TRY(retarget(driver, source, executable, binary, error));
   TW_TRY(create_entries(kernel, executable, error));
-  TW_TRY(launch_empty(context, kernel, executable, error));
-  if (!*context->cache_dir) return TW_OK;
+  TW_TRY(launch_empty(driver, kernel, executable, error));
+  if (!*driver->store.directory) return TW_OK;
   tw_error reason;
   if (binary->data || fetch_binary(executable->program, binary, &reason) == TW_OK) {
-    tw_context_store_entry(context, tw_source_key(context, source), binary->data, binary->length);
+    tw_store_save(&driver->store, tw_source_key(driver, source), binary->data, binary->length);
   } else {
-    tw_log(context, TW_LOG_WARNING, "a kernel is not cached: %s", reason.message);
+    tw_log(&driver->logger, TW_LOG_WARNING, "a kernel is not cached: %s", reason.message);
   }
   return TW_OK;
 }
 
-static bool load(const tw_context *context, const tw_kernel *kernel, const tw_source *source,
+static bool load(const tw_driver *driver, const tw_kernel *kernel, const tw_source *source,
                  tw_executable *executable) {
   tw_text binary;
-  if (!tw_context_load_entry(context, tw_source_key(context, source), &binary)) return false;
+  if (!tw_store_load(&driver->store, tw_source_key(driver, source), &binary)) return false;
   tw_error reason;
-  const bool loaded = build_binary(context, source, &binary, executable, &reason) == TW_OK &&
+  const bool loaded = build_binary(driver, source, &binary, executable, &reason) == TW_OK &&
                       create_entries(kernel, executable, &reason) == TW_OK;
   free(binary.data);
   if (!loaded) {
-    tw_log(context, TW_LOG_WARNING, "the driver refuses a cached binary: %s", reason.message);
+    tw_log(&driver->logger, TW_LOG_WARNING, "the driver refuses a cached binary: %s",
+           reason.message);
     tw_executable_release(executable);
   }
   return loaded;
 }
 
-tw_status tw_executable_build(tw_context *context, const tw_kernel *kernel, const tw_source *source,
-                              tw_executable *executable, tw_error *error) {
+tw_status tw_executable_build(const tw_driver *driver, const tw_kernel *kernel,
+                              const tw_source *source, tw_executable *executable,
+                              tw_cache_stats *stats, tw_error *error) {
   *executable = (tw_executable){0};
   const double start = tw_now();
-  const bool loaded = load(context, kernel, source, executable);
+  const bool loaded = load(driver, kernel, source, executable);
   tw_text binary = {0};
   const tw_status status =
-      loaded ? TW_OK : compile(context, kernel, source, executable, &binary, error);
+      loaded ? TW_OK : compile(driver, kernel, source, executable, &binary, error);
   free(binary.data);
   const double seconds = tw_now() - start;
-  pthread_mutex_lock(&context->lock);
-  if (loaded) {
-    context->stats.disk_hits++;
-  } else {
-    context->stats.misses++;
-    context->stats.compile_seconds += seconds;
+  if (stats && loaded) {
+    stats->disk_hits++;
+  } else if (stats) {
+    stats->misses++;
+    stats->compile_seconds += seconds;
   }
-  pthread_mutex_unlock(&context->lock);
   if (status != TW_OK) {
     tw_executable_release(executable);
     return status;
   }
   char config[TW_CONFIG_TEXT_CAPACITY];
   tw_config_format(&kernel->config, config);
-  tw_log(context, TW_LOG_INFO, "%s in %.0f ms: %s",
+  tw_log(&driver->logger, TW_LOG_INFO, "%s in %.0f ms: %s",
          loaded ? "disk cache hit, loaded" : "cache miss, compiled", 1e3 * seconds, config);
   return TW_OK;
 }

@@ -5,30 +5,22 @@
 #include <xxhash.h>
 
 #include "base/error.h"
-#include "runtime/context.h"
 
-tw_status tw_choice_create(tw_context *context, const tw_question *question,
+tw_status tw_choice_create(tw_program_table *programs, const tw_criteria *criteria,
                            const tw_kernel *kernel, const char *why, tw_choice **choice,
                            tw_error *error) {
   tw_geometry geometry;
-  TW_TRY(tw_geometry_of(kernel, &question->workload, &geometry, error));
-  const tw_signature *signature = &question->workload.signature;
+  TW_TRY(tw_geometry_of(kernel, &criteria->workload, &geometry, error));
   tw_program *program = NULL;
-  TW_TRY(tw_program_get(context, signature, kernel,
-                        signature->has_epilogue_source ? question->epilogue_source : NULL, &program,
-                        error));
-  const size_t config_size = strlen(question->config) + 1;
-  const size_t epilogue_size = strlen(question->epilogue_source) + 1;
-  tw_choice *made = malloc(sizeof *made + config_size + epilogue_size);
+  TW_TRY(tw_program_get(programs, kernel, &criteria->epilogue, &program, error));
+  tw_choice *made = malloc(sizeof *made);
   if (!made) {
     tw_program_release(program);
     return TW_NO_MEMORY(error);
   }
   atomic_init(&made->references, 1);
-  made->question = *question;
-  made->question.config = memcpy(made->texts, question->config, config_size);
-  made->question.epilogue_source =
-      memcpy(made->texts + config_size, question->epilogue_source, epilogue_size);
+  made->criteria = *criteria;
+  made->criteria.config.text = made->criteria.epilogue.text = NULL;
   made->kernel = *kernel;
   made->geometry = geometry;
   made->program = program;
@@ -43,24 +35,37 @@ void tw_choice_release(tw_choice *choice) {
   free(choice);
 }
 
-static uint64_t hash_of(const tw_question *question) {
-  uint64_t hash = XXH3_64bits(&question->workload, sizeof question->workload);
-  hash ^= XXH3_64bits(&question->workspace_limit, sizeof question->workspace_limit);
-  hash = 3 * hash + XXH3_64bits(question->config, strlen(question->config));
-  return 3 * hash + XXH3_64bits(question->epilogue_source, strlen(question->epilogue_source));
+void tw_choice_table_init(tw_choice_table *table) { pthread_mutex_init(&table->lock, NULL); }
+
+void tw_choice_table_release(tw_choice_table *table) {
+  tw_choice_table_forget_all(table);
+  pthread_mutex_destroy(&table->lock);
 }
 
-static bool same_question(const tw_question *left, const tw_question *right) {
+uint64_t tw_choice_table_hits(tw_choice_table *table) {
+  pthread_mutex_lock(&table->lock);
+  const uint64_t hits = table->hits;
+  pthread_mutex_unlock(&table->lock);
+  return hits;
+}
+
+static uint64_t hash_of(const tw_criteria *criteria) {
+  uint64_t hash = XXH3_64bits(&criteria->workload, sizeof criteria->workload);
+  hash ^= XXH3_64bits(&criteria->workspace_limit, sizeof criteria->workspace_limit);
+  return 3 * (3 * hash + criteria->config.key.low) + criteria->epilogue.key.low;
+}
+
+static bool same_criteria(const tw_criteria *left, const tw_criteria *right) {
   return memcmp(&left->workload, &right->workload, sizeof left->workload) == 0 &&
          left->workspace_limit == right->workspace_limit &&
-         strcmp(left->config, right->config) == 0 &&
-         strcmp(left->epilogue_source, right->epilogue_source) == 0;
+         tw_key_equal(left->config.key, right->config.key) &&
+         tw_key_equal(left->epilogue.key, right->epilogue.key);
 }
 
-// Under the lock. The slot that holds the question's answer, or NULL.
-static tw_choice_slot *find(tw_choice_slot *set, uint32_t tag, const tw_question *question) {
+// Under the lock. The slot that holds the choice by these criteria, or NULL.
+static tw_choice_slot *find(tw_choice_slot *set, uint32_t tag, const tw_criteria *criteria) {
   for (tw_choice_slot *slot = set; slot < set + TW_CHOICE_WAYS; slot++) {
-    if (slot->choice && slot->tag == tag && same_question(&slot->choice->question, question)) {
+    if (slot->choice && slot->tag == tag && same_criteria(&slot->choice->criteria, criteria)) {
       return slot;
     }
   }
@@ -75,48 +80,52 @@ static tw_choice_slot *least_recently_used(tw_choice_slot *set) {
   return oldest;
 }
 
-// Under the lock.
-static tw_choice *use(tw_context *context, tw_choice_slot *slot) {
-  slot->choice->program->last_used = ++context->tick;
-  slot->last_used = (uint32_t)context->tick;
-  atomic_fetch_add(&slot->choice->references, 1);
-  return slot->choice;
-}
-
-tw_status tw_choice_get(tw_context *context, const tw_question *question, tw_choice **choice,
-                        tw_error *error) {
-  const uint64_t hash = hash_of(question);
-  const uint32_t tag = hash >> 32;
-  tw_choice_slot *set = context->choices[hash % TW_CHOICE_SETS];
-  pthread_mutex_lock(&context->lock);
-  tw_choice_slot *slot = find(set, tag, question);
+tw_choice *tw_choice_table_find(tw_choice_table *table, const tw_criteria *criteria) {
+  const uint64_t hash = hash_of(criteria);
+  tw_choice *choice = NULL;
+  pthread_mutex_lock(&table->lock);
+  tw_choice_slot *slot = find(table->slots[hash % TW_CHOICE_SETS], hash >> 32, criteria);
   if (slot) {
-    *choice = use(context, slot);
-    context->stats.memory_hits++;
+    choice = slot->choice;
+    atomic_fetch_add(&choice->references, 1);
+    slot->last_used = ++table->tick;
+    table->hits++;
   }
-  pthread_mutex_unlock(&context->lock);
-  if (slot) return TW_OK;
+  pthread_mutex_unlock(&table->lock);
+  return choice;
+}
 
-  tw_choice *fresh = NULL;
-  TW_TRY(tw_choose(context, question, &fresh, error));
-  pthread_mutex_lock(&context->lock);
-  slot = find(set, tag, question);  // another thread may have been as quick
+void tw_choice_table_add(tw_choice_table *table, tw_choice *choice) {
+  const uint64_t hash = hash_of(&choice->criteria);
+  const uint32_t tag = hash >> 32;
+  tw_choice_slot *set = table->slots[hash % TW_CHOICE_SETS];
+  atomic_fetch_add(&choice->references, 1);
+  pthread_mutex_lock(&table->lock);
+  tw_choice_slot *slot =
+      find(set, tag, &choice->criteria);  // another thread may have been as quick
   if (!slot) slot = least_recently_used(set);
-  tw_choice *evicted = slot->choice;
-  *slot = (tw_choice_slot){.choice = fresh, .tag = tag};
-  *choice = use(context, slot);
-  pthread_mutex_unlock(&context->lock);
-  tw_choice_release(evicted);
-  return TW_OK;
+  tw_choice *replaced = slot->choice;
+  *slot = (tw_choice_slot){.choice = choice, .tag = tag, .last_used = ++table->tick};
+  pthread_mutex_unlock(&table->lock);
+  tw_choice_release(replaced);
 }
 
-void tw_choices_forget(tw_context *context, const tw_program *program) {
+// The driver may take its time to release a program, so that happens outside the lock.
+static void forget(tw_choice_table *table, bool all) {
   for (size_t set = 0; set < TW_CHOICE_SETS; set++) {
+    tw_choice *forgotten[TW_CHOICE_WAYS] = {0};
+    pthread_mutex_lock(&table->lock);
     for (size_t way = 0; way < TW_CHOICE_WAYS; way++) {
-      tw_choice *choice = context->choices[set][way].choice;
-      if (!choice || (program && choice->program != program)) continue;
-      context->choices[set][way].choice = NULL;
-      tw_choice_release(choice);
+      tw_choice_slot *slot = &table->slots[set][way];
+      if (!slot->choice || !(all || slot->choice->program->evicted)) continue;
+      forgotten[way] = slot->choice;
+      slot->choice = NULL;
     }
+    pthread_mutex_unlock(&table->lock);
+    for (size_t way = 0; way < TW_CHOICE_WAYS; way++) tw_choice_release(forgotten[way]);
   }
 }
+
+void tw_choice_table_forget_all(tw_choice_table *table) { forget(table, true); }
+
+void tw_choice_table_forget_evicted(tw_choice_table *table) { forget(table, false); }

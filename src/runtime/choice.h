@@ -7,23 +7,28 @@
 enum { TW_CHOICE_SETS = 1024, TW_CHOICE_WAYS = 8 };
 
 // All that a choice depends on.
-typedef struct tw_question {
+typedef struct tw_criteria {
   tw_workload workload;
   size_t workspace_limit;
-  const char *config;  // the texts are "" where the caller gave none
-  const char *epilogue_source;
-} tw_question;
+  tw_keyed_text config;
+  tw_keyed_text epilogue;
+} tw_criteria;
 
 // It does not change, so whoever holds a reference reads it with no lock.
 typedef struct tw_choice {
   atomic_uint references;
-  tw_question question;
+  tw_criteria criteria;  // of the texts, only their keys
   tw_kernel kernel;
   tw_geometry geometry;
   tw_program *program;
   const char *why;  // static text
-  char texts[];     // the question's
 } tw_choice;
+
+// Builds this very kernel: it asks neither the selector nor the guard.
+tw_status tw_choice_create(tw_program_table *programs, const tw_criteria *criteria,
+                           const tw_kernel *kernel, const char *why, tw_choice **choice,
+                           tw_error *error);
+void tw_choice_release(tw_choice *choice);
 
 typedef struct tw_choice_slot {
   tw_choice *choice;
@@ -31,23 +36,25 @@ typedef struct tw_choice_slot {
   uint32_t last_used;  // wraps round, which at worst evicts the wrong one
 } tw_choice_slot;
 
-// Builds this very kernel: it asks neither the selector nor the guard.
-tw_status tw_choice_create(tw_context *context, const tw_question *question,
-                           const tw_kernel *kernel, const char *why, tw_choice **choice,
-                           tw_error *error);
-void tw_choice_release(tw_choice *choice);
+typedef struct tw_choice_table {
+  pthread_mutex_t lock;  // held for moments only
+  uint32_t tick;         // orders the uses of slots
+  uint64_t hits;
+  tw_choice_slot slots[TW_CHOICE_SETS][TW_CHOICE_WAYS];
+} tw_choice_table;
 
-// Gives a reference to the remembered answer, or else to that of tw_choose.
-tw_status tw_choice_get(tw_context *context, const tw_question *question, tw_choice **choice,
-                        tw_error *error);
+// The table starts as zeros.
+void tw_choice_table_init(tw_choice_table *table);
+void tw_choice_table_release(tw_choice_table *table);
+uint64_t tw_choice_table_hits(tw_choice_table *table);
 
-// Under the context's lock. Drops the choices that run `program`, or all of them if it is NULL.
-void tw_choices_forget(tw_context *context, const tw_program *program);
+// A reference to the choice that was made by these criteria, or NULL.
+tw_choice *tw_choice_table_find(tw_choice_table *table, const tw_criteria *criteria);
+// The table takes a reference of its own.
+void tw_choice_table_add(tw_choice_table *table, tw_choice *choice);
 
-// The tuning file's config if it fits, else the selector's best that the guard and the driver
-// accept.
-// TW_INVALID_ARGUMENT means that the pinned keys need more than the workspace limit.
-tw_status tw_choose(tw_context *context, const tw_question *question, tw_choice **choice,
-                    tw_error *error);
+void tw_choice_table_forget_all(tw_choice_table *table);
+// Drops the choices that alone keep an evicted program in memory.
+void tw_choice_table_forget_evicted(tw_choice_table *table);
 
 #endif

@@ -11,19 +11,22 @@ static tw_status upload(const tw_device_data *data, tw_role role, tw_error *erro
                                            host->sizes[role], host->bytes[role], 0, NULL, NULL));
 }
 
-static tw_status create_buffers(tw_device_data *data, tw_error *error) {
+static tw_status create_buffer(const tw_device_data *data, const char *name, size_t size,
+                               cl_mem *buffer, tw_error *error) {
   cl_context opencl = NULL;
   TW_TRY(TW_CL(error, clGetCommandQueueInfo(data->queue, CL_QUEUE_CONTEXT, TW_INTO(opencl))));
+  cl_int code = CL_SUCCESS;
+  *buffer = clCreateBuffer(opencl, CL_MEM_READ_WRITE, size, NULL, &code);
+  if (code != CL_INVALID_BUFFER_SIZE) return tw_opencl_status(error, code, "clCreateBuffer");
+  return TW_FAIL(error, TW_OUT_OF_MEMORY, "%s needs %zu bytes, more than the device allocates",
+                 name, size);
+}
+
+static tw_status create_buffers(tw_device_data *data, tw_error *error) {
   for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
     const size_t size = data->host->sizes[role];
     if (!data->host->bytes[role] || size == 0) continue;
-    cl_int code = CL_SUCCESS;
-    data->buffers[role] = clCreateBuffer(opencl, CL_MEM_READ_WRITE, size, NULL, &code);
-    if (code == CL_INVALID_BUFFER_SIZE) {
-      return TW_FAIL(error, TW_OUT_OF_MEMORY, "%s needs %zu bytes, more than the device allocates",
-                     tw_role_name(role), size);
-    }
-    TW_TRY(tw_opencl_status(error, code, "clCreateBuffer"));
+    TW_TRY(create_buffer(data, tw_role_name(role), size, &data->buffers[role], error));
     TW_TRY(upload(data, role, error));
     *tw_problem_buffer(&data->problem, role) = data->buffers[role];
   }
@@ -50,9 +53,12 @@ void tw_device_data_release(tw_device_data *data) {
   }
 }
 
-static tw_status run_once(tw_device_data *data, tw_plan *plan, tw_error *error) {
-  cl_event done = NULL;
-  TW_TRY(tw_plan_run(plan, data->queue, &data->problem, 0, NULL, &done, error));
+tw_status tw_device_data_restore(const tw_device_data *data, tw_error *error) {
+  const tw_role role = data->host->result_role;
+  return data->buffers[role] ? upload(data, role, error) : TW_OK;
+}
+
+static tw_status await(tw_device_data *data, cl_event done, tw_error *error) {
   tw_status status = TW_CL(error, clFlush(data->queue));
   if (status == TW_OK && data->timeout_seconds > 0) {
     bool finished = true;
@@ -63,17 +69,18 @@ static tw_status run_once(tw_device_data *data, tw_plan *plan, tw_error *error) 
                        data->timeout_seconds);
     }
   }
+  // Of the two, only clFinish tells a lack of resources from other faults.
+  if (status == TW_OK) status = TW_CL(error, clFinish(data->queue));
   if (status == TW_OK) status = TW_CL(error, clWaitForEvents(1, &done));
   (void)clReleaseEvent(done);
   return status;
 }
 
-tw_status tw_device_data_check(tw_device_data *data, tw_plan *plan, size_t samples,
+tw_status tw_device_data_check(tw_device_data *data, cl_event done, size_t samples,
                                double *relative_error, tw_error *error) {
   const tw_role role = data->host->result_role;
   cl_mem output = data->buffers[role];
-  if (output) TW_TRY(upload(data, role, error));
-  TW_TRY(run_once(data, plan, error));
+  TW_TRY(await(data, done, error));
   const size_t size = data->host->sizes[role];
   void *result = malloc(size + 1);
   if (!result) return TW_NO_MEMORY(error);
@@ -89,15 +96,28 @@ tw_status tw_device_data_check(tw_device_data *data, tw_plan *plan, size_t sampl
   return status;
 }
 
-tw_status tw_device_data_time(const tw_device_data *copies, size_t copy_count, tw_plan *plan,
-                              size_t calls, double *seconds, tw_error *error) {
-  cl_command_queue queue = copies[0].queue;
-  TW_TRY(TW_CL(error, clFinish(queue)));
-  const double start = tw_now();
-  for (size_t nth = 0; nth < calls; nth++) {
-    TW_TRY(tw_plan_run(plan, queue, &copies[nth % copy_count].problem, 0, NULL, NULL, error));
+tw_status tw_device_data_try(tw_device_data *data, const tw_kernel *kernel,
+                             const tw_executable *executable, tw_error *error) {
+  tw_problem problem;
+  TW_TRY(tw_problem_resolve(&data->problem, &problem, error));
+  const tw_workload workload = tw_workload_of(&problem);
+  tw_geometry geometry;
+  TW_TRY(tw_geometry_of(kernel, &workload, &geometry, error));
+  geometry.skips_epilogue = true;
+  if (geometry.workspace_bytes) {
+    TW_TRY(create_buffer(data, "workspace", geometry.workspace_bytes, &problem.workspace, error));
   }
-  TW_TRY(TW_CL(error, clFinish(queue)));
-  *seconds = (tw_now() - start) / (double)calls;
-  return TW_OK;
+  tw_arguments arguments;
+  tw_arguments_pack(kernel, &geometry, &problem, &arguments);
+  const tw_submission submission = {.queue = data->queue, .in_order = true};
+  cl_event done = NULL;
+  tw_status status =
+      tw_executable_launch(executable, &geometry, &arguments, &submission, &done, error);
+  if (status == TW_OK) {
+    status = tw_device_data_check(data, done, SIZE_MAX, NULL, error);
+  } else if (done) {
+    (void)clReleaseEvent(done);
+  }
+  if (problem.workspace && !data->timed_out) (void)clReleaseMemObject(problem.workspace);
+  return status;
 }

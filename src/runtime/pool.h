@@ -5,7 +5,7 @@
 
 #include <pthread.h>
 
-#include "runtime/build.h"
+#include "runtime/executable.h"
 #include "select/select.h"
 
 enum { TW_MIN_SLICE_BYTES = 64 << 10, TW_MAX_SLICES = TW_POOL_BYTES / TW_MIN_SLICE_BYTES };

@@ -1,150 +1,16 @@
 #include "runtime/probe.h"
 
 #include <CL/cl_ext.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/lines.h"
 #include "base/numbers.h"
 #include "base/paths.h"
+#include "device/facts.h"
 #include "runtime/opencl.h"
-
-enum { VENDOR_AMD = 0x1002, VENDOR_INTEL = 0x8086, CPU_CORE_GB_PER_S = 10 };
-
-static bool has_extension(const tw_device_facts *facts, const char *name) {
-  tw_slice rest = tw_slice_of(facts->extensions);
-  for (bool more = true; more;) {
-    tw_slice word;
-    more = tw_slice_split(&rest, ' ', &word);
-    if (tw_slice_is(word, name)) return true;
-  }
-  return false;
-}
-
-// A built-in profile gives the figures that OpenCL does not report, but none of its features.
-static tw_profile modelled_on(const char *name) {
-  tw_profile profile = *tw_profile_builtin(name);
-  profile.features = 0;
-  return profile;
-}
-
-static tw_profile cpu_profile(const tw_device_facts *facts) {
-  tw_profile profile = modelled_on("cpu");
-  profile.vector_bytes = facts->float_width >= 16 ? 64 : facts->float_width >= 8 ? 32 : 16;
-#ifdef __aarch64__
-  profile.unit_registers = 32;
-#else
-  profile.unit_registers = profile.vector_bytes == 64 ? 32 : 16;
-#endif
-  profile.flops_per_clock = profile.vector_bytes;
-  profile.bandwidth_gb_per_s = CPU_CORE_GB_PER_S * profile.compute_units;
-  if (facts->cache_bytes >= 1024) profile.cache_kib = TW_MIN(facts->cache_bytes / 1024, 1 << 22);
-  if (facts->intel_sub_group_sizes[0]) profile.features |= TW_FEATURE_SUB_GROUPS;
-  return profile;
-}
-
-static tw_profile nvidia_profile(const tw_device_facts *facts) {
-  const unsigned sm = 10 * facts->nvidia_major + facts->nvidia_minor;
-  tw_profile profile = modelled_on(sm < 86 ? "a100" : sm == 90 || sm == 100 ? "h100" : "ada");
-  if (sm >= 70) profile.features |= TW_FEATURE_PTX;
-  if (sm >= 80) profile.features |= TW_FEATURE_CP_ASYNC | TW_FEATURE_MMA;
-  if (sm >= 89) profile.features |= TW_FEATURE_MMA_FP8;
-  if (sm == 90) profile.features |= TW_FEATURE_TMA | TW_FEATURE_WGMMA;
-  if (sm == 80 || sm == 86 || sm == 89 || sm == 90) profile.features |= TW_FEATURE_LARGE_LOCAL;
-  return profile;
-}
-
-static tw_profile amd_profile(const tw_device_facts *facts) {
-  static const struct {
-    const char *prefix;
-    const char *model;
-    uint32_t feature;
-  } FAMILIES[] = {
-      {"gfx908", "mi300", TW_FEATURE_MFMA},      {"gfx90a", "mi300", TW_FEATURE_MFMA},
-      {"gfx94", "mi300", TW_FEATURE_MFMA},       {"gfx95", "mi300", TW_FEATURE_MFMA},
-      {"gfx11", "rdna3", TW_FEATURE_WMMA_RDNA3}, {"gfx120", "rdna4", TW_FEATURE_WMMA_RDNA4},
-  };
-  tw_profile profile = modelled_on(facts->amd_wavefront == 64 ? "mi300" : "rdna3");
-  for (size_t nth = 0; nth < TW_COUNT(FAMILIES); nth++) {
-    if (!strstr(facts->name, FAMILIES[nth].prefix)) continue;
-    profile = modelled_on(FAMILIES[nth].model);
-    if (facts->amd_wavefront == profile.plane_dim) profile.features |= FAMILIES[nth].feature;
-  }
-  if (facts->amd_wavefront == 32 || facts->amd_wavefront == 64) {
-    profile.plane_dim = facts->amd_wavefront;
-    if (has_extension(facts, "cl_khr_subgroups")) profile.features |= TW_FEATURE_SUB_GROUPS;
-  }
-  return profile;
-}
-
-static tw_profile intel_profile(const tw_device_facts *facts, uint32_t *compute_units) {
-  size_t narrowest = SIZE_MAX;
-  bool has_sixteen = false;
-  for (size_t nth = 0; nth < TW_COUNT(facts->intel_sub_group_sizes); nth++) {
-    const size_t size = facts->intel_sub_group_sizes[nth];
-    if (size) narrowest = TW_MIN(narrowest, size);
-    has_sixteen |= size == 16;
-  }
-  tw_profile profile = modelled_on(narrowest == 16 ? "intel-pvc" : "intel-arc");
-  // The driver counts vector engines, but a work-group runs on a core of several.
-  *compute_units /= narrowest == 16 ? 8 : 16;
-  if ((narrowest == 8 || narrowest == 16) &&
-      has_extension(facts, "cl_intel_subgroup_matrix_multiply_accumulate")) {
-    profile.plane_dim = narrowest;  // the only width at which the instruction is defined
-    profile.features |= TW_FEATURE_SUB_GROUPS | TW_FEATURE_DPAS;
-  } else if (has_sixteen) {
-    profile.plane_dim = 16;
-    profile.features |= TW_FEATURE_SUB_GROUPS;
-  }
-  return profile;
-}
-
-static tw_profile family_profile(const tw_device_facts *facts, uint32_t *compute_units) {
-  // Oclgrind is of every type at once, and stands in for a GPU.
-  if ((facts->type & CL_DEVICE_TYPE_CPU) && !(facts->type & CL_DEVICE_TYPE_GPU)) {
-    return cpu_profile(facts);
-  }
-  if (facts->nvidia_major) return nvidia_profile(facts);
-  if (facts->vendor_id == VENDOR_AMD) return amd_profile(facts);
-  if (facts->vendor_id == VENDOR_INTEL) return intel_profile(facts, compute_units);
-  if (strcasestr(facts->name, "mali") || strcasestr(facts->name, "immortalis")) {
-    return modelled_on("mali");
-  }
-  if (strcasestr(facts->name, "adreno")) return modelled_on("adreno");
-  return modelled_on(strcasestr(facts->name, "apple") ? "apple" : "portable-gpu");
-}
-
-void tw_profile_drop_features(tw_profile *profile, uint32_t features) {
-  profile->features &= ~features;
-  if (!(profile->features & TW_FEATURE_LARGE_LOCAL)) {
-    profile->large_local_bytes = profile->local_bytes;
-  }
-}
-
-tw_profile tw_profile_of_facts(const tw_device_facts *facts) {
-  uint32_t compute_units = facts->compute_units;
-  tw_profile profile = family_profile(facts, &compute_units);
-  const tw_slice name = tw_slice_trim(tw_slice_of(facts->name));
-  memset(profile.name, 0, sizeof profile.name);
-  memcpy(profile.name, name.data, TW_MIN(name.length, sizeof profile.name - 1));
-  compute_units = TW_MAX(compute_units, 1);
-  const uint64_t bandwidth =
-      (uint64_t)profile.bandwidth_gb_per_s * compute_units / profile.compute_units;
-  profile.bandwidth_gb_per_s = TW_MAX(bandwidth, 1);
-  profile.compute_units = compute_units;
-  // Some drivers report a clock of 0 or 1.
-  if (facts->clock_mhz >= 100) profile.clock_mhz = facts->clock_mhz;
-  profile.max_units = TW_MIN(facts->max_units, 1 << 16);
-  profile.local_bytes = TW_MIN(facts->local_bytes, 1 << 30);
-  while (profile.plane_dim > TW_MAX(profile.max_units, 1)) profile.plane_dim /= 2;
-  if (has_extension(facts, "cl_khr_fp64")) profile.features |= TW_FEATURE_F64;
-  tw_profile_drop_features(&profile, 0);
-  return profile;
-}
 
 static tw_status ask_numbers(cl_device_id device, tw_device_facts *facts, tw_error *error) {
   static const char NVIDIA[] = "cl_nv_device_attribute_query";
+  cl_device_type type = 0;
   size_t max_sizes[16] = {0};
 #define ANSWER(variable) sizeof(variable), &(variable)
   const struct {
@@ -153,7 +19,7 @@ static tw_status ask_numbers(cl_device_id device, tw_device_facts *facts, tw_err
     size_t size;
     void *answer;
   } queries[] = {
-      {NULL, CL_DEVICE_TYPE, ANSWER(facts->type)},
+      {NULL, CL_DEVICE_TYPE, ANSWER(type)},
       {NULL, CL_DEVICE_VENDOR_ID, ANSWER(facts->vendor_id)},
       {NULL, CL_DEVICE_MAX_COMPUTE_UNITS, ANSWER(facts->compute_units)},
       {NULL, CL_DEVICE_MAX_CLOCK_FREQUENCY, ANSWER(facts->clock_mhz)},
@@ -172,13 +38,15 @@ static tw_status ask_numbers(cl_device_id device, tw_device_facts *facts, tw_err
 #undef ANSWER
   for (size_t nth = 0; nth < TW_COUNT(queries); nth++) {
     const char *extension = queries[nth].extension;
-    if (extension && !has_extension(facts, extension)) continue;
+    if (extension && !tw_facts_have_extension(facts, extension)) continue;
     const cl_int code =
         clGetDeviceInfo(device, queries[nth].name, queries[nth].size, queries[nth].answer, NULL);
     // A CPU may list a vendor's extension and yet refuse the queries that are meant for GPUs.
     if (extension && code == CL_INVALID_VALUE) continue;
     TW_TRY(tw_opencl_status(error, code, "clGetDeviceInfo"));
   }
+  // Oclgrind is of every type at once, and stands in for a GPU.
+  facts->is_cpu = (type & CL_DEVICE_TYPE_CPU) && !(type & CL_DEVICE_TYPE_GPU);
   facts->max_units = TW_MIN(facts->max_units, max_sizes[0]);
   return TW_OK;
 }
@@ -192,8 +60,7 @@ tw_status tw_probe(cl_device_id device, bool portable_only, tw_profile *profile,
   if (status == TW_OK) status = ask_numbers(device, &facts, error);
   if (status == TW_OK) {
     *profile = tw_profile_of_facts(&facts);
-    const char *portable = tw_environment("TILEWRIGHT_PORTABLE");
-    if (portable_only || (portable && strcmp(portable, "0") != 0)) {
+    if (portable_only || tw_environment_is_on("TILEWRIGHT_PORTABLE")) {
       tw_profile_drop_features(profile, TW_VENDOR_FEATURES);
     }
   }
@@ -211,24 +78,5 @@ tw_status tw_profile_probe(cl_device_id device, tw_profile **profile, tw_error *
   *profile = malloc(sizeof probed);
   if (!*profile) return TW_NO_MEMORY(error);
   **profile = probed;
-  return TW_OK;
-}
-
-tw_status tw_driver_key(cl_device_id device, tw_key *key, tw_error *error) {
-  static const struct {
-    tw_status (*ask)(cl_device_id, cl_uint, char **, tw_error *);
-    cl_uint name;
-  } PARTS[] = {
-      {tw_platform_text, CL_PLATFORM_NAME}, {tw_platform_text, CL_PLATFORM_VERSION},
-      {tw_device_text, CL_DEVICE_NAME},     {tw_device_text, CL_DEVICE_VERSION},
-      {tw_device_text, CL_DRIVER_VERSION},
-  };
-  *key = tw_key_add_text((tw_key){0}, tw_version());
-  for (size_t nth = 0; nth < TW_COUNT(PARTS); nth++) {
-    char *text = NULL;
-    TW_TRY(PARTS[nth].ask(device, PARTS[nth].name, &text, error));
-    *key = tw_key_add_text(*key, text);
-    free(text);
-  }
   return TW_OK;
 }

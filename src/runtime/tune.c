@@ -9,7 +9,9 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/sized_struct.h"
 #include "runtime/arena.h"
+#include "runtime/context.h"
 #include "select/select.h"
 
 enum { DEFAULT_BUDGET_SECONDS = 30, MAX_TRIED = 1024, HOPELESS_ESTIMATE_RATIO = 8 };
@@ -85,7 +87,7 @@ static void try_config(search *state, const tw_config *config) {
     state->report.rejected++;
     char text[TW_CONFIG_TEXT_CAPACITY];
     tw_config_format(config, text);
-    tw_log(state->context,
+    tw_log(&state->context->driver.logger,
            state->last_failure.status == TW_WRONG_RESULT ? TW_LOG_WARNING : TW_LOG_INFO,
            "the tuner rejects %s: %s", text, state->last_failure.message);
   }
@@ -159,11 +161,9 @@ static tw_status explore(search *state, tw_error *error) {
   }
   // However short the search, it does not lose what a longer one found.
   tw_pins earlier;
-  pthread_mutex_lock(&state->context->lock);
-  const size_t line =
-      tw_tuning_find(&state->context->tuning, &state->arena.workload, &state->pins, &earlier);
-  pthread_mutex_unlock(&state->context->lock);
-  if (line) try_pins(state, &earlier);
+  if (tw_context_find_tuned(state->context, &state->arena.workload, &state->pins, &earlier)) {
+    try_pins(state, &earlier);
+  }
 
   TW_TRY(rank(state, &state->pins, true, &state->ranking, error));
   try_ranked(state, RANKED_SHARE);
@@ -198,17 +198,17 @@ static tw_status run_search(search *state, const tw_problem *given, tw_error *er
   problem.alpha = 1;
   problem.beta = problem.beta != 0;
   tw_context *context = state->context;
-  tw_guard_verify(context, TW_VENDOR_FEATURES);
-  state->profile = tw_guard_profile(context);
+  tw_guard_verify(&context->guard, TW_VENDOR_FEATURES);
+  state->profile = tw_guard_profile(&context->guard);
   tw_context_load_tuning(context);
   state->start = tw_now();
-  TW_TRY(tw_arena_create(context, &problem, &state->arena, error));
+  TW_TRY(tw_arena_create(&context->driver, &problem, &state->arena, error));
   const tw_status status = explore(state, error);
   if (status == TW_OK) confirm(state);
   tw_arena_release(&state->arena);
   update_report(state);
   if (status != TW_OK || !*context->tuning_file) return status;
-  TW_TRY(tw_tuning_save(context->tuning_file, context->profile.name, &state->arena.workload,
+  TW_TRY(tw_tuning_save(context->tuning_file, context->driver.profile.name, &state->arena.workload,
                         &state->pins, &state->best.kernel.config, error));
   state->report.saved = true;
   tw_context_load_tuning(context);
@@ -217,14 +217,12 @@ static tw_status run_search(search *state, const tw_problem *given, tw_error *er
 
 tw_status tw_tune(tw_context *context, const tw_problem *problem, const tw_tune_options *options,
                   tw_tune_report *report, tw_error *error) {
-  const tw_tune_options defaults = {.struct_size = sizeof defaults};
-  if (!options) options = &defaults;
   if (!context) return TW_FAIL(error, TW_INVALID_ARGUMENT, "context is NULL");
-  TW_TRY(tw_check_descriptor("tw_tune_options", options, sizeof *options, error));
-  if (report && report->struct_size < sizeof *report) {
-    return tw_check_descriptor("tw_tune_report", report, sizeof *report, error);
-  }
-  const double budget = options->budget_seconds;
+  tw_tune_options known;
+  TW_TRY(
+      tw_sized_struct_read("tw_tune_options", options, sizeof known, &known, sizeof known, error));
+  if (report) TW_TRY(tw_sized_struct_check_room("tw_tune_report", report, sizeof *report, error));
+  const double budget = known.budget_seconds;
   if (!isfinite(budget) || budget < 0) {
     return TW_FAIL(error, TW_INVALID_ARGUMENT, "budget_seconds is %g; it must be 0 or more",
                    budget);
@@ -232,7 +230,7 @@ tw_status tw_tune(tw_context *context, const tw_problem *problem, const tw_tune_
   search *state = calloc(1, sizeof *state);
   if (!state) return TW_NO_MEMORY(error);
   state->context = context;
-  state->options = *options;
+  state->options = known;
   state->report.struct_size = report ? report->struct_size : sizeof *report;
   state->report.budget_seconds = budget > 0 ? budget : DEFAULT_BUDGET_SECONDS;
   const tw_status status = run_search(state, problem, error);

@@ -1,10 +1,10 @@
 // A kernel that the driver refuses, and a vendor feature that fails its known-answer check.
 #include <stdlib.h>
 
+#include "device/facts.h"
 #include "fixture.h"
 #include "runtime/context.h"
-#include "runtime/device_data.h"
-#include "runtime/probe.h"
+#include "runtime/measure.h"
 
 static tw_plan *plan_for(const test_device *device, tw_problem problem) {
   problem.struct_size = sizeof problem;
@@ -43,11 +43,12 @@ static void a_refused_kernel_gives_way_to_the_next_unless_it_is_pinned(void **st
 static test_device open_as(const char *name, uint32_t features, const char *cache_dir) {
   test_device device = open_logged((tw_context_options){.cache_dir = cache_dir});
   tw_context *context = device.context;
-  context->profile = *tw_profile_builtin(name);
-  context->profile.local_bytes = 32768;
-  tw_profile_drop_features(&context->profile, ~features);
+  context->driver.profile = *tw_profile_builtin(name);
+  context->driver.profile.local_bytes = 32768;
+  tw_profile_drop_features(&context->driver.profile, ~features);
   for (size_t bit = 0; bit < TW_FEATURE_COUNT; bit++) {
-    context->verdicts[bit].kind = features >> bit & 1 ? TW_VERDICT_UNTRIED : TW_VERDICT_ABSENT;
+    context->guard.verdicts[bit].kind =
+        features >> bit & 1 ? TW_VERDICT_UNTRIED : TW_VERDICT_ABSENT;
   }
   return device;
 }
@@ -64,7 +65,7 @@ static void a_feature_that_does_not_compile_leaves_the_call_to_the_next_best_pat
                                 .seed = 1},
                  &failure));
     assert_true(logged("warning: the feature sub-groups is not used"));
-    const tw_verdict verdict = tw_guard_verdict(device.context, TW_FEATURE_SUB_GROUPS);
+    const tw_verdict verdict = tw_guard_verdict(&device.context->guard, TW_FEATURE_SUB_GROUPS);
     assert_int_equal(verdict.kind, TW_VERDICT_FAILED);
     assert_int_equal(verdict.remembered, remembered);
     assert_non_null(strstr(verdict.reason, "does not compile"));
@@ -81,10 +82,10 @@ static tw_verdict check_large_local(const char *directory) {
   atomic_long fault = atomic_exchange(&spy.opencl.fail_in, 0);
   test_device device = open_as("ada", TW_FEATURE_LARGE_LOCAL, directory);
   spy.opencl.fail_in = fault;
-  const uint32_t usable = tw_guard_verify(device.context, TW_VENDOR_FEATURES);
-  const tw_verdict verdict = tw_guard_verdict(device.context, TW_FEATURE_LARGE_LOCAL);
+  const uint32_t usable = tw_guard_verify(&device.context->guard, TW_VENDOR_FEATURES);
+  const tw_verdict verdict = tw_guard_verdict(&device.context->guard, TW_FEATURE_LARGE_LOCAL);
   assert_int_equal(usable, verdict.kind == TW_VERDICT_PASSED ? TW_FEATURE_LARGE_LOCAL : 0);
-  const tw_profile profile = tw_guard_profile(device.context);
+  const tw_profile profile = tw_guard_profile(&device.context->guard);
   assert_true((profile.large_local_bytes > profile.local_bytes) == (usable != 0));
   test_device_close(&device);
   assert_int_equal(spy.opencl.live, handles);
@@ -131,7 +132,7 @@ static void a_check_gives_up_on_a_kernel_that_does_not_end(void **state) {
   data.timeout_seconds = 0.01;
   double relative_error = 0;
   spy.events_stay_running = true;
-  ASSERT_FAILS(tw_device_data_check(&data, plan, 1, &relative_error, &failure), TW_OPENCL_FAILED,
+  ASSERT_FAILS(tw_measure_error(&data, plan, 1, &relative_error, &failure), TW_OPENCL_FAILED,
                "does not end within 0.01 s");
   spy.events_stay_running = false;
   assert_true(data.timed_out);

@@ -55,7 +55,7 @@ test_device open_with_tuning(const char *shape_and_config) {
   test_device device = open_logged((tw_context_options){.tuning_file = path});
   char text[1024];
   (void)snprintf(text, sizeof text, "tilewright_tuning = 1\n%s | f32,f32,f32 | nnn | 16 | %s",
-                 device.context->profile.name, shape_and_config);
+                 device.context->driver.profile.name, shape_and_config);
   scratch_write(path, text, strlen(text));
   tw_context_load_tuning(device.context);
   return device;

@@ -139,7 +139,7 @@ static void memory_holds_only_the_programs_that_were_used_last(void **state) {
   job work;
   const tw_problem problem = *job_create(&device, &PLAIN, &work);
   call_with_epilogue(&device, problem, 0);
-  spy.only_program = device.context->programs[0]->executable.program;
+  spy.only_program = device.context->programs.programs[0]->executable.program;
   long blocks = 0;
   long handles = 0;
   for (int number = 1; number < 2 * TW_MAX_PROGRAMS; number++) {

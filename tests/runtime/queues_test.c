@@ -185,7 +185,7 @@ static void a_call_allocates_only_its_stated_workspace_also_at_ten_times_k(void 
   (void)state;
   test_device device = open_logged((tw_context_options){0});
   // The guard's trials have buffers of their own, once.
-  tw_guard_verify(device.context, TW_VENDOR_FEATURES);
+  tw_guard_verify(&device.context->guard, TW_VENDOR_FEATURES);
   const matmul_case *const specs[] = {&PLAIN, &SPLIT};
   for (size_t nth = 0; nth < 4; nth++) {
     matmul_case spec = *specs[nth / 2];

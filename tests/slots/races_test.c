@@ -7,7 +7,7 @@
 #include "harness.h"
 #include "oclgrind.h"
 #include "run_trial.h"
-#include "runtime/build.h"
+#include "runtime/context.h"
 #include "unit.h"
 
 #define SMALL "plane_dim=4,tile=register,tile_m=4,tile_n=4,tile_k=2,stage_m=8,stage_n=8,stage_k=4,"
@@ -96,7 +96,8 @@ static void no_loader_or_pipeline_races_or_strays(void **state) {
 static void launch(const test_device *device, const tw_kernel *kernel, const tw_source *source,
                    const tw_problem *problem) {
   tw_executable executable;
-  ASSERT_OK(tw_executable_build(device->context, kernel, source, &executable, &failure));
+  ASSERT_OK(
+      tw_executable_build(&device->context->driver, kernel, source, &executable, NULL, &failure));
   const tw_workload workload = tw_workload_of(problem);
   tw_geometry geometry;
   ASSERT_OK(tw_geometry_of(kernel, &workload, &geometry, &failure));

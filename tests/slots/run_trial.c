@@ -6,10 +6,10 @@
 #include "runtime/context.h"
 
 tw_profile prepare_for_trials(const test_device *device) {
-  tw_guard_verify(device->context, TW_VENDOR_FEATURES);
+  tw_guard_verify(&device->context->guard, TW_VENDOR_FEATURES);
   // Fetching a binary for the disk costs PoCL a second compile.
-  device->context->cache_dir[0] = '\0';
-  return tw_guard_profile(device->context);
+  device->context->driver.store.directory[0] = '\0';
+  return tw_guard_profile(&device->context->guard);
 }
 
 tw_status trial_run(const test_device *device, const trial *subject, tw_error *error) {

@@ -8,7 +8,7 @@
 // A GPU has one width that the library uses; a CPU compiles for any, slowly.
 static void assert_right_at_each_width(const test_device *device, tw_dtype dtype, size_t m,
                                        const char *pins) {
-  const tw_profile *profile = &device->context->profile;
+  const tw_profile *profile = &device->context->driver.profile;
   const uint32_t widest = profile->is_cpu ? 32 : profile->plane_dim;
   for (uint32_t width = profile->is_cpu ? 8 : widest; width <= widest; width *= 4) {
     char config[256];

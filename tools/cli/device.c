@@ -10,7 +10,7 @@
 #include "base/numbers.h"
 #include "messages.h"
 #include "problem/problem.h"
-#include "runtime/guard.h"
+#include "runtime/context.h"
 
 tw_status list_devices(device_list *list, tw_error *error) {
   cl_platform_id platforms[32];
@@ -147,8 +147,8 @@ void print_verdicts(const session *on) {
     present++;
     printf("%s: ", tw_feature_name((tw_feature)feature));
     fflush(stdout);
-    tw_guard_verify(on->context, feature);
-    const tw_verdict verdict = tw_guard_verdict(on->context, (tw_feature)feature);
+    tw_guard_verify(&on->context->guard, feature);
+    const tw_verdict verdict = tw_guard_verdict(&on->context->guard, (tw_feature)feature);
     if (verdict.kind == TW_VERDICT_FAILED) {
       printf("failed its trial, so it is not used: %s\n", verdict.reason);
     } else {

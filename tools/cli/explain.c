@@ -10,7 +10,7 @@
 #include "explain_picture.h"
 #include "generate/launch.h"
 #include "problem/dtype.h"
-#include "runtime/guard.h"
+#include "runtime/context.h"
 #include "runtime/plan.h"
 #include "select/select.h"
 
@@ -86,7 +86,7 @@ static void print_fallback(const session *on, explanation *told, uint32_t usable
 static tw_status choose_on_device(const session *on, const tw_problem *problem, explanation *told,
                                   tw_error *error) {
   print_verdicts(on);
-  const tw_profile usable = tw_guard_profile(on->context);
+  const tw_profile usable = tw_guard_profile(&on->context->guard);
   print_fallback(on, told, usable.features);
   putchar('\n');
   TW_TRY(rank(told, &usable, error));

@@ -8,7 +8,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "bench.h"
-#include "runtime/build.h"
+#include "runtime/context.h"
 #include "runtime/plan.h"
 
 enum { TURNS = 101, CALLS_PER_TURN = 16, DEFAULT_EXTENT = 64 };
@@ -47,7 +47,8 @@ static tw_status build_bare(trial *run, tw_error *error) {
   const tw_kernel kernel = *tw_plan_kernel(plan);
   tw_plan_destroy(plan);
   TW_TRY(tw_source_generate(&kernel, NULL, &run->source, error));
-  TW_TRY(tw_executable_build(run->on.context, &kernel, &run->source, &run->bare, error));
+  TW_TRY(tw_executable_build(&run->on.context->driver, &kernel, &run->source, &run->bare, NULL,
+                             error));
 
   tw_problem resolved;
   TW_TRY(tw_problem_resolve(&run->problem, &resolved, error));

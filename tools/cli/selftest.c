@@ -9,7 +9,7 @@
 #include "device.h"
 #include "embedded.h"
 #include "messages.h"
-#include "runtime/device_data.h"
+#include "runtime/measure.h"
 
 enum { SAMPLES = 4096, TIMEOUT_SECONDS = 60, MAX_BATCH = 11, DEEP_K = 32768 };
 
@@ -41,7 +41,7 @@ static tw_status check_answer(selftest *test, tw_plan *plan, const tw_problem *p
   tw_status status = tw_device_data_create(test->on.queue, &host, &data, error);
   if (status == TW_OK) {
     data.timeout_seconds = TIMEOUT_SECONDS;
-    status = tw_device_data_check(&data, plan, SAMPLES, relative_error, error);
+    status = tw_measure_error(&data, plan, SAMPLES, relative_error, error);
     test->is_stuck = data.timed_out;
     if (!test->is_stuck) tw_device_data_release(&data);
   }

@@ -1,9 +1,8 @@
-#include "runtime/operands.h"
+#include "runtime/call_check.h"
 
 #include <string.h>
 
 #include "problem/dtype.h"
-#include "runtime/context.h"
 #include "runtime/opencl.h"
 #include "runtime/overlap.h"
 
@@ -14,7 +13,7 @@ typedef struct placement {
   size_t size;
 } placement;
 
-static tw_status locate(const tw_context *context, const char *name, cl_mem buffer,
+static tw_status locate(const tw_driver *driver, const char *name, cl_mem buffer,
                         cl_mem_flags forbidden, placement *place, tw_error *error) {
   cl_context owner = NULL;
   cl_mem_object_type type = 0;
@@ -26,7 +25,7 @@ static tw_status locate(const tw_context *context, const char *name, cl_mem buff
   }
   TW_TRY(tw_opencl_status(error, code, "clGetMemObjectInfo"));
   TW_TRY(TW_CL(error, clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, TW_INTO(owner))));
-  if (owner != context->opencl) {
+  if (owner != driver->opencl) {
     return TW_FAIL(error, TW_INVALID_ARGUMENT, "%s: the buffer belongs to another OpenCL context",
                    name);
   }
@@ -95,11 +94,10 @@ static tw_status check_overlaps(const tw_problem *problem, const tw_span *spans,
   return TW_OK;
 }
 
-static tw_status check_role(const tw_context *context, tw_call *call, tw_role role,
-                            const char *name, const tw_span *span, placement *place,
-                            tw_error *error) {
+static tw_status check_role(const tw_driver *driver, tw_call *call, tw_role role, const char *name,
+                            const tw_span *span, placement *place, tw_error *error) {
   const cl_mem_flags forbidden = role == TW_ROLE_D ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY;
-  TW_TRY(locate(context, name, span->buffer, forbidden, place, error));
+  TW_TRY(locate(driver, name, span->buffer, forbidden, place, error));
   if (place->size < span->end_byte) {
     return TW_FAIL(error, TW_INVALID_ARGUMENT,
                    "%s: the buffer is too small: it holds %zu bytes, and the problem needs %zu",
@@ -123,7 +121,7 @@ static tw_status check_role(const tw_context *context, tw_call *call, tw_role ro
   return TW_OK;
 }
 
-tw_status tw_call_check(const tw_context *context, const tw_problem *problem, bool for_plan,
+tw_status tw_call_check(const tw_driver *driver, const tw_problem *problem, bool for_plan,
                         tw_call *call, tw_error *error) {
   TW_TRY(tw_problem_resolve(problem, &call->problem, error));
   call->workload = tw_workload_of(&call->problem);
@@ -139,7 +137,7 @@ tw_status tw_call_check(const tw_context *context, const tw_problem *problem, bo
     }
     const char *name = role == TW_ROLE_D ? output_name : tw_role_name(role);
     if (span->buffer) {
-      TW_TRY(check_role(context, call, role, name, span, &places[role], error));
+      TW_TRY(check_role(driver, call, role, name, span, &places[role], error));
     } else if (!for_plan) {
       return TW_FAIL(error, TW_INVALID_ARGUMENT, "%s.buffer is NULL, but the call needs %zu bytes",
                      name, span->end_byte);
@@ -147,7 +145,7 @@ tw_status tw_call_check(const tw_context *context, const tw_problem *problem, bo
   }
   placement workspace = {0};
   if (problem->workspace) {
-    TW_TRY(locate(context, "workspace", problem->workspace, CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY,
+    TW_TRY(locate(driver, "workspace", problem->workspace, CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY,
                   &workspace, error));
     if (!workspace.root && workspace.origin % TW_WORKSPACE_ALIGNMENT != 0) {
       return TW_FAIL(error, TW_INVALID_ARGUMENT,
@@ -159,8 +157,7 @@ tw_status tw_call_check(const tw_context *context, const tw_problem *problem, bo
   return check_overlaps(&call->problem, spans, places, &workspace, output_name, error);
 }
 
-tw_status tw_submission_check(const tw_context *context, tw_submission *submission,
-                              tw_error *error) {
+tw_status tw_submission_check(const tw_driver *driver, tw_submission *submission, tw_error *error) {
   cl_command_queue queue = submission->queue;
   if (!queue) return TW_FAIL(error, TW_INVALID_ARGUMENT, "queue is NULL");
   cl_context owner = NULL;
@@ -169,9 +166,9 @@ tw_status tw_submission_check(const tw_context *context, tw_submission *submissi
   TW_TRY(TW_CL(error, clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, TW_INTO(owner))));
   TW_TRY(TW_CL(error, clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, TW_INTO(device))));
   TW_TRY(TW_CL(error, clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, TW_INTO(properties))));
-  if (owner != context->opencl || device != context->device) {
+  if (owner != driver->opencl || device != driver->device) {
     return TW_FAIL(error, TW_INVALID_ARGUMENT, "the queue belongs to another %s",
-                   owner != context->opencl ? "OpenCL context" : "device");
+                   owner != driver->opencl ? "OpenCL context" : "device");
   }
   submission->in_order = !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   if ((submission->wait_count == 0) != (submission->wait_list == NULL)) {
@@ -181,7 +178,7 @@ tw_status tw_submission_check(const tw_context *context, tw_submission *submissi
   for (cl_uint nth = 0; nth < submission->wait_count; nth++) {
     cl_event event = submission->wait_list[nth];
     if (event) TW_TRY(TW_CL(error, clGetEventInfo(event, CL_EVENT_CONTEXT, TW_INTO(owner))));
-    if (event && owner == context->opencl) continue;
+    if (event && owner == driver->opencl) continue;
     return TW_FAIL(error, TW_INVALID_ARGUMENT, "wait_list[%u] %s", nth,
                    event ? "belongs to another OpenCL context" : "is NULL");
   }

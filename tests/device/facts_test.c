@@ -1,4 +1,4 @@
-#include "runtime/probe.h"
+#include "device/facts.h"
 
 #include <stdlib.h>
 
@@ -23,7 +23,6 @@ enum {
 static tw_profile profile_of(tw_device_facts facts) {
   if (!facts.name) facts.name = "Some device";
   if (!facts.extensions) facts.extensions = "";
-  if (!facts.type) facts.type = CL_DEVICE_TYPE_GPU;
   if (!facts.max_units) facts.max_units = 1024;
   facts.local_bytes = LOCAL;
   const tw_profile profile = tw_profile_of_facts(&facts);
@@ -66,10 +65,7 @@ static void a_gpu_gets_only_the_features_of_its_generation(void **state) {
        LOCAL},
       {{.name = "Mali-G710 r0p0", .extensions = "cl_khr_subgroups"}, 0, 16, LOCAL},
       {{.name = "QUALCOMM Adreno(TM)", .max_units = 16}, 0, 16, LOCAL},
-      {{.type = CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU, .extensions = "a cl_khr_fp64 b"},
-       TW_FEATURE_F64,
-       32,
-       LOCAL},
+      {{.extensions = "a cl_khr_fp64 b"}, TW_FEATURE_F64, 32, LOCAL},
   };
   for (size_t nth = 0; nth < TW_COUNT(cases); nth++) {
     tw_profile profile = profile_of(cases[nth].facts);
@@ -86,8 +82,8 @@ static void a_cpu_follows_its_vector_width(void **state) {
   (void)state;
   const uint32_t widths[][2] = {{1, 16}, {4, 16}, {8, 32}, {16, 64}};
   for (size_t nth = 0; nth < TW_COUNT(widths); nth++) {
-    const tw_profile profile = profile_of((tw_device_facts){
-        .type = CL_DEVICE_TYPE_CPU, .float_width = widths[nth][0], .compute_units = 6});
+    const tw_profile profile = profile_of(
+        (tw_device_facts){.is_cpu = true, .float_width = widths[nth][0], .compute_units = 6});
     assert_true(profile.is_cpu);
     assert_int_equal(profile.plane_dim, 1);
     assert_int_equal(profile.vector_bytes, widths[nth][1]);

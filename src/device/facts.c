@@ -1,0 +1,137 @@
+#include "device/facts.h"
+
+#include <string.h>
+
+#include "base/lines.h"
+#include "base/numbers.h"
+
+enum { VENDOR_AMD = 0x1002, VENDOR_INTEL = 0x8086, CPU_CORE_GB_PER_S = 10 };
+
+bool tw_facts_have_extension(const tw_device_facts *facts, const char *name) {
+  tw_slice rest = tw_slice_of(facts->extensions);
+  for (bool more = true; more;) {
+    tw_slice word;
+    more = tw_slice_split(&rest, ' ', &word);
+    if (tw_slice_is(word, name)) return true;
+  }
+  return false;
+}
+
+// A built-in profile gives the figures that OpenCL does not report, but none of its features.
+static tw_profile modelled_on(const char *name) {
+  tw_profile profile = *tw_profile_builtin(name);
+  profile.features = 0;
+  return profile;
+}
+
+static tw_profile cpu_profile(const tw_device_facts *facts) {
+  tw_profile profile = modelled_on("cpu");
+  profile.vector_bytes = facts->float_width >= 16 ? 64 : facts->float_width >= 8 ? 32 : 16;
+#ifdef __aarch64__
+  profile.unit_registers = 32;
+#else
+  profile.unit_registers = profile.vector_bytes == 64 ? 32 : 16;
+#endif
+  profile.flops_per_clock = profile.vector_bytes;
+  profile.bandwidth_gb_per_s = CPU_CORE_GB_PER_S * profile.compute_units;
+  if (facts->cache_bytes >= 1024) profile.cache_kib = TW_MIN(facts->cache_bytes / 1024, 1 << 22);
+  if (facts->intel_sub_group_sizes[0]) profile.features |= TW_FEATURE_SUB_GROUPS;
+  return profile;
+}
+
+static tw_profile nvidia_profile(const tw_device_facts *facts) {
+  const unsigned sm = 10 * facts->nvidia_major + facts->nvidia_minor;
+  tw_profile profile = modelled_on(sm < 86 ? "a100" : sm == 90 || sm == 100 ? "h100" : "ada");
+  if (sm >= 70) profile.features |= TW_FEATURE_PTX;
+  if (sm >= 80) profile.features |= TW_FEATURE_CP_ASYNC | TW_FEATURE_MMA;
+  if (sm >= 89) profile.features |= TW_FEATURE_MMA_FP8;
+  if (sm == 90) profile.features |= TW_FEATURE_TMA | TW_FEATURE_WGMMA;
+  if (sm == 80 || sm == 86 || sm == 89 || sm == 90) profile.features |= TW_FEATURE_LARGE_LOCAL;
+  return profile;
+}
+
+static tw_profile amd_profile(const tw_device_facts *facts) {
+  static const struct {
+    const char *prefix;
+    const char *model;
+    uint32_t feature;
+  } FAMILIES[] = {
+      {"gfx908", "mi300", TW_FEATURE_MFMA},      {"gfx90a", "mi300", TW_FEATURE_MFMA},
+      {"gfx94", "mi300", TW_FEATURE_MFMA},       {"gfx95", "mi300", TW_FEATURE_MFMA},
+      {"gfx11", "rdna3", TW_FEATURE_WMMA_RDNA3}, {"gfx120", "rdna4", TW_FEATURE_WMMA_RDNA4},
+  };
+  tw_profile profile = modelled_on(facts->amd_wavefront == 64 ? "mi300" : "rdna3");
+  for (size_t nth = 0; nth < TW_COUNT(FAMILIES); nth++) {
+    if (!strstr(facts->name, FAMILIES[nth].prefix)) continue;
+    profile = modelled_on(FAMILIES[nth].model);
+    if (facts->amd_wavefront == profile.plane_dim) profile.features |= FAMILIES[nth].feature;
+  }
+  if (facts->amd_wavefront == 32 || facts->amd_wavefront == 64) {
+    profile.plane_dim = facts->amd_wavefront;
+    if (tw_facts_have_extension(facts, "cl_khr_subgroups"))
+      profile.features |= TW_FEATURE_SUB_GROUPS;
+  }
+  return profile;
+}
+
+static tw_profile intel_profile(const tw_device_facts *facts, uint32_t *compute_units) {
+  size_t narrowest = SIZE_MAX;
+  bool has_sixteen = false;
+  for (size_t nth = 0; nth < TW_COUNT(facts->intel_sub_group_sizes); nth++) {
+    const size_t size = facts->intel_sub_group_sizes[nth];
+    if (size) narrowest = TW_MIN(narrowest, size);
+    has_sixteen |= size == 16;
+  }
+  tw_profile profile = modelled_on(narrowest == 16 ? "intel-pvc" : "intel-arc");
+  // The driver counts vector engines, but a work-group runs on a core of several.
+  *compute_units /= narrowest == 16 ? 8 : 16;
+  if ((narrowest == 8 || narrowest == 16) &&
+      tw_facts_have_extension(facts, "cl_intel_subgroup_matrix_multiply_accumulate")) {
+    profile.plane_dim = narrowest;  // the only width at which the instruction is defined
+    profile.features |= TW_FEATURE_SUB_GROUPS | TW_FEATURE_DPAS;
+  } else if (has_sixteen) {
+    profile.plane_dim = 16;
+    profile.features |= TW_FEATURE_SUB_GROUPS;
+  }
+  return profile;
+}
+
+static tw_profile family_profile(const tw_device_facts *facts, uint32_t *compute_units) {
+  if (facts->is_cpu) return cpu_profile(facts);
+  if (facts->nvidia_major) return nvidia_profile(facts);
+  if (facts->vendor_id == VENDOR_AMD) return amd_profile(facts);
+  if (facts->vendor_id == VENDOR_INTEL) return intel_profile(facts, compute_units);
+  if (strcasestr(facts->name, "mali") || strcasestr(facts->name, "immortalis")) {
+    return modelled_on("mali");
+  }
+  if (strcasestr(facts->name, "adreno")) return modelled_on("adreno");
+  return modelled_on(strcasestr(facts->name, "apple") ? "apple" : "portable-gpu");
+}
+
+void tw_profile_drop_features(tw_profile *profile, uint32_t features) {
+  profile->features &= ~features;
+  if (!(profile->features & TW_FEATURE_LARGE_LOCAL)) {
+    profile->large_local_bytes = profile->local_bytes;
+  }
+}
+
+tw_profile tw_profile_of_facts(const tw_device_facts *facts) {
+  uint32_t compute_units = facts->compute_units;
+  tw_profile profile = family_profile(facts, &compute_units);
+  const tw_slice name = tw_slice_trim(tw_slice_of(facts->name));
+  memset(profile.name, 0, sizeof profile.name);
+  memcpy(profile.name, name.data, TW_MIN(name.length, sizeof profile.name - 1));
+  compute_units = TW_MAX(compute_units, 1);
+  const uint64_t bandwidth =
+      (uint64_t)profile.bandwidth_gb_per_s * compute_units / profile.compute_units;
+  profile.bandwidth_gb_per_s = TW_MAX(bandwidth, 1);
+  profile.compute_units = compute_units;
+  // Some drivers report a clock of 0 or 1.
+  if (facts->clock_mhz >= 100) profile.clock_mhz = facts->clock_mhz;
+  profile.max_units = TW_MIN(facts->max_units, 1 << 16);
+  profile.local_bytes = TW_MIN(facts->local_bytes, 1 << 30);
+  while (profile.plane_dim > TW_MAX(profile.max_units, 1)) profile.plane_dim /= 2;
+  if (tw_facts_have_extension(facts, "cl_khr_fp64")) profile.features |= TW_FEATURE_F64;
+  tw_profile_drop_features(&profile, 0);
+  return profile;
+}

@@ -1,0 +1,16 @@
+// From a call's criteria to a kernel that is ready to launch.
+#ifndef TW_RUNTIME_DISPATCH_H
+#define TW_RUNTIME_DISPATCH_H
+
+#include "runtime/call_check.h"
+#include "runtime/context.h"
+
+tw_criteria tw_criteria_of(const tw_call *call);
+
+// Gives a reference to the choice that the context remembers. Failing that it makes one: the tuning
+// file's config if it fits, else the selector's best that the guard and the driver accept.
+// TW_INVALID_ARGUMENT means that the pinned keys need more than the workspace limit.
+tw_status tw_dispatch(tw_context *context, const tw_criteria *criteria, tw_choice **choice,
+                      tw_error *error);
+
+#endif

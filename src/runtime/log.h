@@ -1,0 +1,16 @@
+// The caller's log.
+#ifndef TW_RUNTIME_LOG_H
+#define TW_RUNTIME_LOG_H
+
+#include <tilewright/tilewright.h>
+
+typedef struct tw_logger {
+  tw_log_function function;  // NULL: no log
+  void *user;
+} tw_logger;
+
+// Never call it with a lock held that a warm call takes.
+void tw_log(const tw_logger *logger, tw_log_level level, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#endif

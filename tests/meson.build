@@ -76,6 +76,8 @@ cmocka_tests = {
   'runtime/fallback': {'suite': 'device', 'dependencies': spy},
   'runtime/faults': {'suite': 'device', 'dependencies': spy},
   'runtime/programs': {'suite': 'device', 'dependencies': spy},
+  'runtime/proof': {'suite': 'device', 'dependencies': spy},
+  'runtime/proof_problem': {'suite': 'unit'},
   'runtime/queues': {'suite': 'device', 'dependencies': spy},
   'runtime/soak': {'suite': 'huge', 'dependencies': spy},
   'runtime/threads': {'suite': 'threads', 'dependencies': spy},

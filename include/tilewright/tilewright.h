@@ -38,6 +38,8 @@ typedef struct tw_context_options {
   bool portable_only;  // turns every vendor path off, as $TILEWRIGHT_PORTABLE=1 does
   tw_log_function log;
   void *log_user;
+  // Skips the known-answer run of each new kernel, as $TILEWRIGHT_NO_KERNEL_PROOF=1 does.
+  bool no_kernel_proof;
 } tw_context_options;
 
 typedef struct tw_cache_stats {

@@ -1,29 +1,45 @@
-// Checks a result in patches of a few rows by a few columns, which share the decoding of operands.
+// Checks a result in patches of some rows by some columns, which share the decoding of operands.
+#include "reference/host_check.h"
+
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/random.h"
 #include "problem/codec.h"
 #include "problem/workload.h"
-#include "reference/host_data.h"
 #include "slots/config.h"
 
-enum { SIDE = 8, DEPTH = 128 };
+enum { SAMPLE_SIDE = 8, MAX_SIDE = 128, DEPTH = 16, STRIP = 8 };
+
+// Any wrong sum of whole numbers is off by more.
+static const double WHOLE_SUM_TOLERANCE = 0.25;
 
 typedef struct patch {
   size_t batch;
-  size_t counts[2];         // by tw_side: rows, columns
-  size_t indices[2][SIDE];  // they need not be neighbours
+  size_t counts[2];               // by tw_side: rows, columns
+  uint32_t indices[2][MAX_SIDE];  // they need not be neighbours
 } patch;
+
+// Too large for a thread's stack.
+typedef struct patch_sums {
+  double sums[MAX_SIDE][MAX_SIDE];
+  double squares[MAX_SIDE][MAX_SIDE];  // of the products
+  double operands[2][DEPTH][MAX_SIDE];
+} patch_sums;
 
 typedef struct checker {
   const tw_host_data *data;
   const tw_problem *problem;
   const void *result;
+  patch_sums *scratch;
   double sum_roundoff;      // of one addition
   double product_roundoff;  // of one product, where operands are narrowed
   bool integer_sums, integer_epilogue;
+  bool whole_scalars;
+  double lowest, highest;  // of the output's type
   double squared_error, squared_norm;
   tw_status status;
   tw_error *error;
@@ -54,7 +70,7 @@ static double element(const view *matrix, tw_layout layout, size_t row, size_t c
 }
 
 static void decode_operand(const checker *check, tw_side side, const patch *where, size_t first_k,
-                           size_t depth, double values[DEPTH][SIDE]) {
+                           size_t depth, double values[DEPTH][MAX_SIDE]) {
   const bool lhs = side == TW_LHS;
   const tw_layout layout = lhs ? check->problem->a.layout : check->problem->b.layout;
   const tw_scaling *scaling = lhs ? &check->problem->a_scaling : &check->problem->b_scaling;
@@ -66,11 +82,13 @@ static void decode_operand(const checker *check, tw_side side, const patch *wher
     for (size_t nth = 0; nth < where->counts[side]; nth++) {
       const size_t row = lhs ? where->indices[side][nth] : first_k + step;
       const size_t col = lhs ? first_k + step : where->indices[side][nth];
-      const size_t block_row = scaling->block_rows ? row / scaling->block_rows : 0;
-      const size_t block_col = scaling->block_cols ? col / scaling->block_cols : 0;
       double value = element(&stored, layout, row, col);
-      if (zeros.dtype) value -= element(&zeros, layout, block_row, block_col);
-      if (scales.dtype) value *= element(&scales, layout, block_row, block_col);
+      if (zeros.dtype || scales.dtype) {
+        const size_t block_row = scaling->block_rows ? row / scaling->block_rows : 0;
+        const size_t block_col = scaling->block_cols ? col / scaling->block_cols : 0;
+        if (zeros.dtype) value -= element(&zeros, layout, block_row, block_col);
+        if (scales.dtype) value *= element(&scales, layout, block_row, block_col);
+      }
       values[step][nth] = value;
     }
   }
@@ -81,15 +99,24 @@ static double narrowing_to(tw_dtype dtype) {
   return dtype == TW_BF16 ? 0x1p-7 : 0;
 }
 
-static double product_roundoff(const tw_signature *signature, const char *config) {
-  tw_pins pins;
-  (void)tw_config_parse(config, &pins, NULL);
+// Small integers are exact in every stage, except for ggml's in one of 8 bits.
+static double whole_product_roundoff(const tw_signature *signature, const tw_pins *pins) {
+  double roundoff = 0;
+  for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
+    if (tw_dtype_info_of(signature->operands[side].dtype)->kind != TW_KIND_BLOCK) continue;
+    const tw_dtype stage = pins->value.operands[side].stage_dtype;
+    roundoff += stage == TW_E4M3 ? 0x1p-4 : stage == TW_E5M2 ? 0x1p-3 : 0;
+  }
+  return roundoff;
+}
+
+static double product_roundoff(const tw_signature *signature, const tw_pins *pins) {
   double roundoff = 0;
   bool both_fp8 = true;
   for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
     const tw_operand_class *operand = &signature->operands[side];
     const tw_dtype other = signature->operands[1 - side].dtype;
-    const tw_dtype stage = pins.value.operands[side].stage_dtype;
+    const tw_dtype stage = pins->value.operands[side].stage_dtype;
     const bool quantised =
         tw_dtype_is_packed(operand->dtype) || operand->scale_dtype || operand->zero_point_dtype;
     if (quantised)
@@ -107,9 +134,13 @@ static double product_roundoff(const tw_signature *signature, const char *config
 static double sum_tolerance(const checker *check, double sum, double norm) {
   const double reach = 3 * norm + fabs(sum);
   if (check->integer_sums) return 0;
-  if (check->data->fill == TW_FILL_SMALL_INTEGERS && reach < 0x1p22) return 0;
   const double additions = 16 + (double)check->problem->k / 2;
-  return reach * (additions * check->sum_roundoff + 2 * check->product_roundoff);
+  double of_adding = reach * additions * check->sum_roundoff;
+  // Whole sums should be exact, but some matrix units are a few last bits off.
+  if (check->data->fill == TW_FILL_SMALL_INTEGERS && reach < 0x1p22) {
+    of_adding = TW_MIN(of_adding, WHOLE_SUM_TOLERANCE);
+  }
+  return of_adding + 2 * reach * check->product_roundoff;
 }
 
 static double activate(tw_activation activation, double x) {
@@ -127,76 +158,103 @@ static double activate(tw_activation activation, double x) {
   }
 }
 
-static void check_element(checker *check, size_t batch, size_t row, size_t col, double sum,
-                          double norm) {
+// What one matrix of the batch has besides its product.
+typedef struct output_views {
+  size_t batch;
+  view c, bias, d;
+} output_views;
+
+static void check_element(checker *check, const output_views *views, size_t row, size_t col,
+                          double sum, double norm) {
   const tw_problem *problem = check->problem;
-  const view c = input_of(check, TW_ROLE_C, batch);
-  const view bias = input_of(check, TW_ROLE_BIAS, batch);
-  const view d = view_of(problem, TW_ROLE_D, check->result, batch);
+  const view *bias = &views->bias;
+  const tw_dtype dtype = views->d.dtype;
   const double product = problem->alpha * sum;
   const double old =
-      problem->beta != 0 ? problem->beta * element(&c, problem->c.layout, row, col) : 0;
+      problem->beta != 0 ? problem->beta * element(&views->c, problem->c.layout, row, col) : 0;
   const size_t bias_index = problem->bias_axis == TW_BIAS_PER_ROW ? row : col;
-  const double added = bias.dtype ? tw_decode(bias.dtype, bias.start, bias_index) : 0;
+  const double added = bias->dtype ? tw_decode(bias->dtype, bias->start, bias_index) : 0;
   const double size = fabs(product) + fabs(old) + fabs(added);
-  const bool whole = check->data->fill == TW_FILL_SMALL_INTEGERS && size < 0x1p24 &&
-                     problem->alpha == floor(problem->alpha) &&
-                     problem->beta == floor(problem->beta);
+  const bool whole =
+      check->data->fill == TW_FILL_SMALL_INTEGERS && size < 0x1p24 && check->whole_scalars;
   double tolerance = fabs(problem->alpha) * sum_tolerance(check, sum, norm);
   if (!whole && !check->integer_epilogue) tolerance += 8 * check->sum_roundoff * size;
   // No activation is steeper than 1.2, and OpenCL allows erf 16 ulp.
   if (problem->activation > TW_RELU) tolerance = 1.2 * tolerance + 64 * check->sum_roundoff * size;
 
   const double right = activate(problem->activation, product + old + added);
-  const double got = element(&d, problem->d.layout, row, col);
-  const bool is_right = got >= tw_round_to(d.dtype, right - tolerance) &&
-                        got <= tw_round_to(d.dtype, right + tolerance);
+  const double got = element(&views->d, problem->d.layout, row, col);
+  const bool is_right =
+      fabs(got - right) <= tolerance || (got >= tw_round_to(dtype, right - tolerance) &&
+                                         got <= tw_round_to(dtype, right + tolerance));
   if (!is_right && check->status == TW_OK) {
     check->status =
         TW_FAIL(check->error, TW_WRONG_RESULT,
                 "row %zu, column %zu of matrix %zu is %.9g, but should be %.9g within %.2g", row,
-                col, batch, got, tw_round_to(d.dtype, right), tolerance);
+                col, views->batch, got, tw_round_to(dtype, right), tolerance);
   }
-  double lowest = 0;
-  double highest = 0;
-  tw_dtype_range(d.dtype, &lowest, &highest);
   // Saturating or overflowing by right is no error.
-  if (is_right && (right < lowest || right > highest || isinf(got))) return;
+  if (is_right && (right < check->lowest || right > check->highest || isinf(got))) return;
   check->squared_error += (got - right) * (got - right);
   check->squared_norm += right * right;
 }
 
-static void check_patch(checker *check, const patch *where) {
-  double sums[SIDE][SIDE] = {0};
-  double squares[SIDE][SIDE] = {0};
-  double lhs[DEPTH][SIDE];
-  double rhs[DEPTH][SIDE] = {0};
+// A fixed width lets the compiler keep the sums in vector registers.
+static void add_strip(patch_sums *scratch, size_t row, size_t col, size_t depth) {
+  double sums[STRIP];
+  double squares[STRIP];
+  memcpy(sums, &scratch->sums[row][col], sizeof sums);
+  memcpy(squares, &scratch->squares[row][col], sizeof squares);
+  for (size_t step = 0; step < depth; step++) {
+    const double lhs = scratch->operands[TW_LHS][step][row];
+#pragma GCC unroll 8
+    for (size_t nth = 0; nth < STRIP; nth++) {
+      const double product = lhs * scratch->operands[TW_RHS][step][col + nth];
+      sums[nth] += product;
+      squares[nth] += product * product;
+    }
+  }
+  memcpy(&scratch->sums[row][col], sums, sizeof sums);
+  memcpy(&scratch->squares[row][col], squares, sizeof squares);
+}
+
+static void sum_patch(const checker *check, const patch *where) {
+  patch_sums *scratch = check->scratch;
+  const size_t rows = where->counts[TW_LHS];
+  const size_t cols = tw_round_up(where->counts[TW_RHS], STRIP);
+  for (size_t row = 0; row < rows; row++) {
+    memset(scratch->sums[row], 0, cols * sizeof(double));
+    memset(scratch->squares[row], 0, cols * sizeof(double));
+  }
   const size_t k = check->problem->alpha != 0 ? check->problem->k : 0;
   for (size_t first_k = 0; first_k < k; first_k += DEPTH) {
     const size_t depth = TW_MIN(DEPTH, k - first_k);
-    decode_operand(check, TW_LHS, where, first_k, depth, lhs);
-    decode_operand(check, TW_RHS, where, first_k, depth, rhs);
-    for (size_t step = 0; step < depth; step++) {
-      for (size_t row = 0; row < where->counts[TW_LHS]; row++) {
-        for (size_t col = 0; col < SIDE; col++) {
-          const double product = lhs[step][row] * rhs[step][col];
-          sums[row][col] += product;
-          squares[row][col] += product * product;
-        }
-      }
-    }
-  }
-  for (size_t row = 0; row < where->counts[TW_LHS]; row++) {
-    for (size_t col = 0; col < where->counts[TW_RHS]; col++) {
-      check_element(check, where->batch, where->indices[TW_LHS][row], where->indices[TW_RHS][col],
-                    sums[row][col], sqrt(squares[row][col]));
+    decode_operand(check, TW_LHS, where, first_k, depth, scratch->operands[TW_LHS]);
+    decode_operand(check, TW_RHS, where, first_k, depth, scratch->operands[TW_RHS]);
+    for (size_t row = 0; row < rows; row++) {
+      for (size_t col = 0; col < cols; col += STRIP) add_strip(scratch, row, col, depth);
     }
   }
 }
 
-static patch patch_at(const tw_problem *problem, size_t batch, size_t row, size_t col) {
-  patch where = {batch, {TW_MIN(SIDE, problem->m - row), TW_MIN(SIDE, problem->n - col)}, {{0}}};
-  for (size_t nth = 0; nth < SIDE; nth++) {
+static void check_patch(checker *check, const patch *where) {
+  sum_patch(check, where);
+  const size_t batch = where->batch;
+  const output_views views = {batch, input_of(check, TW_ROLE_C, batch),
+                              input_of(check, TW_ROLE_BIAS, batch),
+                              view_of(check->problem, TW_ROLE_D, check->result, batch)};
+  for (size_t row = 0; row < where->counts[TW_LHS]; row++) {
+    for (size_t col = 0; col < where->counts[TW_RHS]; col++) {
+      check_element(check, &views, where->indices[TW_LHS][row], where->indices[TW_RHS][col],
+                    check->scratch->sums[row][col], sqrt(check->scratch->squares[row][col]));
+    }
+  }
+}
+
+static patch patch_at(const tw_problem *problem, size_t batch, size_t row, size_t col,
+                      size_t side) {
+  patch where = {batch, {TW_MIN(side, problem->m - row), TW_MIN(side, problem->n - col)}, {{0}}};
+  for (size_t nth = 0; nth < side; nth++) {
     where.indices[TW_LHS][nth] = row + nth;
     where.indices[TW_RHS][nth] = col + nth;
   }
@@ -205,9 +263,9 @@ static patch patch_at(const tw_problem *problem, size_t batch, size_t row, size_
 
 static void check_all(checker *check, size_t batches) {
   for (size_t batch = 0; batch < batches; batch++) {
-    for (size_t row = 0; row < check->problem->m; row += SIDE) {
-      for (size_t col = 0; col < check->problem->n; col += SIDE) {
-        const patch where = patch_at(check->problem, batch, row, col);
+    for (size_t row = 0; row < check->problem->m; row += MAX_SIDE) {
+      for (size_t col = 0; col < check->problem->n; col += MAX_SIDE) {
+        const patch where = patch_at(check->problem, batch, row, col, MAX_SIDE);
         check_patch(check, &where);
       }
     }
@@ -220,13 +278,13 @@ static void check_samples(checker *check, size_t batches, size_t samples) {
   uint64_t random = samples;
   for (size_t count = 0, done = 0; done < samples; count++) {
     const size_t batch = count < 2 ? (1 - count) * (batches - 1) : tw_random(&random) % batches;
-    patch where = patch_at(check->problem, batch, 0, 0);
+    patch where = patch_at(check->problem, batch, 0, 0, SAMPLE_SIDE);
     for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
-      if (extents[side] <= SIDE) continue;
-      size_t *indices = where.indices[side];
-      for (size_t nth = count < 2; nth < SIDE; nth++)
+      if (extents[side] <= SAMPLE_SIDE) continue;
+      uint32_t *indices = where.indices[side];
+      for (size_t nth = count < 2; nth < SAMPLE_SIDE; nth++)
         indices[nth] = tw_random(&random) % extents[side];
-      if (count < 2) indices[SIDE - 1] = extents[side] - 1;
+      if (count < 2) indices[SAMPLE_SIDE - 1] = extents[side] - 1;
     }
     check_patch(check, &where);
     done += where.counts[TW_LHS] * where.counts[TW_RHS];
@@ -273,30 +331,80 @@ static void check_suspects(checker *check, size_t batches) {
   }
 }
 
-tw_status tw_host_data_check(const tw_host_data *data, const void *result, size_t samples,
-                             double *relative_error, tw_error *error) {
-  const tw_workload workload = tw_workload_of(&data->problem);
-  const tw_dtype sum_dtype = tw_sum_dtype(&workload.signature);
-  checker check = {
+// The caller frees `check->scratch`.
+static tw_status open_checker(const tw_host_data *data, checker *check, tw_error *error) {
+  const tw_problem *problem = &data->problem;
+  const tw_signature signature = tw_workload_of(problem).signature;
+  const tw_dtype sum_dtype = tw_sum_dtype(&signature);
+  tw_pins pins;
+  (void)tw_config_parse(problem->config, &pins, NULL);
+  *check = (checker){
       .data = data,
-      .problem = &data->problem,
-      .result = result,
+      .problem = problem,
+      .scratch = malloc(sizeof *check->scratch),
       .error = error,
       .sum_roundoff = sum_dtype == TW_F64 ? 0x1p-52 : 0x1p-24,
-      .product_roundoff = product_roundoff(&workload.signature, data->problem.config),
+      .product_roundoff = data->fill == TW_FILL_SMALL_INTEGERS
+                              ? whole_product_roundoff(&signature, &pins)
+                              : product_roundoff(&signature, &pins),
       .integer_sums = sum_dtype == TW_I32,
-      .integer_epilogue = tw_has_integer_epilogue(&workload.signature),
+      .integer_epilogue = tw_has_integer_epilogue(&signature),
+      .whole_scalars =
+          problem->alpha == floor(problem->alpha) && problem->beta == floor(problem->beta),
   };
+  if (!check->scratch) return TW_NO_MEMORY(error);
+  memset(check->scratch->operands, 0, sizeof check->scratch->operands);  // strips overhang them
+  tw_dtype_range(problem->d.dtype, &check->lowest, &check->highest);
+  return TW_OK;
+}
 
-  const size_t elements = data->problem.m * data->problem.n * workload.batches;
+tw_status tw_host_data_check(const tw_host_data *data, const void *result, size_t samples,
+                             double *relative_error, tw_error *error) {
+  checker check;
+  TW_TRY(open_checker(data, &check, error));
+  check.result = result;
+  const size_t batches = data->problem.batch[0] * data->problem.batch[1];
+  const size_t elements = data->problem.m * data->problem.n * batches;
   if (elements > samples) {
-    check_suspects(&check, workload.batches);
-    check_samples(&check, workload.batches, samples);
+    check_suspects(&check, batches);
+    check_samples(&check, batches, samples);
   } else if (elements > 0) {
-    check_all(&check, workload.batches);
+    check_all(&check, batches);
   }
   if (relative_error) {
     *relative_error = check.squared_error == 0 ? 0 : sqrt(check.squared_error / check.squared_norm);
   }
+  free(check.scratch);
   return check.status;
+}
+
+tw_status tw_host_data_check_gaps(const tw_host_data *data, void *result, tw_error *error) {
+  const tw_region region = tw_problem_region(&data->problem, TW_ROLE_D);
+  const size_t unit = tw_dtype_unit_bytes(region.dtype);
+  const uint8_t *before = data->bytes[data->result_role];
+  uint8_t *after = result;
+  const size_t slices = region.extents[1] * region.extents[2] * region.extents[3];
+  for (size_t nth = 0; nth < slices && region.extents[0]; nth++) {
+    const size_t start = tw_region_slice(&region, nth) * unit;
+    memcpy(after + start, before + start, region.extents[0] * unit);
+  }
+  if (memcmp(after, before, data->sizes[data->result_role]) == 0) return TW_OK;
+  size_t at = 0;
+  while (after[at] == before[at]) at++;
+  return TW_FAIL(error, TW_WRONG_RESULT, "byte %zu is written, which is no part of the output", at);
+}
+
+tw_status tw_host_data_fit_alpha(tw_host_data *data, tw_error *error) {
+  checker check;
+  TW_TRY(open_checker(data, &check, error));
+  const patch corner = patch_at(&data->problem, 0, 0, 0, SAMPLE_SIDE);
+  sum_patch(&check, &corner);
+  for (size_t row = 0; row < corner.counts[TW_LHS]; row++) {
+    for (size_t col = 0; col < corner.counts[TW_RHS]; col++) {
+      const double sum = check.scratch->sums[row][col];
+      while (fabs(data->problem.alpha * sum) > check.highest * 0.75) data->problem.alpha /= 2;
+    }
+  }
+  free(check.scratch);
+  return TW_OK;
 }

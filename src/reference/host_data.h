@@ -1,5 +1,4 @@
-// A problem's operands on the host, and a check of its result against plain C arithmetic.
-// Known-answer runs, the tuner and the benchmark share it; the tests have a reference of their own.
+// A problem's operands on the host, filled with values whose result can be checked.
 #ifndef TW_REFERENCE_HOST_DATA_H
 #define TW_REFERENCE_HOST_DATA_H
 
@@ -7,7 +6,7 @@
 #include "problem/problem.h"
 
 typedef enum tw_fill {
-  TW_FILL_SMALL_INTEGERS,  // sums are exact, so the result must be too
+  TW_FILL_SMALL_INTEGERS,  // sums are whole, so a product that is dropped shows at any k
   TW_FILL_RANDOM,          // uniform in (-1, 1); integer types use their whole range
 } tw_fill;
 
@@ -30,12 +29,5 @@ static inline uint8_t tw_poison_byte(tw_dtype dtype) {
 tw_status tw_host_data_create(const tw_problem *problem, tw_fill fill, uint64_t seed,
                               tw_host_data *data, tw_error *error);
 void tw_host_data_release(tw_host_data *data);
-
-// Checks the result of one call: no poison is left anywhere, and about `samples` elements, edges
-// among them, are right (all of them, if there are no more). `relative_error` is the norm of their
-// error over their norm, also if some are wrong. TW_WRONG_RESULT names the first element that is
-// wrong.
-tw_status tw_host_data_check(const tw_host_data *data, const void *result, size_t samples,
-                             double *relative_error, tw_error *error);
 
 #endif

@@ -102,7 +102,8 @@ tw_status tw_arena_enter(tw_arena *arena, tw_contender *contender, double rival_
   if (arena->hung) return status;
   tw_plan_destroy(plan);
   // A kernel that went wrong may have spoilt the context, or the operands.
-  if (status != TW_OK && !tw_is_refusal(status)) close_sandbox(arena);
+  if (status == TW_WRONG_RESULT || (status != TW_OK && !tw_is_refusal(status)))
+    close_sandbox(arena);
   return status;
 }
 

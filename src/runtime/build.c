@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "runtime/opencl.h"
+#include "runtime/proof.h"
 
 tw_key tw_source_key(const tw_driver *driver, const tw_source *source) {
   tw_key key = tw_key_add(driver->key, source->text, source->length);
@@ -113,47 +114,21 @@ static tw_status retarget(const tw_driver *driver, const tw_source *source,
   return build_binary(driver, source, binary, executable, error);
 }
 
-// A launch on an empty problem shows, before any caller's work is at stake, whether the device has
-// the resources for the kernel. It also makes PoCL finish compiling, so that the binary is whole.
-static tw_status launch_empty(const tw_driver *driver, const tw_kernel *kernel,
-                              const tw_executable *executable, tw_error *error) {
-  tw_geometry geometry;
-  tw_arguments arguments;
-  tw_geometry_empty(kernel, &geometry);
-  tw_arguments_empty(kernel, &arguments);
-  cl_int code = CL_SUCCESS;
-  const tw_submission submission = {
-      .queue = clCreateCommandQueue(driver->opencl, driver->device, 0, &code), .in_order = true};
-  TW_TRY(tw_opencl_status(error, code, "clCreateCommandQueue"));
-  tw_error cause;
-  tw_status status =
-      tw_executable_launch(executable, &geometry, &arguments, &submission, NULL, &cause);
-  code = clFinish(submission.queue);
-  (void)clReleaseCommandQueue(submission.queue);
-  if (status == TW_OK) status = tw_opencl_status(&cause, code, "clFinish");
-  if (status == TW_OK) return TW_OK;
-  code = cause.opencl_code;
-  if (code == CL_OUT_OF_RESOURCES || code == CL_INVALID_WORK_GROUP_SIZE ||
-      code == CL_INVALID_WORK_ITEM_SIZE) {
-    status = TW_UNSUPPORTED;
-  }
-  tw_describe(error, status, "cannot launch %zu units with %u bytes of local memory: %s",
-              geometry.launches[0].local_size[0] * geometry.launches[0].local_size[1],
-              kernel->local_bytes, cause.message);
-  if (error) error->opencl_code = code;
-  return status;
-}
+// So that no context which proves its kernels takes one from a context which does not.
+static tw_key unproven(tw_key key) { return tw_key_add_text(key, "unproven"); }
 
 static tw_status compile(const tw_driver *driver, const tw_kernel *kernel, const tw_source *source,
                          tw_executable *executable, tw_text *binary, tw_error *error) {
   TW_TRY(build_source(driver, source, executable, error));
   if (source->needs_retarget) TW_TRY(retarget(driver, source, executable, binary, error));
   TW_TRY(create_entries(kernel, executable, error));
-  TW_TRY(launch_empty(driver, kernel, executable, error));
+  TW_TRY(tw_prove(driver, kernel, executable, error));
   if (!*driver->store.directory) return TW_OK;
   tw_error reason;
   if (binary->data || fetch_binary(executable->program, binary, &reason) == TW_OK) {
-    tw_store_save(&driver->store, tw_source_key(driver, source), binary->data, binary->length);
+    const tw_key key = tw_source_key(driver, source);
+    tw_store_save(&driver->store, driver->proves_kernels ? key : unproven(key), binary->data,
+                  binary->length);
   } else {
     tw_log(&driver->logger, TW_LOG_WARNING, "a kernel is not cached: %s", reason.message);
   }
@@ -163,7 +138,11 @@ static tw_status compile(const tw_driver *driver, const tw_kernel *kernel, const
 static bool load(const tw_driver *driver, const tw_kernel *kernel, const tw_source *source,
                  tw_executable *executable) {
   tw_text binary;
-  if (!tw_store_load(&driver->store, tw_source_key(driver, source), &binary)) return false;
+  const tw_key key = tw_source_key(driver, source);
+  if (!tw_store_load(&driver->store, key, &binary) &&
+      (driver->proves_kernels || !tw_store_load(&driver->store, unproven(key), &binary))) {
+    return false;
+  }
   tw_error reason;
   const bool loaded = build_binary(driver, source, &binary, executable, &reason) == TW_OK &&
                       create_entries(kernel, executable, &reason) == TW_OK;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "reference/host_check.h"
 #include "runtime/opencl.h"
 
 static tw_status upload(const tw_device_data *data, tw_role role, tw_error *error) {
@@ -92,6 +93,7 @@ tw_status tw_device_data_check(tw_device_data *data, cl_event done, size_t sampl
   if (status == TW_OK) {
     status = tw_host_data_check(data->host, result, samples, relative_error, error);
   }
+  if (status == TW_OK && output) status = tw_host_data_check_gaps(data->host, result, error);
   free(result);
   return status;
 }

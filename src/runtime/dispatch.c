@@ -26,6 +26,7 @@ static tw_status try_ranking(tw_context *context, const tw_criteria *criteria,
                              const tw_profile *profile, const tw_ranking *ranking, const char *why,
                              bool *outdated, tw_choice **choice, tw_error *error) {
   tw_status status = TW_FAIL(error, TW_UNSUPPORTED, "no config fits the device");
+  tw_error wrong = {TW_OK};  // it says more than the refusal of a later config
   for (size_t nth = 0; nth < ranking->count; nth++) {
     const tw_candidate *candidate = &ranking->candidates[nth];
     tw_kernel kernel;
@@ -38,10 +39,13 @@ static tw_status try_ranking(tw_context *context, const tw_criteria *criteria,
     if (status == TW_OK || is_final(criteria, status)) break;
     char config[TW_CONFIG_TEXT_CAPACITY];
     tw_config_format(&candidate->config, config);
-    tw_log(&context->driver.logger, TW_LOG_WARNING, "the driver refuses %s: %s", config,
-           error->message);
+    tw_log(&context->driver.logger, TW_LOG_WARNING, "the driver %s %s: %s",
+           status == TW_WRONG_RESULT ? "miscompiles" : "refuses", config, error->message);
+    if (status == TW_WRONG_RESULT && wrong.status == TW_OK) wrong = *error;
   }
-  return status;
+  if (status == TW_OK || is_final(criteria, status) || wrong.status == TW_OK) return status;
+  *error = wrong;
+  return wrong.status;
 }
 
 // A caller with no log would not learn why a device that has the feature cannot use it.

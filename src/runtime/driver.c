@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
+#include "base/paths.h"
 #include "runtime/opencl.h"
 #include "runtime/probe.h"
 
@@ -30,6 +31,8 @@ tw_status tw_driver_open(cl_context opencl, cl_device_id device, const tw_contex
   *driver = (tw_driver){.opencl = opencl,
                         .device = device,
                         .extra_build_options = "",
+                        .proves_kernels = !options->no_kernel_proof &&
+                                          !tw_environment_is_on("TILEWRIGHT_NO_KERNEL_PROOF"),
                         .logger = {options->log, options->log_user}};
   TW_TRY(tw_probe(device, options->portable_only, &driver->profile, error));
   TW_TRY(key_of(device, &driver->key, error));

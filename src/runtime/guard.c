@@ -156,7 +156,7 @@ static tw_verdict recall_or_run(const tw_driver *driver, tw_feature feature, con
   const tw_verdict verdict =
       status == TW_OK ? (tw_verdict){.kind = TW_VERDICT_PASSED} : failure(error.message);
   // Any other failure, such as a lack of memory, may pass.
-  if (status == TW_OK || status == TW_WRONG_RESULT || tw_is_refusal(status)) {
+  if (status == TW_OK || tw_is_refusal(status)) {
     tw_store_save(&driver->store, key, verdict.reason, strlen(verdict.reason));
   }
   return verdict;

@@ -18,6 +18,8 @@ library_sources += files(
   'pool.c',
   'probe.c',
   'program.c',
+  'proof.c',
+  'proof_problem.c',
   'sandbox.c',
   'store.c',
   'submit.c',

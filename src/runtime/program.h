@@ -22,7 +22,7 @@ typedef struct tw_program {
   bool settled;
 
   // These do not change once it is settled.
-  tw_error failure;  // a refusal is kept, so that the driver is not asked again
+  tw_error failure;  // a refusal or a wrong answer is kept, so that it is not compiled again
   tw_executable executable;
 
   pthread_mutex_t launch_lock;  // from the first clSetKernelArg through the last enqueue

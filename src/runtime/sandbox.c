@@ -30,5 +30,6 @@ tw_context_options tw_sandbox_options(const tw_driver *driver) {
                               .no_disk_cache = true,
                               .no_tuning_file = true,
                               .log = driver->logger.function,
-                              .log_user = driver->logger.user};
+                              .log_user = driver->logger.user,
+                              .no_kernel_proof = true};
 }

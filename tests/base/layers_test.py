@@ -10,7 +10,7 @@ import unittest
 from pathlib import Path
 
 LAYERS = "base problem device slots reference select generate cache runtime clblast".split()
-CHECKED = ["base", "cache", "runtime"]
+CHECKED = ["base", "reference", "cache", "runtime", "clblast"]
 
 SOURCES = Path(__file__).parents[2] / "src"
 INCLUDE = re.compile(r'^#include "(\w+/\w+)\.h"', re.MULTILINE)

@@ -1,5 +1,5 @@
 // The library's check and the tests' own must both pass a right result and fail a wrong one.
-#include "reference/host_data.h"
+#include "reference/host_check.h"
 
 #include <math.h>
 #include <stdlib.h>

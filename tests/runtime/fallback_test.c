@@ -6,13 +6,6 @@
 #include "runtime/context.h"
 #include "runtime/measure.h"
 
-static tw_plan *plan_for(const test_device *device, tw_problem problem) {
-  problem.struct_size = sizeof problem;
-  tw_plan *plan = NULL;
-  ASSERT_OK(tw_plan_create(device->context, &problem, &plan, &failure));
-  return plan;
-}
-
 static void a_refused_kernel_gives_way_to_the_next_unless_it_is_pinned(void **state) {
   (void)state;
   const tw_context_options options = {.portable_only = true};

@@ -1,11 +1,12 @@
-// Makes each OpenCL call and each allocation fail in turn.
+// Makes each OpenCL call and each allocation fail in turn. One program is really compiled, and
+// stands in for those of the hundreds of contexts that follow.
 #include <tilewright/tune.h>
 
 #include "cache/disk.h"
 #include "fixture.h"
 
-// Past this many, the tuner only repeats the calls that it times.
-enum { MAX_FAULTS = 170 };
+// Past its share, the tuner only repeats the calls that it times.
+enum { MAX_FAULTS = 1000, TUNER_FAULTS = 190 };
 
 typedef struct scene {
   test_device device;  // its context is the scenario's to create
@@ -44,12 +45,11 @@ static tw_status tune(scene *stage, tw_error *error) {
 }
 
 // One run with the nth call failing. False if there were not that many.
-static bool survive(scene *stage, const matmul_case *spec, scenario act, spy_counter *counter,
-                    long nth) {
+static bool survive(scene *stage, scenario act, spy_counter *counter, long nth) {
   const long blocks = spy.memory.live;
   const long handles = spy.opencl.live;
   job work;
-  stage->problem = job_create(&stage->device, spec, &work);
+  stage->problem = job_create(&stage->device, &SMALL, &work);
   tw_error error = {0};
   counter->fail_in = nth;
   const tw_status status = act(stage, &error);
@@ -74,28 +74,31 @@ static bool survive(scene *stage, const matmul_case *spec, scenario act, spy_cou
 }
 
 static scene open_scene(void) {
-  scene stage = {open_logged((tw_context_options){0}),
+  scene stage = {open_logged((tw_context_options){.portable_only = true}),
                  .options = logging((tw_context_options){.cache_dir = scratch_path("cache"),
                                                          .tuning_file = scratch_path("tuning"),
                                                          .portable_only = true})};
+  stand_in_for_every_program(&stage.device, &SMALL);
   tw_context_destroy(stage.device.context);
   stage.device.context = NULL;
   stage.queue = new_queue(&stage.device, false);
   return stage;
 }
 
-static void sweep(scene *stage, const matmul_case *spec, scenario act, bool cold) {
+static void sweep(scene *stage, scenario act, bool cold) {
+  const long limit = act == tune ? TUNER_FAULTS : MAX_FAULTS;
   spy_counter *const counters[] = {&spy.opencl, &spy.memory};
   for (size_t kind = 0; kind < 2; kind++) {
     long nth = 0;
     do {
       tw_cache_usage removed;
       if (cold) ASSERT_OK(tw_cache_clear(stage->options.cache_dir, &removed, &failure));
-    } while (survive(stage, spec, act, counters[kind], ++nth) && nth < MAX_FAULTS);
-    assert_true(act == tune || nth < MAX_FAULTS);
+    } while (survive(stage, act, counters[kind], ++nth) && nth < limit);
+    assert_true(act == tune || nth < limit);
     print_message("%ld %s failed in turn\n", nth - 1, kind ? "allocations" : "OpenCL calls");
     assert_true(nth > 10);
   }
+  stop_standing_in();
   clReleaseCommandQueue(stage->queue);
   test_device_close(&stage->device);
 }
@@ -103,26 +106,26 @@ static void sweep(scene *stage, const matmul_case *spec, scenario act, bool cold
 static void a_first_call_survives_every_fault(void **state) {
   (void)state;
   scene stage = open_scene();
-  sweep(&stage, &PLAIN, call, true);
+  sweep(&stage, call, true);
 }
 
-static void a_cached_call_of_two_kernels_survives_every_fault(void **state) {
+static void a_cached_call_survives_every_fault(void **state) {
   (void)state;
   scene stage = open_scene();
-  survive(&stage, &SPLIT, call, &spy.opencl, 0);
-  sweep(&stage, &SPLIT, call, false);
+  survive(&stage, call, &spy.opencl, 0);
+  sweep(&stage, call, false);
 }
 
 static void the_tuner_survives_every_fault(void **state) {
   (void)state;
   scene stage = open_scene();
-  sweep(&stage, &PLAIN, tune, false);
+  sweep(&stage, tune, false);
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
       SCRATCH_TEST(a_first_call_survives_every_fault),
-      SCRATCH_TEST(a_cached_call_of_two_kernels_survives_every_fault),
+      SCRATCH_TEST(a_cached_call_survives_every_fault),
       SCRATCH_TEST(the_tuner_survives_every_fault),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

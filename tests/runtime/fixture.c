@@ -3,11 +3,17 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#include "cache/disk.h"
 #include "runtime/context.h"
 
 const matmul_case PLAIN = {.problem = {.m = 40, .n = 48, .k = 32, .alpha = 1}};
 const matmul_case SPLIT = {
     .problem = {.m = 40, .n = 48, .k = 512, .alpha = 1, .config = "stage_k=32,split_k=4"}};
+const matmul_case SMALL = {.problem = {.m = 40,
+                                       .n = 48,
+                                       .k = 64,
+                                       .alpha = 1,
+                                       .config = "stage_m=16,stage_n=16,stage_k=16,split_k=4"}};
 
 static pthread_mutex_t log_lock = PTHREAD_MUTEX_INITIALIZER;
 static char log_text[1 << 18];
@@ -59,6 +65,31 @@ test_device open_with_tuning(const char *shape_and_config) {
   scratch_write(path, text, strlen(text));
   tw_context_load_tuning(device.context);
   return device;
+}
+
+tw_plan *plan_for(const test_device *device, tw_problem problem) {
+  problem.struct_size = sizeof problem;
+  tw_plan *plan = NULL;
+  ASSERT_OK(tw_plan_create(device->context, &problem, &plan, &failure));
+  return plan;
+}
+
+void stand_in_for_every_program(const test_device *device, const matmul_case *spec) {
+  tw_plan_destroy(plan_for(device, spec->problem));
+  spy.only_program = device->context->programs.programs[0]->executable.program;
+  clRetainProgram(spy.only_program);
+  spy.opencl.live++;
+}
+
+void stop_standing_in(void) {
+  clReleaseProgram(spy.only_program);
+  spy.only_program = NULL;
+}
+
+size_t entries_in(const char *cache_dir) {
+  tw_cache_usage usage;
+  ASSERT_OK(tw_cache_info(cache_dir, &usage, &failure));
+  return usage.entries;
 }
 
 tw_cache_stats stats_of(const test_device *device) {

@@ -6,7 +6,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cache/disk.h"
 #include "fixture.h"
 #include "runtime/context.h"
 
@@ -21,12 +20,6 @@ static tw_cache_stats first_call(const char *cache_dir, const char *shipped_cach
   assert_int_equal(stats.misses + stats.disk_hits, 1);
   test_device_close(&device);
   return stats;
-}
-
-static size_t entries_in(const char *directory) {
-  tw_cache_usage usage;
-  ASSERT_OK(tw_cache_info(directory, &usage, &failure));
-  return usage.entries;
 }
 
 static void a_hundred_contexts_compile_once_and_leave_nothing_behind(void **state) {
@@ -133,13 +126,20 @@ static void call_with_epilogue(const test_device *device, tw_problem problem, in
   ASSERT_OK(tw_matmul(device->context, device->queue, &problem, 0, NULL, NULL, &failure));
 }
 
+// The plain kernel stands in for those with an epilogue that changes nothing.
+static test_device open_without_compiler(void) {
+  test_device device =
+      open_logged((tw_context_options){.portable_only = true, .no_kernel_proof = true});
+  stand_in_for_every_program(&device, &PLAIN);
+  return device;
+}
+
 static void memory_holds_only_the_programs_that_were_used_last(void **state) {
   (void)state;
-  test_device device = open_logged((tw_context_options){.portable_only = true});
+  test_device device = open_without_compiler();
   job work;
   const tw_problem problem = *job_create(&device, &PLAIN, &work);
   call_with_epilogue(&device, problem, 0);
-  spy.only_program = device.context->programs.programs[0]->executable.program;
   long blocks = 0;
   long handles = 0;
   for (int number = 1; number < 2 * TW_MAX_PROGRAMS; number++) {
@@ -151,11 +151,50 @@ static void memory_holds_only_the_programs_that_were_used_last(void **state) {
   }
   assert_int_equal(spy.memory.live, blocks);
   assert_int_equal(spy.opencl.live, handles);
-  assert_int_equal(stats_of(&device).misses, 2 * TW_MAX_PROGRAMS);
-  call_with_epilogue(&device, problem, 1);
   assert_int_equal(stats_of(&device).misses, 2 * TW_MAX_PROGRAMS + 1);
-  spy.only_program = NULL;
+  call_with_epilogue(&device, problem, 1);
+  assert_int_equal(stats_of(&device).misses, 2 * TW_MAX_PROGRAMS + 2);
+  stop_standing_in();
   ASSERT_OK(device_case_verify(&work.run, &failure));
+  job_release(&work);
+  test_device_close(&device);
+}
+
+// `start`, and then spaces up to the most that an epilogue may have.
+static char *padded(const char *start) {
+  char *text = test_allocate(TW_MAX_EPILOGUE_BYTES);
+  (void)snprintf(text, TW_MAX_EPILOGUE_BYTES, "%-*s", (int)TW_MAX_EPILOGUE_BYTES - 1, start);
+  return text;
+}
+
+static void shapes_and_plans_keep_no_copy_of_a_long_text(void **state) {
+  (void)state;
+  enum { SHAPES = 40 };
+  test_device device = open_without_compiler();
+  tw_plan *plans[SHAPES] = {plan_for(&device, PLAIN.problem)};
+  char *config = padded(tw_plan_config(plans[0]));
+  char *source = padded("float epilogue(float value, uint row, uint col) { return value; }");
+  job work;
+  tw_problem problem = *job_create(&device, &PLAIN, &work);
+  problem.config = config;
+  problem.epilogue_source = source;
+  ASSERT_OK(tw_matmul(device.context, device.queue, &problem, 0, NULL, NULL, &failure));
+  const long allocated = spy.allocated_bytes;
+  for (problem.m = 1; problem.m < SHAPES; problem.m++) {
+    ASSERT_OK(tw_matmul(device.context, device.queue, &problem, 0, NULL, NULL, &failure));
+    plans[problem.m] = plan_for(&device, problem);
+  }
+  assert_true(spy.allocated_bytes - allocated < (long)TW_MAX_EPILOGUE_BYTES);
+
+  ASSERT_OK(tw_plan_run(plans[1], device.queue, &problem, 0, NULL, NULL, &failure));
+  source[TW_MAX_EPILOGUE_BYTES / 2] = '\n';
+  ASSERT_FAILS(tw_plan_run(plans[1], device.queue, &problem, 0, NULL, NULL, &failure),
+               TW_INVALID_ARGUMENT, "epilogue_source differs");
+  stop_standing_in();
+  ASSERT_OK(device_case_verify(&work.run, &failure));
+  for (size_t nth = 0; nth < SHAPES; nth++) tw_plan_destroy(plans[nth]);
+  free(config);
+  free(source);
   job_release(&work);
   test_device_close(&device);
 }
@@ -175,6 +214,7 @@ int main(int count, char **arguments) {
       SCRATCH_TEST(an_unusable_directory_costs_only_a_compile),
       SCRATCH_TEST(eight_processes_leave_one_entry),
       cmocka_unit_test(memory_holds_only_the_programs_that_were_used_last),
+      cmocka_unit_test(shapes_and_plans_keep_no_copy_of_a_long_text),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

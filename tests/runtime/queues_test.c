@@ -184,8 +184,6 @@ static void a_growing_need_on_a_busy_queue_leaves_few_slices_behind(void **state
 static void a_call_allocates_only_its_stated_workspace_also_at_ten_times_k(void **state) {
   (void)state;
   test_device device = open_logged((tw_context_options){0});
-  // The guard's trials have buffers of their own, once.
-  tw_guard_verify(&device.context->guard, TW_VENDOR_FEATURES);
   const matmul_case *const specs[] = {&PLAIN, &SPLIT};
   for (size_t nth = 0; nth < 4; nth++) {
     matmul_case spec = *specs[nth / 2];
@@ -193,8 +191,9 @@ static void a_call_allocates_only_its_stated_workspace_also_at_ten_times_k(void 
     job work;
     tw_problem *problem = job_create(&device, &spec, &work);
     tw_plan *plan = NULL;
-    const long before = spy.buffer_bytes;
     ASSERT_OK(tw_plan_create(device.context, problem, &plan, &failure));
+    // Known-answer runs have had buffers of their own, once.
+    const long before = spy.buffer_bytes;
     const size_t stated = tw_plan_workspace_size(plan);
     ASSERT_OK(tw_matmul(device.context, device.queue, problem, 0, NULL, NULL, &failure));
     assert_in_range(spy.buffer_bytes - before, 0, stated ? 2 * stated + TW_MIN_SLICE_BYTES : 0);

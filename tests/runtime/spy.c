@@ -31,14 +31,17 @@ static void *born(spy_counter *counter, void *object) {
   type __wrap_##name parameters
 
 WRAP(void *, malloc, (size_t size)) {
+  spy.allocated_bytes += (long)size;
   return fails(&spy.memory) ? NULL : born(&spy.memory, __real_malloc(size));
 }
 
 WRAP(void *, calloc, (size_t count, size_t size)) {
+  spy.allocated_bytes += (long)(count * size);
   return fails(&spy.memory) ? NULL : born(&spy.memory, __real_calloc(count, size));
 }
 
 WRAP(void *, realloc, (void *old, size_t size)) {
+  spy.allocated_bytes += (long)size;
   if (fails(&spy.memory)) return NULL;
   return old ? __real_realloc(old, size) : born(&spy.memory, __real_realloc(old, size));
 }
@@ -105,7 +108,14 @@ WRAP(cl_context, clCreateContext,
      (const cl_context_properties *properties, cl_uint count, const cl_device_id *devices,
       void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *), void *user,
       cl_int *code)) {
-  return CREATE(clCreateContext(properties, count, devices, notify, user, code));
+  if (!spy.only_program) {
+    return CREATE(clCreateContext(properties, count, devices, notify, user, code));
+  }
+  if (creation_fails(code)) return NULL;
+  cl_context context = NULL;
+  __real_clGetProgramInfo(spy.only_program, CL_PROGRAM_CONTEXT, sizeof(cl_context), &context, NULL);
+  *code = __real_clRetainContext(context);
+  return born(&spy.opencl, context);
 }
 
 WRAP(cl_command_queue, clCreateCommandQueue,
@@ -123,17 +133,28 @@ WRAP(cl_kernel, clCreateKernel, (cl_program program, const char *name, cl_int *c
   return CREATE(clCreateKernel(program, name, code));
 }
 
-WRAP(cl_program, clCreateProgramWithSource,
-     (cl_context context, cl_uint count, const char **texts, const size_t *sizes, cl_int *code)) {
-  if (!spy.only_program)
-    return CREATE(clCreateProgramWithSource(context, count, texts, sizes, code));
+static cl_program stand_in(cl_int *code) {
+  if (creation_fails(code)) return NULL;
   *code = clRetainProgram(spy.only_program);
   return born(&spy.opencl, spy.only_program);
+}
+
+WRAP(cl_program, clCreateProgramWithSource,
+     (cl_context context, cl_uint count, const char **texts, const size_t *sizes, cl_int *code)) {
+  static const char FAULT[] =
+      "#undef fma\n#define fma(a, b, c) ((c) - (a) * (b))\n#undef mad\n#define mad fma\n";
+  if (spy.only_program) return stand_in(code);
+  if (!count_down(&spy.miscompiles)) {
+    return CREATE(clCreateProgramWithSource(context, count, texts, sizes, code));
+  }
+  const char *faulty[] = {FAULT, texts[0]};
+  return CREATE(clCreateProgramWithSource(context, 2, faulty, NULL, code));
 }
 
 WRAP(cl_program, clCreateProgramWithBinary,
      (cl_context context, cl_uint count, const cl_device_id *devices, const size_t *sizes,
       const unsigned char **binaries, cl_int *codes, cl_int *code)) {
+  if (spy.only_program) return stand_in(code);
   return CREATE(clCreateProgramWithBinary(context, count, devices, sizes, binaries, codes, code));
 }
 
@@ -172,23 +193,31 @@ static cl_int enqueued(cl_int code, const cl_event *event) {
   return code;
 }
 
+WRAP(cl_int, clEnqueueMarkerWithWaitList,
+     (cl_command_queue queue, cl_uint count, const cl_event *waits, cl_event *event)) {
+  MAY_FAIL();
+  return enqueued(__real_clEnqueueMarkerWithWaitList(queue, count, waits, event), event);
+}
+
+static bool is_idle(cl_kernel kernel) {
+  char name[64];
+  return spy.idle_kernel &&
+         clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL) == CL_SUCCESS &&
+         strcmp(name, spy.idle_kernel) == 0;
+}
+
 WRAP(cl_int, clEnqueueNDRangeKernel,
      (cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t *offset,
       const size_t *global, const size_t *local, cl_uint count, const cl_event *waits,
       cl_event *event)) {
   MAY_FAIL();
   if (count_down(&spy.failed_launches)) return CL_OUT_OF_RESOURCES;
+  if (is_idle(kernel)) return __wrap_clEnqueueMarkerWithWaitList(queue, count, waits, event);
   spy.launches++;
   spy.launch_events += event != NULL;
   return enqueued(__real_clEnqueueNDRangeKernel(queue, kernel, rank, offset, global, local, count,
                                                 waits, event),
                   event);
-}
-
-WRAP(cl_int, clEnqueueMarkerWithWaitList,
-     (cl_command_queue queue, cl_uint count, const cl_event *waits, cl_event *event)) {
-  MAY_FAIL();
-  return enqueued(__real_clEnqueueMarkerWithWaitList(queue, count, waits, event), event);
 }
 
 WRAP(cl_int, clEnqueueReadBuffer,
@@ -198,6 +227,7 @@ WRAP(cl_int, clEnqueueReadBuffer,
   const cl_int code =
       __real_clEnqueueReadBuffer(queue, buffer, blocking, offset, size, to, count, waits, event);
   if (count_down(&spy.spoilt_reads)) memset(to, 0, size);
+  if (spy.on_read) spy.on_read(to, size);
   return code;
 }
 

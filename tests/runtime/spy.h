@@ -20,14 +20,19 @@ typedef struct spy_state {
   atomic_long builds;
   atomic_long launches;
   atomic_long launch_events;
+  atomic_long allocated_bytes;  // on the host, whether or not they were freed since
   atomic_long buffer_bytes;     // of those that were created
   atomic_long failed_builds;    // this many more fail to compile
   atomic_long failed_launches;  // this many more are out of resources
   atomic_long spoilt_reads;     // this many more come back as zeros
+  atomic_long miscompiles;      // this many more subtract their products
   bool events_stay_running;
   const char *driver_version;  // in place of the real one
-  cl_program only_program;     // already built; it stands in for every source
+  const char *idle_kernel;     // launches of the kernel of this name do nothing
+  // Already built, it stands in for every source and binary, and its context for every new one.
+  cl_program only_program;
   void (*on_build)(void);
+  void (*on_read)(void *bytes, size_t size);
 } spy_state;
 
 extern spy_state spy;

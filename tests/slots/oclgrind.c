@@ -12,6 +12,7 @@
 enum { EXIT_SKIPPED = 77 };
 
 void oclgrind_enter(char **words) {
+  setenv("TILEWRIGHT_NO_KERNEL_PROOF", "1", 1);  // it would take a simulator minutes
   if (getenv("OCLGRIND_LOG")) return;
   char log[PATH_MAX];
   snprintf(log, sizeof log, "%s.log", words[0]);

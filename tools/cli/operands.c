@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "problem/dtype.h"
+#include "reference/host_check.h"
 
 enum {
   COPY_ALIGNMENT = 256,  // what a buffer of its own would have

@@ -1,13 +1,18 @@
 # Tests run from the source root, and write only inside the build directory.
 scratch = meson.current_build_dir() / 'scratch'
-test_environment = environment({
+test_environment = {
   'POCL_CACHE_DIR': scratch / 'pocl',
   'TILEWRIGHT_CACHE_DIR': scratch / 'cache',
   'TILEWRIGHT_TUNING_FILE': scratch / 'tuning.txt',
   'XDG_CACHE_HOME': scratch / 'xdg-cache',
   'XDG_CONFIG_HOME': scratch / 'xdg-config',
-})
+}
 test_defaults = {'env': test_environment, 'workdir': meson.project_source_root(), 'timeout': 600}
+full_test_defaults = test_defaults + {
+  'env': test_environment + {'TILEWRIGHT_TEST_FULL': '1'},
+  'suite': 'slow',
+  'priority': 1,
+}
 
 # Debian's NumPy and PyOpenCL belong to the system's Python, whichever comes first on the path.
 system_python = find_program('/usr/bin/python3', 'python3')
@@ -26,9 +31,13 @@ subdir('slots')
 #   device   compiles a few kernels; also runs under ASan and UBSan
 #   threads  like device; also runs under ThreadSanitizer
 #   sweep    compiles many kernels; left out of sanitizer runs
-#   huge     needs many GiB; runs only with --suite huge
-#   sub-groups  needs a device that has them; runs only with --suite sub-groups
-# Optional keys: sources, dependencies, link_args, args, depends.
+# These run only on request, as with --suite slow:
+#   slow     would take `tools/dev test` past five minutes; CI runs it
+#   huge     needs many GiB
+#   sub-groups  needs a device that has them
+#   pending  holds the kernels to what they do not do yet
+# A test that is `sampled` (see support/sampling.h) also runs whole, as NAME-full in the slow suite.
+# Other optional keys: sources, dependencies, link_args, args, depends.
 cmocka_tests = {
   # Base
   'base/file': {'suite': 'unit'},
@@ -48,22 +57,22 @@ cmocka_tests = {
 
   # Kernels' results
   'matmul/bad_input': {'suite': 'device'},
-  'matmul/epilogue': {'suite': 'sweep'},
+  'matmul/epilogue': {'suite': 'sweep', 'sampled': true},
   'matmul/huge': {'suite': 'huge'},
-  'matmul/quantised': {'suite': 'sweep'},
-  'matmul/semantics': {'suite': 'sweep'},
-  'matmul/types': {'suite': 'sweep'},
+  'matmul/quantised': {'suite': 'sweep', 'sampled': true},
+  'matmul/semantics': {'suite': 'sweep', 'sampled': true},
+  'matmul/types': {'suite': 'sweep', 'sampled': true},
 
   # Tilings, loaders and pipelines
-  'slots/pins': {'suite': 'unit', 'dependencies': slots},
-  'slots/races': {'suite': 'sweep', 'dependencies': slots},
-  'slots/sample': {'suite': 'sweep', 'dependencies': slots},
-  'slots/small_device': {'suite': 'sweep', 'dependencies': slots},
+  'slots/pins': {'suite': 'unit', 'sampled': true, 'dependencies': slots},
+  'slots/races': {'suite': 'sweep', 'sampled': true, 'dependencies': slots},
+  'slots/sample': {'suite': 'sweep', 'sampled': true, 'dependencies': slots},
+  'slots/small_device': {'suite': 'sweep', 'sampled': true, 'dependencies': slots},
   'slots/stage': {'suite': 'unit'},
   'slots/walk': {'suite': 'unit', 'dependencies': slots},
 
   # Other devices
-  'targets/emulated': {'suite': 'sweep'},
+  'targets/emulated': {'suite': 'sweep', 'sampled': true},
   'targets/profiles': {'suite': 'unit'},
   'targets/sub_groups': {'suite': 'sub-groups'},
 
@@ -74,7 +83,7 @@ cmocka_tests = {
   'device/facts': {'suite': 'unit'},
   'runtime/call': {'suite': 'device', 'dependencies': spy},
   'runtime/fallback': {'suite': 'device', 'dependencies': spy},
-  'runtime/faults': {'suite': 'device', 'dependencies': spy},
+  'runtime/faults': {'suite': ['device', 'slow'], 'dependencies': spy},
   'runtime/programs': {'suite': 'device', 'dependencies': spy},
   'runtime/proof': {'suite': 'device', 'dependencies': spy},
   'runtime/proof_problem': {'suite': 'unit'},
@@ -102,12 +111,21 @@ foreach path, settings : cmocka_tests
     depends: settings.get('depends', []),
     suite: settings['suite'],
     # The longest start first, so that no core idles at the end.
-    priority: settings['suite'] == 'sweep' ? 1 : 0,
+    priority: 'sweep' in [settings['suite']] ? 1 : 0,
     kwargs: test_defaults,
   )
+  if settings.get('sampled', false)
+    test(
+      name + '-full', program,
+      args: settings.get('args', []),
+      depends: settings.get('depends', []),
+      kwargs: full_test_defaults,
+    )
+  endif
 endforeach
 
-add_test_setup('default', exclude_suites: ['huge', 'peer', 'sub-groups'], is_default: true)
+on_request = ['slow', 'huge', 'peer', 'sub-groups', 'pending']
+add_test_setup('default', exclude_suites: on_request, is_default: true)
 add_test_setup('everything')
 
 test('base-layers', system_python, args: files('base/layers_test.py'), suite: 'unit', kwargs: test_defaults)

@@ -1,5 +1,6 @@
 foreach name, program : examples
-  test('example-' + name, program, suite: 'docs', kwargs: test_defaults)
+  suites = name == 'network' ? ['docs', 'slow'] : ['docs']
+  test('example-' + name, program, suite: suites, kwargs: test_defaults)
 endforeach
 test('example-standalone', standalone, args: dumped_kernel, suite: 'docs', kwargs: test_defaults)
 test(

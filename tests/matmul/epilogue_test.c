@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "harness.h"
+#include "sampling.h"
 #include "unit.h"
 
 #define RAGGED .m = 67, .n = 45, .k = 83
@@ -16,6 +17,7 @@ static double add_place(double value, size_t row, size_t col) {
 
 static void each_activation_follows_the_bias(void **state) {
   for (tw_activation activation = TW_RELU; activation <= TW_SILU; activation++) {
+    if (!is_sampled(activation, 2)) continue;
     matmul_case spec = {{RAGGED, .alpha = 0.5, .beta = 1, .activation = activation,
                          .bias_axis = activation % 2 ? TW_BIAS_PER_COL : TW_BIAS_PER_ROW},
                         .data = DATA_RANDOM,
@@ -46,6 +48,7 @@ static void an_output_apart_from_c_leaves_c_alone(void **state) {
 // The sums are exact, so each tie and each overflow must come out just so.
 static void narrow_outputs_round_to_even_and_saturate(void **state) {
   for (tw_dtype output = TW_E4M3; output <= TW_I32; output++) {
+    if (!is_sampled(output, 5)) continue;
     host_case host;
     for (int shift = -1; shift <= 30; shift += shift < 7 ? 4 : 23) {
       host_case_create(&(matmul_case){{RAGGED, .alpha = ldexp(1, shift), .c.dtype = output},
@@ -80,6 +83,7 @@ static void the_whole_epilogue_runs_once_in_the_callers_coordinates(void **state
   static const char *const CONFIGS[] = {"swap=off", "swap=on", "split_k=4", "swap=on,split_k=4",
                                         "tile=vecmat"};
   for (size_t nth = 0; nth < sizeof CONFIGS / sizeof CONFIGS[0]; nth++) {
+    if (!is_sampled(nth + 2, 5)) continue;
     matmul_case spec = {{.m = 21,
                          .n = 45,
                          .k = 1031,

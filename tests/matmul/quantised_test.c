@@ -1,5 +1,6 @@
 #include "base/numbers.h"
 #include "harness.h"
+#include "sampling.h"
 #include "unit.h"
 
 static const tw_dtype ACTIVATIONS[] = {TW_F32, TW_F16, TW_BF16};
@@ -14,6 +15,7 @@ static void assert_right(const test_device *device, matmul_case spec) {
 
 static void ggml_weights_are_right_for_one_row(void **state) {
   for (tw_dtype format = TW_Q8_0; format <= TW_MXFP4; format++) {
+    if (!is_sampled(format, 4)) continue;
     assert_right(
         *state,
         (matmul_case){{.m = 1, .n = 45, .k = 768, .b = {.layout = TW_COL_MAJOR, .dtype = format}},
@@ -24,6 +26,7 @@ static void ggml_weights_are_right_for_one_row(void **state) {
 // On NVIDIA these stay packed in the stage, and the copy engine moves those that it can.
 static void aligned_ggml_weights_are_right_for_a_few_rows(void **state) {
   for (tw_dtype format = TW_Q8_0; format <= TW_MXFP4; format++) {
+    if (!is_sampled(format + 1, 6)) continue;
     const bool large_blocks = format == TW_Q4_K || format == TW_Q6_K;
     const tw_problem problem = {.m = 13,
                                 .n = 150,
@@ -36,6 +39,7 @@ static void aligned_ggml_weights_are_right_for_a_few_rows(void **state) {
 
 static void ggml_blocks_are_right_on_either_side_of_each_activation_type(void **state) {
   for (tw_dtype format = TW_Q8_0; format <= TW_MXFP4; format++) {
+    if (!is_sampled(format + 1, 4)) continue;
     const bool large_blocks = format == TW_Q4_K || format == TW_Q6_K;
     tw_problem problem = {.m = 67,
                           .n = 45,
@@ -67,6 +71,7 @@ static void scales_and_zero_points_apply_to_either_operand(void **state) {
       {TW_ROLE_A, TW_E5M2, TW_ROW_MAJOR, TW_F32, 0, 0, 0, 68},
   };
   for (size_t nth = 0; nth < TW_COUNT(CASES); nth++) {
+    if (!is_sampled(nth + 4, 5)) continue;
     const bool lhs = CASES[nth].role == TW_ROLE_A;
     tw_problem problem = {.m = CASES[nth].m, .n = 44, .k = 192, .dtype = ACTIVATIONS[nth % 3]};
     *(lhs ? &problem.a : &problem.b) =

@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "harness.h"
+#include "sampling.h"
 #include "select/select.h"
 #include "unit.h"
 
@@ -10,6 +11,7 @@
 
 static void ragged_shapes_are_right_in_every_layout(void **state) {
   for (int layouts = 0; layouts < 8; layouts++) {
+    if (!is_sampled(layouts, 7)) continue;
     for (case_data data = DATA_INTEGERS; data <= DATA_RANDOM; data++) {
       ASSERT_MATMUL(*state,
                     {RAGGED, .alpha = -1.5, .beta = 2, .a.layout = layouts & 1,
@@ -147,6 +149,7 @@ static void a_tiny_problem_is_exact_on_every_candidate(void **state) {
     ASSERT_OK(tw_select(&request, &ranking, &failure));
     assert_true(ranking.count > 0);
     for (size_t nth = 0; nth < ranking.count; nth++) {
+      if (!is_sampled(nth, 4)) continue;
       char config[TW_CONFIG_TEXT_CAPACITY];
       tw_config_format(&ranking.candidates[nth].config, config);
       ASSERT_MATMUL(device, {.m = 4, .n = 1, .k = 3, .alpha = 1, .config = config},

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "harness.h"
+#include "sampling.h"
 #include "unit.h"
 
 #define RAGGED .m = 67, .n = 45, .k = 83
@@ -15,6 +16,7 @@ static void each_type_is_right_aligned_and_not(void **state) {
   for (tw_dtype dtype = TW_F64; dtype <= TW_I8; dtype++) {
     tw_problem problem = {RAGGED, .alpha = 3, .beta = -2, .dtype = dtype, .b.layout = TW_COL_MAJOR};
     assert_right_on_both_data(*state, problem, PITCH_ALIGNED);
+    if (!is_sampled(dtype, 6)) continue;
     problem.a.layout = dtype % 2;
     problem.b.layout = dtype / 2 % 2;
     problem.c.layout = dtype % 3 == 0;
@@ -28,6 +30,7 @@ static void operands_and_output_may_differ_in_type(void **state) {
       {TW_U8, TW_I8, TW_F32},   {TW_F32, TW_F64, TW_F32},
   };
   for (size_t nth = 0; nth < sizeof MIXES / sizeof MIXES[0]; nth++) {
+    if (!is_sampled(nth + 3, 5)) continue;
     const tw_problem problem = {RAGGED,
                                 .alpha = 1,
                                 .beta = 1,
@@ -40,6 +43,7 @@ static void operands_and_output_may_differ_in_type(void **state) {
 
 static void lower_precision_keeps_to_its_bound(void **state) {
   for (tw_precision precision = TW_PRECISION_TF32; precision <= TW_PRECISION_TF32X3; precision++) {
+    if (!is_sampled(precision, 2)) continue;
     const tw_problem problem = {RAGGED, .alpha = 1, .precision = precision,
                                 .b.layout = TW_COL_MAJOR};
     assert_right_on_both_data(*state, problem, PITCH_ALIGNED);

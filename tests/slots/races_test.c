@@ -8,6 +8,7 @@
 #include "oclgrind.h"
 #include "run_trial.h"
 #include "runtime/context.h"
+#include "sampling.h"
 #include "unit.h"
 
 #define SMALL "plane_dim=4,tile=register,tile_m=4,tile_n=4,tile_k=2,stage_m=8,stage_n=8,stage_k=4,"
@@ -66,9 +67,11 @@ static matmul_case case_for(const trial *subject, const tw_config *config) {
 
 static void no_loader_or_pipeline_races_or_strays(void **state) {
   const tw_profile profile = prepare_for_trials(*state);
+  enum { EVERY = 5 };
   uint32_t loaders = 0;
   uint32_t pipelines = 0;
   size_t clean = 0;
+  size_t faulty = 0;
   for (size_t nth = 0; nth < TW_COUNT(KERNELS); nth++) {
     trial subject = trial_at(&profile, nth);
     tw_kernel kernel;
@@ -77,18 +80,22 @@ static void no_loader_or_pipeline_races_or_strays(void **state) {
     tw_config_format(config, subject.pins);
     loaders |= 1U << config->operands[TW_LHS].loader | 1U << config->operands[TW_RHS].loader;
     pipelines |= 1U << config->pipeline;
+    if (!is_sampled(nth + 3, EVERY)) continue;
     matmul_case spec = case_for(&subject, config);
     tw_error error;
     tw_status result = run_case(*state, &spec, &error);
     // Less than a stage, which leaves buffers of the ring unloaded.
     spec.problem.m = spec.problem.n = spec.problem.k = 1;
     if (result == TW_OK) result = run_case(*state, &spec, &error);
-    if (oclgrind_check(&error) == TW_OK && result == TW_OK)
+    if (oclgrind_check(&error) == TW_OK && result == TW_OK) {
       clean++;
-    else
-      print_error("%s\n%s\n", subject.pins, error.message);
+      continue;
+    }
+    faulty++;
+    print_error("%s\n%s\n", subject.pins, error.message);
   }
-  assert_int_equal(clean, TW_COUNT(KERNELS));
+  assert_int_equal(faulty, 0);
+  assert_true(clean >= sampled_floor(TW_COUNT(KERNELS), EVERY));
   assert_int_equal(loaders, (1U << TW_LOADER_ASYNC_FULL_TMA) - 1);
   assert_int_equal(pipelines, (1U << TW_PIPELINE_COUNT) - 1);
 }

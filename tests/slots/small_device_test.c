@@ -5,6 +5,7 @@
 #include "harness.h"
 #include "oclgrind.h"
 #include "run_trial.h"
+#include "sampling.h"
 #include "unit.h"
 
 static const tw_problem TYPES[] = {
@@ -46,6 +47,7 @@ static void the_default_works_for_every_type_and_kind_of_shape(void **state) {
   assert_int_equal(profile.max_units, 64);
   for (size_t type = 0; type < TW_COUNT(TYPES); type++) {
     for (size_t kind = 0; kind < TW_COUNT(KINDS); kind++) {
+      if (!is_sampled(type + kind, TW_COUNT(TYPES))) continue;
       matmul_case spec = {TYPES[type], .pitch = PITCH_ALIGNED, .tight = true};
       spec.problem.alpha = 1;
       spec.problem.b.layout |= type % 2;

@@ -26,6 +26,8 @@ def scratch_bytes(assembly):
 
 class Amd(TargetTest):
     def check(self, target, device, words, instruction):
+        if not self.takes_next_kernel():
+            return
         with self.subTest(device=device, words=words):
             assembly = assemble(dump(target, words), device)
             self.assertTrue(instruction in assembly, f"no {instruction}")

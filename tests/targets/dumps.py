@@ -1,6 +1,7 @@
-"""What the tests of compiled kernels share. The path of the command is their one argument."""
+"""What the tests of compiled kernels share. The path of the command is their first argument."""
 
 import glob
+import os
 import re
 import shutil
 import subprocess
@@ -42,12 +43,21 @@ class TargetTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
+        self.kernels = 0
+
+    def takes_next_kernel(self):
+        """A quick run compiles only the first kernel of each test."""
+        self.kernels += 1
+        return self.kernels == 1 or os.environ.get("TILEWRIGHT_TEST_FULL") == "1"
 
 
-def main(*needs):
-    """Runs the tests, or reports a skip if a program or a pattern of files is missing."""
+def main(*needs, arguments=1):
+    """Runs the tests, or reports a skip if a program or a pattern of files is missing.
+
+    What follows the script's own `arguments` goes to unittest.
+    """
     for need in needs:
         if not (shutil.which(need) or glob.glob(need)):
             print(f"skipped: {need} is missing")
             sys.exit(SKIP)
-    unittest.main(argv=sys.argv[:1] + sys.argv[2:])
+    unittest.main(argv=sys.argv[:1] + sys.argv[1 + arguments :])

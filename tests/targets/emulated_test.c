@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "harness.h"
+#include "sampling.h"
 #include "unit.h"
 
 // Two planes, with as few multiplies unrolled as show the layout: each costs PoCL seconds.
@@ -26,16 +27,19 @@ static void assert_emulation_is_right(const test_device *device, tw_problem prob
 
 static void mma_multiplies_halves(void **state) {
   CHECK("tile=mma,pipeline=simple,stage_m=32,stage_n=32,stage_k=16,writer=staged", .dtype = TW_F16);
+  if (!is_full_run()) return;
   CHECK("tile=mma," ONE_TILE(16), .dtype = TW_BF16, TN, NT);
 }
 
 static void mma_multiplies_bytes(void **state) {
   CHECK("tile=mma," ONE_TILE(32), .dtype = TW_I8, NT);
+  if (!is_full_run()) return;
   CHECK("tile=mma," ONE_TILE(32), .a.dtype = TW_E4M3, .b.dtype = TW_E5M2, .c.dtype = TW_F32);
 }
 
 static void mma_multiplies_wide_types(void **state) {
   CHECK("tile=mma," ONE_TILE(8), .precision = TW_PRECISION_TF32, NT);
+  if (!is_full_run()) return;
   CHECK("tile=mma," ONE_TILE(8), .precision = TW_PRECISION_TF32X3);
   CHECK("tile=mma," ONE_TILE(8), .dtype = TW_F64, TN);
 }
@@ -47,11 +51,13 @@ static void mfma_multiplies_halves(void **state) {
 
 static void wmma_multiplies_halves_in_both_generations(void **state) {
   CHECK("tile=wmma," ONE_TILE(16), .dtype = TW_F16, NT);
+  if (!is_full_run()) return;
   CHECK("tile=wmma-rdna4," ONE_TILE(16), .dtype = TW_F16, TN);
 }
 
 static void dpas_multiplies_on_planes_of_8_and_16(void **state) {
   CHECK("tile=dpas,plane_dim=8,pipeline=simple,stage_m=16,stage_n=16,stage_k=16", .dtype = TW_F16);
+  if (!is_full_run()) return;
   CHECK("tile=dpas,plane_dim=16,pipeline=simple,stage_m=16,stage_n=16,stage_k=16", .dtype = TW_F16);
   CHECK("tile=dpas,plane_dim=16,pipeline=simple,stage_m=16,stage_n=16,stage_k=32", .dtype = TW_I8);
 }

@@ -1,9 +1,10 @@
-# Each exits with 77, a skip, where its compiler is missing.
-foreach name : ['amd', 'intel', 'nvidia', 'portable']
-  test(
-    'targets-' + name, find_program('python3'),
-    args: ['-B', files(name + '_test.py'), command],
-    suite: 'targets',
-    kwargs: test_defaults,
-  )
+retarget = executable('retarget', 'retarget.c', dependencies: internal)
+
+# Each exits with 77, a skip, where the system offers no package of its compiler.
+foreach name, programs : {'amd': [], 'intel': [], 'nvidia': [retarget], 'portable': []}
+  arguments = ['-B', files(name + '_test.py'), command, programs]
+  test('targets-' + name, system_python, args: arguments, suite: 'targets', kwargs: test_defaults)
+  if name in ['amd', 'nvidia']
+    test('targets-' + name + '-full', system_python, args: arguments, kwargs: full_test_defaults)
+  endif
 endforeach

@@ -1,14 +1,20 @@
-"""Assembles the NVIDIA kernels with clang and ptxas, in place of the driver's own compiler."""
+"""Assembles the NVIDIA kernels with clang and ptxas, in place of the driver's own compiler.
+
+The second argument is the program that retargets PTX with the library's code.
+"""
 
 import os
 import re
+import shutil
+import sys
 
 from dumps import CLANG, LARGE, TargetTest, dump, header, link_flags, main, run
 
+RETARGET = sys.argv[2]
 BUILTINS = "/usr/lib/clc/nvptx64--nvidiacl.bc"
 # The driver optimises otherwise than clang, which may leave ptxas a few words to spill.
 STRAY_BYTES = 64
-os.environ["PATH"] += ":/usr/local/cuda/bin"
+os.environ["PATH"] += f":/usr/local/cuda/bin:{os.getcwd()}/build-ptxas/bin"
 
 
 def to_ptx(source, device):
@@ -21,20 +27,20 @@ def to_ptx(source, device):
     return re.sub(r"(\.entry matmul\([^)]*\))", rf"\1\n.reqntid {units}, 1, 1", ptx)
 
 
-def retarget(ptx):
-    """Does what the header of a dumped kernel asks."""
-    ptx = ptx.replace(".target sm_90", ".target sm_90a").replace("//sm_90a ", "")
-    return re.sub(r"\.reqntid.*", r"\g<0>\n.minnctapersm 1", ptx) if "setmaxnreg" in ptx else ptx
-
-
 class Nvidia(TargetTest):
+    def setUp(self):
+        super().setUp()
+        self.assertTrue(shutil.which("ptxas"), "ptxas is missing; `tools/dev test` installs it")
+
     def check(self, target, words, *instructions):
+        if not self.takes_next_kernel():
+            return
         with self.subTest(target=target, words=words):
             source = dump(target, words)
             device = {"a100": "sm_80", "ada": "sm_89", "h100": "sm_90"}[target]
             ptx = to_ptx(source, device)
             if "Retarget before use" in source:
-                ptx, device = retarget(ptx), "sm_90a"
+                ptx, device = run(RETARGET, input=ptx), "sm_90a"
             else:
                 # ptxas holds other targets to 48 KiB; whether a driver does is the guard's to find.
                 ptx = re.sub(r"(\.shared .*_memory)\[\d+\]", r"\1[49152]", ptx)
@@ -69,4 +75,4 @@ class Nvidia(TargetTest):
         self.check("h100", words, "shfl.sync.bfly")
 
 
-main(CLANG, BUILTINS, "ptxas")
+main(CLANG, BUILTINS, arguments=2)

@@ -1,6 +1,7 @@
 library_sources = []
 foreach layer : [
   'base', 'problem', 'device', 'slots', 'reference', 'select', 'generate', 'cache', 'runtime',
+  'api',
 ]
   subdir(layer)
 endforeach
@@ -10,7 +11,7 @@ internal_includes = [public_includes, include_directories('.', '..')]
 opencl = dependency('OpenCL')
 library_dependencies = [opencl, dependency('libxxhash'), dependency('threads'), cc.find_library('m')]
 
-# The command and the tests link this, and may use internal headers.
+# The tests link this, and may use internal headers.
 internal_library = static_library(
   'tilewright-internal', library_sources,
   include_directories: internal_includes,
@@ -23,3 +24,5 @@ internal = declare_dependency(
   include_directories: internal_includes,
   dependencies: library_dependencies,
 )
+
+subdir('inspect')

@@ -92,6 +92,11 @@ cmocka_tests = {
   'runtime/threads': {'suite': 'threads', 'dependencies': spy},
   'runtime/tune': {'suite': 'device', 'dependencies': spy},
 
+  # The public API's helpers
+  'api/device': {'suite': 'device'},
+  'api/dtype': {'suite': 'unit'},
+  'api/host': {'suite': 'unit'},
+
   # The command
   'command/contest': {'suite': 'unit', 'dependencies': command_parts},
   'command/npy': {'suite': 'unit', 'dependencies': command_parts},

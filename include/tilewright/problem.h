@@ -7,9 +7,15 @@
 #include <stdint.h>
 #include <string.h>
 
+#include <tilewright/status.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+// The most that m, n, k or the number of matrices in a batch can be. Kernels index with 32-bit
+// integers, and step at most one stage past an edge.
+#define TW_MAX_EXTENT 2147000000U
 
 // The same type as cl_mem.
 typedef struct _cl_mem *tw_buffer;  // NOLINT(bugprone-reserved-identifier,cert-dcl*)
@@ -120,6 +126,24 @@ typedef struct tw_problem {
   const char *config;   // pinned keys, such as "lhs.tiling=ordered,planes=4"; NULL pins nothing
   tw_buffer workspace;  // scratch for this call; NULL borrows from the context's pool
 } tw_problem;
+
+// The buffers of a problem.
+typedef enum tw_role {
+  TW_ROLE_A = 0,
+  TW_ROLE_B = 1,
+  TW_ROLE_C = 2,
+  TW_ROLE_D = 3,
+  TW_ROLE_BIAS = 4,
+  TW_ROLE_A_SCALES = 5,
+  TW_ROLE_A_ZERO_POINTS = 6,
+  TW_ROLE_B_SCALES = 7,
+  TW_ROLE_B_ZERO_POINTS = 8,
+} tw_role;
+
+// Checks the problem, all but its buffers, and gives the bytes that one of them must hold, offset
+// included. That is 0 for a role that is not in use, and for D where the result replaces C.
+TW_API tw_status tw_problem_buffer_size(const tw_problem *problem, tw_role role, size_t *size,
+                                        tw_error *error);
 
 // C = A * B in gapless row-major f32, which lacks only its buffers.
 static inline tw_problem tw_problem_of(size_t m, size_t n, size_t k) {

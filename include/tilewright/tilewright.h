@@ -10,9 +10,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include <tilewright/config.h>
+#include <tilewright/dtype.h>
 #include <tilewright/problem.h>
 #include <tilewright/profile.h>
 #include <tilewright/recipe.h>
+#include <tilewright/reference.h>
 #include <tilewright/stage.h>
 #include <tilewright/status.h>
 
@@ -59,7 +62,22 @@ TW_API void tw_context_destroy(tw_context *context);
 TW_API tw_status tw_context_cache_stats(tw_context *context, tw_cache_stats *stats,
                                         tw_error *error);
 
+// The path of the file that the context reads and tw_tune writes; NULL if it has none.
+TW_API const char *tw_context_tuning_file(const tw_context *context);
+
+// TW_OK if the context uses the feature; a vendor path gets its known-answer trial now, unless it
+// has had it. TW_WRONG_RESULT says why that failed. TW_UNSUPPORTED: it is absent or turned off.
+TW_API tw_status tw_context_check_feature(tw_context *context, const char *feature,
+                                          tw_error *error);
+
+// What the context chooses its kernels for: the device, less what is turned off or has failed.
+TW_API tw_status tw_context_profile(tw_context *context, tw_profile **profile, tw_error *error);
+
 TW_API tw_status tw_profile_probe(cl_device_id device, tw_profile **profile, tw_error *error);
+
+// Reports the code of one of your own OpenCL calls as the library would: TW_OK for CL_SUCCESS, and
+// else a message with the names of the call and the code.
+TW_API tw_status tw_check_opencl(cl_int code, const char *call, tw_error *error);
 
 // Enqueues the problem and returns without waiting for it. The wait list and the event work as in
 // any clEnqueue call. Bad input is refused before anything is enqueued.

@@ -7,25 +7,11 @@
 #include <tilewright/problem.h>
 #include <tilewright/status.h>
 
-// Kernels index with 32-bit integers, and step at most one stage past an edge.
-#define TW_MAX_EXTENT 2147000000U
 // Beyond this, a sum of i8 products can overflow i32.
 #define TW_MAX_INTEGER_K 131071U
 #define TW_MAX_EPILOGUE_BYTES (1U << 20)
 
-// The buffers of a call, in the order of the kernels' arguments.
-typedef enum tw_role {
-  TW_ROLE_A,
-  TW_ROLE_B,
-  TW_ROLE_C,
-  TW_ROLE_D,
-  TW_ROLE_BIAS,
-  TW_ROLE_A_SCALES,
-  TW_ROLE_A_ZERO_POINTS,
-  TW_ROLE_B_SCALES,
-  TW_ROLE_B_ZERO_POINTS,
-  TW_ROLE_COUNT,
-} tw_role;
+#define TW_ROLE_COUNT (TW_ROLE_B_ZERO_POINTS + 1)
 
 // The part of a buffer that a problem touches. Both ends are 0 if it touches none.
 typedef struct tw_span {

@@ -2,13 +2,10 @@
 #ifndef TW_REFERENCE_HOST_DATA_H
 #define TW_REFERENCE_HOST_DATA_H
 
+#include <tilewright/reference.h>
+
 #include "problem/dtype.h"
 #include "problem/problem.h"
-
-typedef enum tw_fill {
-  TW_FILL_SMALL_INTEGERS,  // sums are whole, so a product that is dropped shows at any k
-  TW_FILL_RANDOM,          // uniform in (-1, 1); integer types use their whole range
-} tw_fill;
 
 typedef struct tw_host_data {
   tw_problem problem;  // resolved

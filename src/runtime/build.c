@@ -115,7 +115,7 @@ static tw_status retarget(const tw_driver *driver, const tw_source *source,
 }
 
 // So that no context which proves its kernels takes one from a context which does not.
-static tw_key unproven(tw_key key) { return tw_key_add_text(key, "unproven"); }
+tw_key tw_unproven_key(tw_key key) { return tw_key_add_text(key, "unproven"); }
 
 static tw_status compile(const tw_driver *driver, const tw_kernel *kernel, const tw_source *source,
                          tw_executable *executable, tw_text *binary, tw_error *error) {
@@ -127,7 +127,7 @@ static tw_status compile(const tw_driver *driver, const tw_kernel *kernel, const
   tw_error reason;
   if (binary->data || fetch_binary(executable->program, binary, &reason) == TW_OK) {
     const tw_key key = tw_source_key(driver, source);
-    tw_store_save(&driver->store, driver->proves_kernels ? key : unproven(key), binary->data,
+    tw_store_save(&driver->store, driver->proves_kernels ? key : tw_unproven_key(key), binary->data,
                   binary->length);
   } else {
     tw_log(&driver->logger, TW_LOG_WARNING, "a kernel is not cached: %s", reason.message);
@@ -140,7 +140,7 @@ static bool load(const tw_driver *driver, const tw_kernel *kernel, const tw_sour
   tw_text binary;
   const tw_key key = tw_source_key(driver, source);
   if (!tw_store_load(&driver->store, key, &binary) &&
-      (driver->proves_kernels || !tw_store_load(&driver->store, unproven(key), &binary))) {
+      (driver->proves_kernels || !tw_store_load(&driver->store, tw_unproven_key(key), &binary))) {
     return false;
   }
   tw_error reason;

@@ -8,6 +8,7 @@
 
 // The name of the source's binary in the disk cache, once it is proven.
 tw_key tw_source_key(const tw_driver *driver, const tw_source *source);
+tw_key tw_unproven_key(tw_key source_key);  // its name if the driver proves no kernels
 
 // A driver refuses a kernel with TW_COMPILE_FAILED, or TW_UNSUPPORTED if it cannot launch it.
 // TW_WRONG_RESULT means that it compiled the kernel wrongly.

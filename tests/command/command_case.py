@@ -41,5 +41,5 @@ class CommandCase(unittest.TestCase):
         process = self.start(*arguments, **streams)
         output, errors = process.communicate()
         self.assertEqual(process.returncode, status, f"{arguments}\n{output}\n{errors}")
-        self.assertIn(says, errors)
+        self.assertIn(says, errors or "")
         return output

@@ -1,5 +1,5 @@
 // The benchmark's method, on contestants in host memory.
-#include "peer.h"
+#include "peers/peer.h"
 #include "unit.h"
 
 enum { COPIES = 3 };
@@ -22,22 +22,22 @@ static tw_status spoil_a_corner(const contestant *self, size_t copy, tw_error *e
   return status;
 }
 
-static tw_host_data data_for(const problem_spec *spec) {
+static tw_reference *data_for(const problem_spec *spec) {
   const tw_problem problem = spec_problem(spec, 0);
-  tw_host_data data;
-  ASSERT_OK(tw_host_data_create(&problem, TW_FILL_RANDOM, 1, &data, &failure));
+  tw_reference *data = NULL;
+  ASSERT_OK(tw_reference_create(&problem, TW_FILL_RANDOM, 1, &data, &failure));
   return data;
 }
 
 static void a_wrong_contestant_cannot_hide_behind_a_right_one(void **state) {
   (void)state;
-  tw_profile profile = *tw_profile_builtin("cpu");
-  const session on = {.profile = &profile};
+  const session on = {.info.is_cpu = true};
   char version[PEER_VERSION_CAPACITY];
   ASSERT_OK(OPENBLAS_PEER.open(&on, version, &failure));
-  tw_host_data data = data_for(&(problem_spec){.m = 5, .n = 6, .k = 7, .batch = 2, .layout = "tn"});
+  tw_reference *data =
+      data_for(&(problem_spec){.m = 5, .n = 6, .k = 7, .batch = 2, .layout = "tn"});
   operands held;
-  ASSERT_OK(operands_create(&on, OPENBLAS_PEER.memory, &data, COPIES, &held, &failure));
+  ASSERT_OK(operands_create(&on, OPENBLAS_PEER.memory, data, COPIES, &held, &failure));
   size_t next_copy = 0;
   contestant field[] = {{.call = multiply, .operands = &held, .next_copy = &next_copy},
                         {.call = do_nothing, .operands = &held, .next_copy = &next_copy},
@@ -51,19 +51,19 @@ static void a_wrong_contestant_cannot_hide_behind_a_right_one(void **state) {
   assert_int_equal(field[2].failure.status, TW_WRONG_RESULT);
   for (int copy = 0; copy < COPIES; copy++) assert_true(calls_by_copy[copy] > 0);
   operands_release(&held);
-  tw_host_data_release(&data);
+  tw_reference_destroy(data);
 }
 
 static void only_a_memory_bound_problem_rotates(void **state) {
   (void)state;
-  const tw_profile *profile = tw_profile_builtin("h100");
-  tw_host_data skinny = data_for(&(problem_spec){.m = 1, .n = 512, .k = 512});
-  tw_host_data square = data_for(&(problem_spec){.m = 512, .n = 512, .k = 512});
-  const size_t rotated_bytes = contest_copies(profile, &skinny) * operands_footprint(&skinny);
-  assert_true(rotated_bytes >= (size_t)4 * 1024 * profile->cache_kib);
-  assert_int_equal(contest_copies(profile, &square), 1);
-  tw_host_data_release(&skinny);
-  tw_host_data_release(&square);
+  const tw_profile_info gpu = {.cache_bytes = 100 << 20};
+  tw_reference *skinny = data_for(&(problem_spec){.m = 1, .n = 512, .k = 512});
+  tw_reference *square = data_for(&(problem_spec){.m = 512, .n = 512, .k = 512});
+  const size_t rotated_bytes = contest_copies(&gpu, skinny) * operands_footprint(skinny);
+  assert_true(rotated_bytes >= 4 * gpu.cache_bytes);
+  assert_int_equal(contest_copies(&gpu, square), 1);
+  tw_reference_destroy(skinny);
+  tw_reference_destroy(square);
 }
 
 static void quantiles_lie_between_their_neighbours(void **state) {

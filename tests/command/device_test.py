@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import signal
+import subprocess
 import unittest
 
 from command_case import DEVICE, QUICK, CommandCase
@@ -54,12 +55,39 @@ class DeviceTest(CommandCase):
             self.assertEqual(set(row["peers"]), {peer} - {"none"})
         self.assertEqual(default["peers"], pinned["peers"])
 
-    def test_bench_of_one_problem_names_the_device_and_the_whole_config(self):
+    def test_bench_of_one_problem_leads_with_its_speed_and_keeps_the_config_for_v(self):
         problem = "--shape", SHAPE, "--peers", "none", *DEVICE
         (row,) = self.bench(*problem)
         text = self.call("bench", "--seconds", "0.002", *problem)
-        for part in row["device"], f"Config: {row['config']}\n", "GFLOP/s", "error":
-            self.assertIn(part, text)
+        self.assertRegex(text, rf"\A{SHAPE} nn: [\d.]+ GFLOP/s; the result is right\n")
+        self.assertIn(row["device"], text)
+        self.assertNotIn(row["config"], text)
+        text = self.call("bench", "--seconds", "0.002", "-v", *problem)
+        self.assertIn(f"Config: {row['config']}\n", text)
+
+    def test_a_missing_peer_is_one_short_line(self):
+        (self.directory / "libclblast.so.1").write_text("no library")
+        (self.directory / "libopenblas.so.0").write_text("no library")
+        self.environment["LD_LIBRARY_PATH"] = str(self.directory)
+        call = "bench", "--shape", SHAPE, "--seconds", "0.002", *DEVICE
+        lines = self.call(*call, stderr=subprocess.STDOUT).splitlines()
+        self.assertIn("GFLOP/s", lines[0])
+        (note,) = [line for line in lines if "clblast" in line]
+        self.assertLess(len(note), 60)
+        self.call(*call, "-v", says="libclblast.so.1")
+
+    def test_dump_for_a_device_is_the_kernel_that_a_call_runs(self):
+        name = self.call("devices", *DEVICE).splitlines()[0].split(": ", 1)[1]
+        entry = f"{name} | f32,f32,f32 | nnn | 4 | {SHAPE} | {QUICK}"
+        (self.directory / "tuning").write_text(f"tilewright_tuning = 1\n{entry}\n")
+        configs = set()
+        for untuned in (), ("--untuned",):
+            problem = "--shape", SHAPE, *DEVICE, *untuned
+            (row,) = self.bench(*problem, "--peers", "none")
+            self.assertIn(f"// Config: {row['config']}\n", self.call("dump", *problem))
+            self.assertEqual("from the tuning file" in self.call("explain", *problem), not untuned)
+            configs.add(row["config"])
+        self.assertEqual(len(configs), 2)
 
     def test_overhead_and_bandwidth_are_measured(self):
         overhead, bandwidth = self.bench("--overhead", "--bandwidth", "--shape", SHAPE, *DEVICE)

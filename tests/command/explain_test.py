@@ -29,9 +29,19 @@ class ExplainTest(CommandCase):
         return [row.split() for row in picture.splitlines()[2:]]
 
     def test_the_config_is_the_one_that_dump_writes(self):
-        config = re.search(r"^Config +(\S+)$", self.explain("planes=4"), re.MULTILINE)[1]
+        config = re.search(r"(?m)^Config +(\S+)$", self.explain("planes=4", "-v"))[1]
         dumped = [self.call("dump", *SHAPE, "--config", keys) for keys in (config, "planes=4")]
         self.assertEqual(dumped[0], dumped[1])
+
+    def test_the_first_line_describes_the_kernel_as_it_was_pinned(self):
+        for keys, words in [
+            ("stage_m=16,stage_n=32,stage_k=8,pipeline=double", "16 x 32 x 8, double pipeline"),
+            ("tile=vecmat,swap=on,split_k=3", "vecmat tiles .* k split in 3, operands swapped"),
+        ]:
+            text = self.explain(keys)
+            self.assertRegex(text.splitlines()[0], f"^Kernel .*{words}")
+            self.assertRegex(text, rf"(?m)^\* .* us .*{words}")
+            self.assertLess(max(map(len, text.splitlines())), 130)
 
     def test_the_transfer_follows_the_target(self):
         for target, transfer in ("a100", "cp.async"), ("portable-gpu", "registers"):

@@ -1,9 +1,9 @@
 // Files that NumPy itself writes are in run_test.py; these are the others.
-#include "npy.h"
+#include "run/npy.h"
 
 #include <stdlib.h>
 
-#include "base/numbers.h"
+#include "common/numbers.h"
 #include "unit.h"
 
 static unsigned char file[512];
@@ -23,7 +23,7 @@ static void other_writers_headers_read_alike(void **state) {
       "{\"shape\":(2,2,),\"fortran_order\":True,\"descr\":\">i2\"}",
       " { 'descr' : '>i2' , 'fortran_order' : True , 'shape' : ( 2L , 2L ) }\n",
   };
-  for (size_t nth = 0; nth < TW_COUNT(HEADERS); nth++) {
+  for (size_t nth = 0; nth < COUNT(HEADERS); nth++) {
     npy_array array;
     const size_t length = make_file(HEADERS[nth], "\0\1\1\0\xFF\xFE\0\4", 8);
     ASSERT_OK(npy_parse(file, length, &array, &failure));
@@ -61,7 +61,7 @@ static void a_bad_header_is_refused_with_its_cause(void **state) {
       {"{'descr': '<f4', 'fortran_order': False, 'shape': (4294967296, 4294967296)}", "2^56"},
   };
   npy_array array;
-  for (size_t nth = 0; nth < TW_COUNT(CASES); nth++) {
+  for (size_t nth = 0; nth < COUNT(CASES); nth++) {
     const size_t length = make_file(CASES[nth][0], "1234", 4);
     ASSERT_FAILS(npy_parse(file, length, &array, &failure), TW_INVALID_ARGUMENT, CASES[nth][1]);
   }

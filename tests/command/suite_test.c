@@ -1,15 +1,15 @@
-#include "suite.h"
+#include "options/suite.h"
 
 #include <stdlib.h>
 
-#include "base/numbers.h"
 #include "base/text.h"
+#include "common/numbers.h"
 #include "unit.h"
 
 static const problem_spec NO_DEFAULTS;
 
 static tw_status parse(const char *text, suite *parsed, tw_error *error) {
-  return suite_parse(text, strlen(text), &NO_DEFAULTS, parsed, error);
+  return suite_parse(text, &NO_DEFAULTS, parsed, error);
 }
 
 static void assert_row(const problem_spec *row, const char *expected) {
@@ -30,7 +30,7 @@ static void a_file_reads_the_same_however_it_was_typed(void **state) {
       "\n\n",
       "8\u00D716\u00D732\u00A0nt 4 dtype=f16 config=planes=2,tile=register\n1 \u00D7 2x3 tn\n",
   };
-  for (size_t nth = 0; nth < TW_COUNT(VARIANTS); nth++) {
+  for (size_t nth = 0; nth < COUNT(VARIANTS); nth++) {
     suite parsed;
     ASSERT_OK(parse(VARIANTS[nth], &parsed, &failure));
     assert_int_equal(parsed.count, 2);
@@ -65,7 +65,7 @@ static void a_line_overrides_the_command_line(void **state) {
   const problem_spec defaults = {.dtype = TW_F16, .configs = {"planes=8"}, .config_count = 1};
   const char *text = "1x1x1 nn\n2x2x2 nn dtype=f64 config=default config=planes=2\n";
   suite parsed;
-  ASSERT_OK(suite_parse(text, strlen(text), &defaults, &parsed, &failure));
+  ASSERT_OK(suite_parse(text, &defaults, &parsed, &failure));
   assert_row(&parsed.rows[0], "1x1x1 nn dtype=f16");
   assert_string_equal(spec_problem(&parsed.rows[0], 0).config, "planes=8");
   assert_row(&parsed.rows[1], "2x2x2 nn dtype=f64");
@@ -92,7 +92,7 @@ static void a_bad_line_is_refused_with_its_number(void **state) {
       {"# nothing\n", "0 problems"},
   };
   suite parsed;
-  for (size_t nth = 0; nth < TW_COUNT(CASES); nth++) {
+  for (size_t nth = 0; nth < COUNT(CASES); nth++) {
     ASSERT_FAILS(parse(CASES[nth][0], &parsed, &failure), TW_INVALID_ARGUMENT, CASES[nth][1]);
   }
   ASSERT_FAILS(parse("8x8x8 nn config=plains=2", &parsed, &failure), TW_INVALID_CONFIG, "plains");
@@ -113,8 +113,8 @@ static void a_suite_holds_up_to_its_stated_limit(void **state) {
 
 static void the_shipped_suites_parse(void **state) {
   (void)state;
-  static const char *const PATHS[] = {"tools/suites/shapes.txt", "tools/cli/selftest.txt"};
-  for (size_t nth = 0; nth < TW_COUNT(PATHS); nth++) {
+  static const char *const PATHS[] = {"tools/suites/shapes.txt", "tools/cli/selftest/selftest.txt"};
+  for (size_t nth = 0; nth < COUNT(PATHS); nth++) {
     suite parsed;
     ASSERT_OK(suite_load(PATHS[nth], &NO_DEFAULTS, &parsed, &failure));
     assert_true(parsed.count >= 31);

@@ -32,6 +32,15 @@ class UsageTest(CommandCase):
             for option in re.findall(r"--[a-z-]+", text):
                 self.assertIn(option, manual)
 
+    def test_the_command_includes_nothing_of_the_library_but_its_api_and_inspect_h(self):
+        root = Path("tools/cli")
+        files = [*root.rglob("*.[ch]"), Path("src/inspect/inspect.h")]
+        own = {str(path.relative_to(root)) for path in root.rglob("*.h")}
+        included = set()
+        for path in files:
+            included |= set(re.findall(r'#include "(.*)"', path.read_text()))
+        self.assertEqual(included - own, {"embedded.h", "inspect.h"})
+
     def test_a_wrong_call_exits_with_2_and_says_why(self):
         for call, cause in [
             ("", "Usage"),
@@ -46,6 +55,7 @@ class UsageTest(CommandCase):
             ("dump --shape 8x8x8 --json", "no option --json"),
             ("dump --shape 8x8x8 -x", "no option -x"),
             ("dump --shape 8x8x8 kernel.cl", '"kernel.cl"'),
+            ("dump --shape 8x8x8 --device cpu --target cpu", "either"),
             ("run a.npy b.npy", "-o C.npy"),
             ("bench", "--suite"),
             ("bench --shape 8x8x8 --suite s", "either"),

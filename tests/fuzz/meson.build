@@ -11,7 +11,7 @@ fuzz_runs = {
 foreach name, runs : fuzz_runs
   fuzzer = executable(
     'fuzz-' + name, name + '.c',
-    dependencies: command_parts,
+    dependencies: [internal, command_parts],
     link_args: '-fsanitize=fuzzer',
   )
   corpus = meson.current_build_dir() / 'corpus' / name

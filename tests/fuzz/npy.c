@@ -1,5 +1,5 @@
 // An array that is accepted lies within its file, and converts without leaving it.
-#include "npy.h"
+#include "run/npy.h"
 
 #include "fuzz.h"
 

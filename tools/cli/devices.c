@@ -1,44 +1,53 @@
-#include <stdio.h>
 #include <stdlib.h>
 
-#include "base/error.h"
 #include "commands.h"
-#include "device.h"
+#include "common/fail.h"
+#include "common/messages.h"
+#include "common/output.h"
+#include "opencl/features.h"
+
+static tw_status write_profile(const tw_profile *profile, const char *path, tw_error *error) {
+  const size_t length = tw_profile_text(profile, NULL, 0);
+  char *text = malloc(length + 1);
+  const bool is_whole = text && length && tw_profile_text(profile, text, length + 1) == length;
+  const tw_status status = is_whole ? output_write(path, text, length, error) : NO_MEMORY(error);
+  free(text);
+  return status;
+}
 
 static void print_device(size_t index, cl_device_id device, bool is_default, bool verbose) {
   const device_names names = names_of_device(device);
-  printf("%zu: %s%s\n   %s, driver %s\n", index, names.device, is_default ? " (default)" : "",
-         names.platform, names.driver);
+  PRINT_LINE("%zu: %s%s", index, names.device, is_default ? " (default)" : "");
+  PRINT_LINE("   %s, driver %s", names.platform, names.driver);
   tw_profile *profile = NULL;
   tw_error error;
   if (tw_profile_probe(device, &profile, &error) != TW_OK) {
-    printf("   unusable: %s\n", error.message);
+    PRINT_LINE("   unusable: %s", error.message);
     return;
   }
-  describe_profile(profile, "   ");
+  print_profile(profile, "   ");
   if (verbose) {
-    tw_text text = {0};
-    tw_profile_format(profile, &text);
-    if (!text.failed) printf("\n%s\n", text.data);
-    free(text.data);
+    putchar('\n');
+    if (write_profile(profile, "-", &error) != TW_OK) print_note("%s", error.message);
+    putchar('\n');
   }
   tw_profile_destroy(profile);
 }
 
 static tw_status save_profile(cl_device_id device, const char *path, tw_error *error) {
   tw_profile *profile = NULL;
-  TW_TRY(tw_profile_probe(device, &profile, error));
-  const tw_status status = tw_profile_save(profile, path, error);
+  TRY(tw_profile_probe(device, &profile, error));
+  const tw_status status = write_profile(profile, path, error);
   tw_profile_destroy(profile);
   return status;
 }
 
 tw_status devices_main(const options *given, tw_error *error) {
   cl_device_id chosen = NULL;
-  TW_TRY(find_device(given->device, &chosen, error));
+  TRY(find_device(given->device, &chosen, error));
   if (given->save) return save_profile(chosen, given->save, error);
   device_list list;
-  TW_TRY(list_devices(&list, error));
+  TRY(list_devices(&list, error));
   for (size_t index = 0; index < list.count; index++) {
     const bool is_chosen = list.ids[index] == chosen;
     if (is_chosen || !given->device) {

@@ -1,11 +1,14 @@
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
-#include "base/numbers.h"
 #include "commands.h"
-#include "messages.h"
+#include "common/fail.h"
+#include "common/messages.h"
+#include "common/numbers.h"
+#include "common/output.h"
+#include "options/choices.h"
 
 enum { EXIT_WRONG_CALL = 2 };
 
@@ -25,10 +28,11 @@ static const command COMMANDS[] = {
      "List the OpenCL devices, or save one's profile",
      "  tilewright devices\n"
      "  tilewright devices --device gpu --save phone.profile\n"},
-    {"dump", DUMP, 0, dump_check, dump_main, "--shape MxNxK [--target PROFILE] [-o FILE]",
-     "Print the kernel for a problem; needs no OpenCL driver",
+    {"dump", DUMP, 0, dump_check, dump_main,
+     "--shape MxNxK [--target PROFILE | --device WHICH] [-o FILE]",
+     "Print the kernel for a problem; needs a driver only with --device",
      "  tilewright dump --shape 4096x4096x4096 --dtype f16 --target h100 -o matmul.cl\n"
-     "  tilewright dump --shape 1x4096x4096 --rhs-format q4_0 --activation silu\n"},
+     "  tilewright dump --shape 1x4096x4096 --rhs-format q4_0 --activation silu --device gpu\n"},
     {"explain", EXPLAIN, 0, explain_check, explain_main, "--shape MxNxK [--svg FILE] | --list",
      "Say which kernel a problem gets and why, and draw its stages",
      "  tilewright explain --shape 512x512x512 --config lhs.tiling=ordered,planes=4\n"
@@ -61,11 +65,11 @@ static const command COMMANDS[] = {
 static void print_overview(FILE *stream) {
   fputs("Usage: tilewright COMMAND [OPTION...]\n\n", stream);
   fputs("Writes, runs and measures OpenCL matmul kernels.\n\nCommands:\n", stream);
-  for (const command *each = COMMANDS; each < COMMANDS + TW_COUNT(COMMANDS); each++) {
+  for (const command *each = COMMANDS; each < COMMANDS + COUNT(COMMANDS); each++) {
     fprintf(stream, "  %-10s%s\n", each->name, each->summary);
   }
   fputs("\nExamples:\n", stream);
-  for (const command *each = COMMANDS; each < COMMANDS + TW_COUNT(COMMANDS); each++) {
+  for (const command *each = COMMANDS; each < COMMANDS + COUNT(COMMANDS); each++) {
     fprintf(stream, "%.*s\n", (int)strcspn(each->examples, "\n"), each->examples);
   }
   fputs("\n`tilewright COMMAND --help` lists its options; `--version` gives the version.\n",
@@ -81,13 +85,20 @@ static void print_help(const command *chosen) {
 
 static tw_status read_call(const command *chosen, int argc, char **argv, options *given,
                            tw_error *error) {
-  TW_TRY(options_parse(chosen->id, argc, argv, given, error));
+  TRY(options_parse(chosen->id, argc, argv, given, error));
   if (given->help) return TW_OK;
   if (given->argument_count > chosen->max_arguments) {
-    return TW_FAIL(error, TW_INVALID_ARGUMENT, "unexpected argument \"%s\"",
-                   given->arguments[chosen->max_arguments]);
+    return REFUSE("unexpected argument \"%s\"", given->arguments[chosen->max_arguments]);
   }
   return chosen->check ? chosen->check(given, error) : TW_OK;
+}
+
+static tw_status check_outputs(const options *given, tw_error *error) {
+  const char *const paths[] = {given->output, given->svg, given->save};
+  for (size_t nth = 0; nth < COUNT(paths); nth++) {
+    if (paths[nth]) TRY(output_check(paths[nth], error));
+  }
+  return TW_OK;
 }
 
 static int run_command(const command *chosen, int argc, char **argv) {
@@ -99,7 +110,7 @@ static int run_command(const command *chosen, int argc, char **argv) {
   }
   if (given.help) {
     print_help(chosen);
-  } else if (chosen->main(&given, &error) != TW_OK) {
+  } else if (check_outputs(&given, &error) != TW_OK || chosen->main(&given, &error) != TW_OK) {
     print_note("%s", error.message);
     return EXIT_FAILURE;
   }
@@ -112,7 +123,7 @@ static int dispatch(int argc, char **argv) {
     return EXIT_WRONG_CALL;
   }
   const char *name = argv[1];
-  for (const command *each = COMMANDS; each < COMMANDS + TW_COUNT(COMMANDS); each++) {
+  for (const command *each = COMMANDS; each < COMMANDS + COUNT(COMMANDS); each++) {
     if (strcmp(name, each->name) == 0) return run_command(each, argc - 1, argv + 1);
   }
   if (strcmp(name, "--version") == 0) {
@@ -129,6 +140,8 @@ static int dispatch(int argc, char **argv) {
 int main(int argc, char **argv) {
   // Each result shows at once and in order with the notes, also through a pipe.
   setvbuf(stdout, NULL, _IOLBF, 0);
+  setvbuf(stderr, NULL, _IOLBF, 0);
+  signal(SIGXFSZ, SIG_IGN);  // a limit on a file's size then fails as a full disk does
   const int exit_status = dispatch(argc, argv);
   if (fflush(stdout) == 0 && !ferror(stdout)) return exit_status;
   print_note("cannot write to the standard output");

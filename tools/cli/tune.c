@@ -4,10 +4,13 @@
 
 #include <tilewright/tune.h>
 
-#include "base/error.h"
 #include "commands.h"
-#include "device.h"
-#include "messages.h"
+#include "common/fail.h"
+#include "common/messages.h"
+#include "common/summary.h"
+#include "opencl/session.h"
+#include "options/choices.h"
+#include "options/wording.h"
 
 // Ctrl-C is blocked and polled, not handled: a driver's compiler installs handlers of its own, and
 // starts a linker that must not die halfway. Threads and children inherit the block.
@@ -47,39 +50,44 @@ static tw_status tune_one(const session *on, const problem_spec *row, size_t var
   if (status == TW_OK) status = tw_tune(on->context, &problem, &settings, &found, error);
   progress_clear();
   if (status == TW_OK || (status == TW_IO_FAILED && found.timed)) {
-    const double gflop = spec_gflop(row);
-    printf("%s: %.1f GFLOP/s, %.2fx the untuned %.1f; %u timed, %u rejected; %s\n", label,
-           gflop / found.best_seconds, found.default_seconds / found.best_seconds,
-           gflop / found.default_seconds, found.timed, found.rejected,
+    printf("%s: %.2fx the untuned speed, %.1f GFLOP/s, with %s; %u timed, %u rejected; %s\n", label,
+           found.default_seconds / found.best_seconds, spec_gflop(row) / found.best_seconds,
+           summarise_config(found.best_config).text, found.timed, found.rejected,
            found.saved ? "saved" : "nothing saved");
     if (on->verbose || status != TW_OK) printf("  %s\n", found.best_config);
   }
-  return status == TW_OK ? TW_OK : prefix_error(error, "%s", label);
+  return in_option_words(status, row, error) == TW_OK ? TW_OK : prefix_error(error, "%s", label);
 }
 
-static tw_status tune_rows(const options *given, const suite *problems, tw_error *error) {
-  session on;
-  TW_TRY(session_open(given, &on, error));
+static tw_status tune_rows(const session *on, const suite *problems, double seconds,
+                           tw_error *error) {
+  if (!tw_context_tuning_file(on->context)) {
+    return FAIL(error, TW_IO_FAILED,
+                "there is nowhere to keep the result; give --tuning-file FILE");
+  }
   size_t failures = 0, tried = 0;
   for (const problem_spec *row = problems->rows; row < problems->rows + problems->count; row++) {
     for (size_t variant = 0; variant < spec_variant_count(row) && !is_interrupted(); variant++) {
       tried++;
-      if (tune_one(&on, row, variant, given->seconds, error) == TW_OK) continue;
+      if (tune_one(on, row, variant, seconds, error) == TW_OK) continue;
+      if (error->status == TW_IO_FAILED) return TW_IO_FAILED;  // no later result could be saved
       print_note("%s", error->message);
       failures++;
     }
   }
-  session_close(&on);
   if (is_interrupted()) print_note("interrupted; the best so far stands");
   if (!failures) return TW_OK;
-  return TW_FAIL(error, error->status, "%zu of %zu problems failed", failures, tried);
+  return FAIL(error, error->status, "%zu of %zu problems failed", failures, tried);
 }
 
 tw_status tune_main(const options *given, tw_error *error) {
   suite problems;
-  TW_TRY(load_problems(given, &problems, error));
+  TRY(load_problems(given, &problems, error));
   defer_interrupts();
-  const tw_status status = tune_rows(given, &problems, error);
+  session on;
+  tw_status status = session_open(given, &on, error);
+  if (status == TW_OK) status = tune_rows(&on, &problems, given->seconds, error);
+  session_close(&on);
   suite_release(&problems);
   return status;
 }

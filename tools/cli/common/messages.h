@@ -1,0 +1,20 @@
+// Printing for a terminal. Names and messages may come from files, so control codes are spelled
+// out.
+#ifndef TW_CLI_MESSAGES_H
+#define TW_CLI_MESSAGES_H
+
+#include <stdio.h>
+
+// Part of a line on stdout. Line breaks in the text become spaces.
+void print_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+// The same, and ends the line.
+#define PRINT_LINE(...) (print_text(__VA_ARGS__), (void)putchar('\n'))
+
+// An error or a warning, on stderr. It may have several lines.
+void print_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// A bar on stderr that redraws itself in place. Shown only on a terminal.
+void progress_show(double fraction, const char *label);
+void progress_clear(void);
+
+#endif

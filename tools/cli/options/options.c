@@ -1,0 +1,165 @@
+#include "options/options.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/fail.h"
+#include "common/numbers.h"
+
+typedef enum option_kind { SPEC, FLAG, TEXT, NUMBER, JOBS } option_kind;
+
+typedef struct option_row {
+  const char *name;
+  const char *value;  // its name in the help; NULL for a flag
+  unsigned commands;
+  option_kind kind;
+  size_t offset;  // in `options`
+  const char *help;
+  char letter;
+} option_row;
+
+enum {
+  MAX_JOBS = 256,
+  FIRST_ROW_CODE = 256,  // getopt_long's code for a row lies above every letter
+  OFFLINE = DUMP | EXPLAIN,
+  WITH_SUITE = BENCH | TUNE | CACHE,
+  WITH_PROBLEM = OFFLINE | WITH_SUITE,
+  WITH_CONTEXT = RUN | WITH_SUITE | SELFTEST,
+  EVERY = DEVICES | OFFLINE | WITH_CONTEXT,
+};
+
+#define IN_SPEC .kind = SPEC
+#define FIELD(field_kind, field) .kind = (field_kind), .offset = offsetof(options, field)
+
+static const option_row ROWS[] = {
+    {"shape", "MxNxK", WITH_PROBLEM, IN_SPEC, .help = "A is M x K, B is K x N"},
+    {"dtype", "TYPE", RUN, IN_SPEC, .help = "round A and B to this type first, such as bf16"},
+    {"dtype", "TYPE", WITH_PROBLEM, IN_SPEC,
+     .help = "f32 (default), f64, f16, bf16, i8, e4m3 or e5m2"},
+    {"layout", "XY", WITH_PROBLEM, IN_SPEC,
+     .help = "nn (default), nt, tn or tt; t is stored transposed"},
+    {"batch", "B", WITH_PROBLEM, IN_SPEC, .help = "B products in one call"},
+    {"config", "TEXT", WITH_PROBLEM | RUN, IN_SPEC,
+     .help = "keys to pin, such as lhs.tiling=ordered,planes=4"},
+    {"precision", "NAME", WITH_PROBLEM | RUN, IN_SPEC,
+     .help = "for f32: full (default), tf32 or tf32x3"},
+    {"out-dtype", "TYPE", WITH_PROBLEM | RUN, IN_SPEC, .help = "the type of the result"},
+    {"rhs-format", "TYPE", WITH_PROBLEM | RUN, IN_SPEC,
+     .help = "B's own type, such as q4_0, q4_k, mxfp4 or i4"},
+    {"scale-block", "N", WITH_PROBLEM, IN_SPEC,
+     .help = "N of B's elements along K share a scale (default: all)"},
+    {"bias", "row|col", WITH_PROBLEM, IN_SPEC, .help = "add a value for each row or column"},
+    {"bias", "FILE", RUN, FIELD(TEXT, bias_file), .help = "add this .npy, of shape (N,) or (M, 1)"},
+    {"scales", "FILE", RUN, FIELD(TEXT, spec.scales_file),
+     .help = "the scales of a quantised B, of shape (N, blocks)"},
+    {"activation", "NAME", WITH_PROBLEM | RUN, IN_SPEC, .help = "relu, gelu, gelu-tanh or silu"},
+    {"suite", "FILE", WITH_SUITE | SELFTEST, FIELD(TEXT, suite),
+     .help = "a problem on each line: MxNxK layout [batch] [key=value]"},
+    {"max-gflop", "N", BENCH | TUNE, FIELD(NUMBER, max_gflop), .help = "skip larger problems"},
+    {"target", "PROFILE", OFFLINE, FIELD(TEXT, target),
+     .help = "a built-in or saved profile (default: portable-gpu)"},
+    {"output", "FILE", DUMP | RUN, FIELD(TEXT, output), .help = "write here; - is stdout",
+     .letter = 'o'},
+    {"save", "FILE", DEVICES, FIELD(TEXT, save), .help = "save the device's profile, for --target"},
+    {"list", NULL, EXPLAIN, FIELD(FLAG, list), .help = "show every config key and value"},
+    {"peers", "LIST", BENCH, FIELD(TEXT, peers),
+     .help = "of cublas,openblas,clblast; or none (default: all found)"},
+    {"seconds", "S", BENCH, FIELD(NUMBER, seconds),
+     .help = "for each contestant on each problem (GPU: 0.25, CPU: 0.2)"},
+    {"seconds", "S", TUNE, FIELD(NUMBER, seconds), .help = "for each problem (default: 30)"},
+    {"bandwidth", NULL, BENCH, FIELD(FLAG, bandwidth), .help = "measure the read bandwidth"},
+    {"overhead", NULL, BENCH, FIELD(FLAG, overhead),
+     .help = "measure the host's time for a first and a warm call"},
+    {"json", NULL, BENCH, FIELD(FLAG, json), .help = "print one JSON object a line"},
+    {"svg", "FILE", BENCH | EXPLAIN, FIELD(TEXT, svg), .help = "draw the result"},
+    {"from", "FILE", BENCH, FIELD(TEXT, from), .help = "report saved --json output; run nothing"},
+    {"jobs", "N", CACHE, FIELD(JOBS, jobs), .help = "compile N at once (default: one a core)"},
+    {"device", "WHICH", EVERY, FIELD(TEXT, device), .help = "cpu, gpu, an index or part of a name"},
+    {"portable", NULL, WITH_CONTEXT | OFFLINE, FIELD(FLAG, portable),
+     .help = "turn every vendor path off"},
+    {"dir", "DIR", CACHE, FIELD(TEXT, cache_dir), .help = "this cache, in place of the user's"},
+    {"tuning-file", "FILE", RUN | WITH_PROBLEM, FIELD(TEXT, tuning_file),
+     .help = "this tuning file, in place of the user's"},
+    {"untuned", NULL, RUN | BENCH | CACHE | OFFLINE, FIELD(FLAG, untuned),
+     .help = "use no tuning file"},
+    {"verbose", NULL, EVERY, FIELD(FLAG, verbose),
+     .help = "say more: whole configs, the library's log, cache hits", .letter = 'v'},
+    {"help", NULL, EVERY, FIELD(FLAG, help), .help = "show this help", .letter = 'h'},
+};
+
+static tw_status parse_number(const char *name, const char *text, double *number, tw_error *error) {
+  char *end = NULL;
+  *number = strtod(text, &end);
+  if (!*end && *number > 0 && *number <= 1e9) return TW_OK;
+  return REFUSE("--%s \"%.80s\" is not a number above 0, up to 1e9", name, text);
+}
+
+static tw_status apply(const option_row *row, const char *value, options *parsed, tw_error *error) {
+  void *field = (char *)parsed + row->offset;
+  switch (row->kind) {
+    case SPEC:
+      return spec_set(&parsed->spec, row->name, value, error);
+    case NUMBER:
+      return parse_number(row->name, value, field, error);
+    case JOBS:
+      return parse_count("--jobs", value, MAX_JOBS, field, error);
+    case TEXT:
+      if (!*value) return REFUSE("--%s is empty", row->name);
+      *(const char **)field = value;
+      break;
+    case FLAG:
+      *(bool *)field = true;
+      break;
+  }
+  return TW_OK;
+}
+
+static const option_row *row_of_code(command_id command, int code) {
+  if (code >= FIRST_ROW_CODE) return &ROWS[code - FIRST_ROW_CODE];
+  for (const option_row *row = ROWS; row < ROWS + COUNT(ROWS); row++) {
+    if (row->letter == code && (row->commands & command)) return row;
+  }
+  return NULL;
+}
+
+tw_status options_parse(command_id command, int argc, char **argv, options *parsed,
+                        tw_error *error) {
+  struct option longs[COUNT(ROWS) + 1] = {{0}};
+  char letters[2 * COUNT(ROWS) + 2] = ":";
+  for (size_t nth = 0, long_count = 0, letter_count = 1; nth < COUNT(ROWS); nth++) {
+    const option_row *row = &ROWS[nth];
+    if (!(row->commands & command)) continue;
+    longs[long_count++] = (struct option){row->name, row->value ? required_argument : no_argument,
+                                          NULL, FIRST_ROW_CODE + (int)nth};
+    if (row->letter) letters[letter_count++] = row->letter;
+    if (row->letter && row->value) letters[letter_count++] = ':';
+  }
+  *parsed = (options){0};
+  for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+    const option_row *row = row_of_code(command, code);
+    if (row) {
+      TRY(apply(row, optarg, parsed, error));
+    } else if (code == ':') {
+      return REFUSE("%s needs a value", argv[optind - 1]);
+    } else if (optopt > 0 && optopt < FIRST_ROW_CODE) {
+      return REFUSE("%s has no option -%c", argv[0], optopt);
+    } else {
+      return REFUSE("%s has no option %s", argv[0], argv[optind - 1]);
+    }
+  }
+  parsed->arguments = argv + optind;
+  parsed->argument_count = (size_t)(argc - optind);
+  return TW_OK;
+}
+
+void options_print_help(command_id command) {
+  for (const option_row *row = ROWS; row < ROWS + COUNT(ROWS); row++) {
+    if (!(row->commands & command)) continue;
+    const char letter[] = {row->letter ? '-' : '\0', row->letter, ',', ' ', '\0'};
+    char form[40];
+    snprintf(form, sizeof form, "%s--%s %s", letter, row->name, row->value ? row->value : "");
+    printf("  %-20s%s\n", form, row->help);
+  }
+}

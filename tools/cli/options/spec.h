@@ -1,0 +1,52 @@
+// A problem as the command line or a suite file spells it.
+#ifndef TW_CLI_SPEC_H
+#define TW_CLI_SPEC_H
+
+#include <stdbool.h>
+
+#include <tilewright/problem.h>
+#include <tilewright/status.h>
+
+enum { MAX_CONFIGS = 256, SPEC_TEXT_CAPACITY = 192 };
+
+// All zeros is an f32 problem with no shape yet. The strings belong to whoever set them.
+typedef struct problem_spec {
+  size_t m, n, k;
+  size_t batch;        // 0: no batch dimension
+  const char *layout;  // NULL: the default
+  tw_dtype dtype;
+  tw_dtype out_dtype;
+  tw_dtype rhs_format;
+  size_t scale_block;
+  const char *scales_file;  // for `run`
+  tw_precision precision;
+  tw_bias_axis bias_axis;
+  tw_activation activation;
+  const char *configs[MAX_CONFIGS];
+  size_t config_count;
+} problem_spec;
+
+// `key` is the name of a PROBLEM option, without its dashes. Each "config" adds to the list.
+tw_status spec_set(problem_spec *spec, const char *key, const char *value, tw_error *error);
+
+// A spec with no config has one variant all the same, which pins nothing.
+size_t spec_variant_count(const problem_spec *spec);
+
+// A gapless problem with no buffers, pinned to the nth config.
+tw_problem spec_problem(const problem_spec *spec, size_t nth_variant);
+
+// The spec that gives the same product from plain operands, with no epilogue.
+problem_spec spec_plain(const problem_spec *spec);
+
+// The spec as a line of a suite, without its configs.
+void spec_format(const problem_spec *spec, char text[SPEC_TEXT_CAPACITY]);
+
+const char *spec_layout(const problem_spec *spec);
+tw_dtype spec_dtype(const problem_spec *spec);
+double spec_gflop(const problem_spec *spec);
+
+// A whole number from 1 to `limit`. `name` is for the message.
+tw_status parse_count(const char *name, const char *text, size_t limit, size_t *count,
+                      tw_error *error);
+
+#endif

@@ -49,6 +49,7 @@ cmocka_tests = {
   'slots/config': {'suite': 'unit'},
   'reference/host_data': {'suite': 'unit'},
   'problem/problem': {'suite': 'unit'},
+  'device/facts': {'suite': 'unit'},
   'device/profile': {'suite': 'unit'},
 
   # Generator and selector
@@ -78,12 +79,12 @@ cmocka_tests = {
 
   # Cache and runtime
   'cache/disk': {'suite': 'unit'},
+  'cache/stored': {'suite': 'unit'},
   'cache/tuning': {'suite': 'unit'},
   'runtime/overlap': {'suite': 'unit'},
-  'device/facts': {'suite': 'unit'},
   'runtime/call': {'suite': 'device', 'dependencies': spy},
   'runtime/fallback': {'suite': 'device', 'dependencies': spy},
-  'runtime/faults': {'suite': ['device', 'slow'], 'dependencies': spy},
+  'runtime/faults': {'suite': 'device', 'dependencies': spy},
   'runtime/programs': {'suite': 'device', 'dependencies': spy},
   'runtime/proof': {'suite': 'device', 'dependencies': spy},
   'runtime/proof_problem': {'suite': 'unit'},
@@ -133,7 +134,12 @@ on_request = ['slow', 'huge', 'peer', 'sub-groups', 'pending']
 add_test_setup('default', exclude_suites: on_request, is_default: true)
 add_test_setup('everything')
 
-test('base-layers', system_python, args: files('base/layers_test.py'), suite: 'unit', kwargs: test_defaults)
+test(
+  'base-layers', system_python,
+  args: files('base/layers_test.py'),
+  suite: 'unit',
+  kwargs: test_defaults,
+)
 
 subdir('clblast')
 subdir('docs')

@@ -34,8 +34,8 @@ typedef struct tw_tune_options {
 
 // Searches among the configs that keep the problem's pinned keys. It works on data and in an OpenCL
 // context of its own, so the problem needs no buffers. Later calls on `context` use the result,
-// unless it has no tuning file. `options` and `report` may be NULL. If only saving fails, the
-// status is TW_IO_FAILED and the report is still filled.
+// unless it has no tuning file. `options` and `report` may be NULL. A tuning file that cannot be
+// used gives TW_IO_FAILED before the search. If saving fails after it, the report is still filled.
 TW_API tw_status tw_tune(tw_context *context, const tw_problem *problem,
                          const tw_tune_options *options, tw_tune_report *report, tw_error *error);
 

@@ -1,8 +1,10 @@
 library_sources += files(
   'error.c',
   'file.c',
+  'file_lock.c',
   'lines.c',
   'paths.c',
+  'replacement.c',
   'sized_struct.c',
   'text.c',
 )

@@ -1,6 +1,7 @@
 #include "base/paths.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,10 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/lines.h"
+#include "base/numbers.h"
+
+enum { MAX_LINKS = 40 };
 
 const char *tw_environment(const char *name) {
   const char *value = secure_getenv(name);
@@ -53,13 +58,76 @@ tw_status tw_path_locate(const tw_location *location, const char *given, char pa
       error);
 }
 
+const char *tw_path_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+void tw_path_folder(const char *path, char folder[PATH_MAX]) {
+  (void)snprintf(folder, PATH_MAX, "%.*s.", (int)(tw_path_name(path) - path), path);
+}
+
+bool tw_path_follow_links(const char *path, char target[PATH_MAX]) {
+  char link[PATH_MAX];
+  size_t kept = 0;  // of the target so far: the folder that a relative link starts from
+  for (int count = 0; count <= MAX_LINKS; count++) {
+    if ((size_t)snprintf(target + kept, PATH_MAX - kept, "%s", path) >= PATH_MAX - kept) {
+      errno = ENAMETOOLONG;
+      return false;
+    }
+    if (tw_path_descriptor(target) >= 0) return true;
+    const ssize_t length = readlink(target, link, sizeof link - 1);
+    if (length < 0) return true;
+    link[length] = '\0';
+    kept = link[0] == '/' ? 0 : (size_t)(tw_path_name(target) - target);
+    path = link;
+  }
+  errno = ELOOP;
+  return false;
+}
+
+int tw_path_descriptor(const char *path) {
+  static const char *const FOLDERS[] = {"/dev/fd/", "/proc/self/fd/"};
+  for (size_t nth = 0; nth < TW_COUNT(FOLDERS); nth++) {
+    const size_t length = strlen(FOLDERS[nth]);
+    uint64_t number = 0;
+    if (strncmp(path, FOLDERS[nth], length) == 0 &&
+        tw_slice_to_number(tw_slice_of(path + length), &number) && number <= INT_MAX) {
+      return (int)number;
+    }
+  }
+  return -1;
+}
+
+void tw_path_give_to_folder_owner(const char *path, int file) {
+  char folder[PATH_MAX];
+  tw_path_folder(path, folder);
+  struct stat status;
+  // A sticky folder, such as /tmp, is everyone's.
+  if (geteuid() != 0 || stat(folder, &status) != 0 || status.st_uid == 0 ||
+      (status.st_mode & S_ISVTX)) {
+    return;
+  }
+  (void)!fchown(file, status.st_uid, status.st_gid);
+}
+
+static bool make_directory(const char *path) {
+  if (access(path, F_OK) == 0) return true;
+  if (mkdir(path, S_IRWXU) != 0) return errno == EEXIST;
+  const int made = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  if (made < 0) return false;
+  tw_path_give_to_folder_owner(path, made);
+  (void)close(made);
+  return true;
+}
+
 tw_status tw_path_make_parents(const char *path, tw_error *error) {
   char parent[PATH_MAX];
   TW_TRY(check_length(snprintf(parent, sizeof parent, "%s", path), parent, error));
   for (char *slash = strchr(parent, '/'); slash; slash = strchr(slash + 1, '/')) {
-    if (slash == parent) continue;
+    if (slash == parent || !slash[strspn(slash, "/")]) continue;
     *slash = '\0';
-    if (access(parent, F_OK) != 0 && mkdir(parent, S_IRWXU) != 0 && errno != EEXIST) {
+    if (!make_directory(parent)) {
       return TW_FAIL(error, TW_IO_FAILED, "cannot create the directory %s: %m", parent);
     }
     *slash = '/';

@@ -26,7 +26,22 @@ tw_status tw_path_locate(const tw_location *location, const char *given, char pa
 // Makes a relative path absolute, so that it outlasts a change of directory.
 tw_status tw_path_absolute(const char *given, char path[PATH_MAX], tw_error *error);
 
-// Creates what is missing of the directories that lead to `path`, for this user alone.
+// A path's last part, and the folder that holds it.
+const char *tw_path_name(const char *path);
+void tw_path_folder(const char *path, char folder[PATH_MAX]);
+
+// Where a chain of symbolic links ends, which need not exist. It stops at a descriptor's name.
+// False, with errno set, for a chain or a path that is too long.
+bool tw_path_follow_links(const char *path, char target[PATH_MAX]);
+
+// The descriptor of this process that a path such as /dev/fd/1 names, or -1.
+int tw_path_descriptor(const char *path);
+
+// Root gives what it has just created, and holds open as `file`, to the owner of its folder.
+// Else one run under sudo would lock a user out of their own files.
+void tw_path_give_to_folder_owner(const char *path, int file);
+
+// Creates what is missing of the directories that lead to `path`, each for its owner alone.
 tw_status tw_path_make_parents(const char *path, tw_error *error);
 
 #endif

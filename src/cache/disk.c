@@ -14,6 +14,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/paths.h"
+#include "base/replacement.h"
 
 #define ENTRY_SUFFIX ".twc"
 #define HEX_DIGITS "0123456789abcdef"
@@ -232,18 +233,20 @@ tw_status tw_cache_store(const char *directory, uint64_t limit_bytes, tw_key key
   }
   char path[PATH_MAX];
   TW_TRY(entry_path(directory, key, path, error));
-  TW_TRY(tw_path_make_parents(path, error));
+  TW_TRY(tw_path_make_parents(directory, error));
+  // Unlike its parents it stays root's, who would not trust another's binaries.
+  if (mkdir(directory, S_IRWXU) != 0 && errno != EEXIST) {
+    return TW_FAIL(error, TW_IO_FAILED, "cannot create the directory %s: %m", directory);
+  }
   TW_TRY(tw_cache_check_private(directory, error));
-  // A new entry would inherit the faults of such a file.
-  if (check_private(path, S_IFREG, NULL) != TW_OK) (void)unlink(path);
 
   const entry_header header = header_of(key, payload, length);
   tw_text file = {0};
   tw_text_append(&file, (const char *)&header, sizeof header);
   tw_text_append(&file, payload, length);
   // Readable by all, for when the directory is shipped; until then the directory keeps it private.
-  const tw_status status =
-      file.failed ? TW_NO_MEMORY(error) : tw_file_write(path, file.data, file.length, 0644, error);
+  const tw_status status = file.failed ? TW_NO_MEMORY(error)
+                                       : tw_file_replace(path, file.data, file.length, 0644, error);
   free(file.data);
   TW_TRY(status);
   tw_cache_touch(directory, key);

@@ -1,28 +1,31 @@
 #include "cache/tuning.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/file_lock.h"
 #include "base/paths.h"
 #include "cache/tuning_entry.h"
 
 #define FORMAT_NAME "tilewright_tuning"
 #define FORMAT_VERSION "1"
 
-enum { KEY_COUNT = sizeof(tw_config) / sizeof(uint32_t), MAX_COMPLAINTS = 100 };
+enum { KEY_COUNT = sizeof(tw_config) / sizeof(uint32_t), MAX_COMPLAINTS = 100, FILE_MODE = 0644 };
+
+static const tw_location LOCATION = {"TILEWRIGHT_TUNING_FILE", "XDG_CONFIG_HOME", ".config",
+                                     "tilewright/tuning.txt"};
 
 tw_status tw_tuning_locate(const char *given, char path[PATH_MAX], tw_error *error) {
-  const tw_location location = {"TILEWRIGHT_TUNING_FILE", "XDG_CONFIG_HOME", ".config",
-                                "tilewright/tuning.txt"};
-  return tw_path_locate(&location, given, path, error);
+  return tw_path_locate(&LOCATION, given, path, error);
+}
+
+bool tw_tuning_is_named(const char *given) {
+  return (given && *given) || tw_environment(LOCATION.own_variable);
 }
 
 // The next line that is not the format's; `line->data` is NULL past the last. Files that were
@@ -201,36 +204,13 @@ static tw_status rewrite(const tw_text *old, const char *device, const tw_tuning
                  TW_TUNING_MAX_BYTES);
 }
 
-// A writer replaces the file, so a lock counts only if the path still leads to the locked file.
-static tw_status lock_file(const char *path, int *locked, tw_error *error) {
-  for (;;) {
-    const int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0644);
-    if (file < 0) return TW_FAIL(error, TW_IO_FAILED, "cannot write %s: %m", path);
-    struct stat held;
-    struct stat named;
-    const bool failed = flock(file, LOCK_EX) != 0 || fstat(file, &held) != 0;
-    if (failed && errno != EINTR) {
-      tw_describe(error, TW_IO_FAILED, "cannot lock %s: %m", path);
-      (void)close(file);
-      return TW_IO_FAILED;
-    }
-    if (!failed && stat(path, &named) == 0 && named.st_dev == held.st_dev &&
-        named.st_ino == held.st_ino) {
-      *locked = file;
-      return TW_OK;
-    }
-    (void)close(file);
-  }
-}
-
 tw_status tw_tuning_save(const char *path, const char *device, const tw_workload *workload,
                          const tw_pins *pins, const tw_config *config, tw_error *error) {
   tw_tuning_entry entry = tw_tuning_entry_of(workload, pins);
   entry.device = tw_tuning_device_key(tw_slice_of(device));
-  entry.config = tw_pins_of(config);
-  int locked = -1;
-  TW_TRY(tw_path_make_parents(path, error));
-  TW_TRY(lock_file(path, &locked, error));
+  if (config) entry.config = tw_pins_of(config);
+  tw_file_lock lock;
+  TW_TRY(tw_file_lock_take(path, FILE_MODE, &lock, error));
   tw_text old = {0};
   tw_text fresh = {0};
   tw_error cause;
@@ -238,9 +218,12 @@ tw_status tw_tuning_save(const char *path, const char *device, const tw_workload
   if (status == TW_OK && rewrite(&old, device, &entry, &fresh, &cause) != TW_OK) {
     status = name_file(path, &cause, error);
   }
-  if (status == TW_OK) status = tw_file_write(path, fresh.data, fresh.length, 0644, error);
+  const tw_text *written = config ? &fresh : &old;
+  if (status == TW_OK && written->length > 0) {
+    status = tw_file_write(path, written->data, written->length, FILE_MODE, error);
+  }
   free(old.data);
   free(fresh.data);
-  (void)close(locked);
+  tw_file_lock_release(&lock);
   return status;
 }

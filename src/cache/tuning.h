@@ -22,6 +22,7 @@ typedef void (*tw_tuning_complaint)(void *user, const char *message);
 
 // `given`, or if that is NULL the default path.
 tw_status tw_tuning_locate(const char *given, char path[PATH_MAX], tw_error *error);
+bool tw_tuning_is_named(const char *given);  // by the caller or the environment
 
 // These fail only if the text as a whole is no tuning file. A missing file is an empty one.
 tw_status tw_tuning_parse(const char *text, size_t length, const char *device,
@@ -38,6 +39,7 @@ size_t tw_tuning_find(const tw_tuning *tuning, const tw_workload *workload, cons
 
 // Adds an entry, or replaces the one for this workload, and leaves every other line as it is. Any
 // number of threads and processes may do so at once.
+// With a NULL `config` it is a rehearsal, which fails as saving would but changes no byte.
 tw_status tw_tuning_save(const char *path, const char *device, const tw_workload *workload,
                          const tw_pins *pins, const tw_config *config, tw_error *error);
 

@@ -1,6 +1,8 @@
 #include "runtime/context.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/sized_struct.h"
 #include "runtime/opencl.h"
@@ -29,11 +31,15 @@ static tw_status find_device(cl_context opencl, cl_device_id *device, tw_error *
 }
 
 static void locate_tuning_file(tw_context *context, const tw_context_options *options) {
+  if (options->no_tuning_file) return;
+  const tw_logger *logger = &context->driver.logger;
+  const bool named = context->tuning_file_is_named = tw_tuning_is_named(options->tuning_file);
   tw_error reason;
-  if (!options->no_tuning_file &&
-      tw_tuning_locate(options->tuning_file, context->tuning_file, &reason) != TW_OK) {
-    tw_log(&context->driver.logger, TW_LOG_INFO, "no tuning file: %s", reason.message);
+  if (tw_tuning_locate(options->tuning_file, context->tuning_file, &reason) != TW_OK) {
+    tw_log(logger, named ? TW_LOG_WARNING : TW_LOG_INFO, "no tuning file: %s", reason.message);
     *context->tuning_file = '\0';
+  } else if (named && access(context->tuning_file, F_OK) != 0 && errno == ENOENT) {
+    tw_log(logger, TW_LOG_WARNING, "the tuning file %s does not exist", context->tuning_file);
   }
 }
 

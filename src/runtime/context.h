@@ -16,7 +16,8 @@ struct tw_context {
   tw_choice_table choices;
   tw_pool pool;
 
-  char tuning_file[PATH_MAX];   // "" if there is none
+  char tuning_file[PATH_MAX];  // "" if there is none
+  bool tuning_file_is_named;
   pthread_mutex_t tuning_lock;  // held for moments only
   tw_tuning tuning;
 };

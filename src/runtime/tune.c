@@ -185,6 +185,19 @@ static void confirm(search *state) {
   }
 }
 
+// So that no search is spent on a result that cannot be kept.
+static tw_status rehearse_saving(const search *state, const tw_problem *problem, tw_error *error) {
+  const tw_context *context = state->context;
+  if (*context->tuning_file) {
+    const tw_workload workload = tw_workload_of(problem);
+    return tw_tuning_save(context->tuning_file, context->driver.profile.name, &workload,
+                          &state->pins, NULL, error);
+  }
+  if (!context->tuning_file_is_named) return TW_OK;
+  return TW_FAIL(error, TW_IO_FAILED,
+                 "the tuning file's path is too long, or relative to a directory that is gone");
+}
+
 static tw_status run_search(search *state, const tw_problem *given, tw_error *error) {
   tw_problem problem;
   TW_TRY(tw_problem_resolve(given, &problem, error));
@@ -197,6 +210,7 @@ static tw_status run_search(search *state, const tw_problem *given, tw_error *er
   problem.epilogue_source = problem.config = NULL;
   problem.alpha = 1;
   problem.beta = problem.beta != 0;
+  TW_TRY(rehearse_saving(state, &problem, error));
   tw_context *context = state->context;
   tw_guard_verify(&context->guard, TW_VENDOR_FEATURES);
   state->profile = tw_guard_profile(&context->guard);

@@ -9,7 +9,7 @@ import re
 import unittest
 from pathlib import Path
 
-LAYERS = "base problem device slots reference select generate cache runtime clblast".split()
+LAYERS = "base problem device slots reference select generate cache runtime api clblast".split()
 CHECKED = ["base", "reference", "cache", "runtime", "clblast"]
 
 SOURCES = Path(__file__).parents[2] / "src"

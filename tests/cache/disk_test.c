@@ -179,10 +179,10 @@ static void a_killed_writer_leaves_no_entry_and_its_litter_is_swept(void **state
   assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
   assert_false(holds(directory, 1));
   const char *litter = scratch_only_file(directory);
-  ASSERT_OK(store(directory, ROOMY, 1, &failure));
+  ASSERT_OK(store(directory, ROOMY, 2, &failure));
   assert_int_equal(access(litter, F_OK), 0);  // for all that we know, its writer is still at work
   assert_int_equal(utimensat(AT_FDCWD, litter, (struct timespec[2]){{1, 0}, {1, 0}}, 0), 0);
-  ASSERT_OK(store(directory, ROOMY, 1, &failure));
+  ASSERT_OK(store(directory, ROOMY, 2, &failure));
   assert_int_equal(usage_of(directory).bytes, HEADER_BYTES + sizeof PAYLOAD);
 }
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/numbers.h"
+#include "other_user.h"
 #include "problem/problem.h"
 #include "scratch.h"
 #include "unit.h"
@@ -202,6 +203,57 @@ static void a_file_that_is_not_ours_is_neither_used_nor_changed(void **state) {
   }
 }
 
+static void root_leaves_a_user_their_file_and_any_new_folders(void **state) {
+  (void)state;
+  if (geteuid() != 0) skip();
+  assert_int_equal(chown(scratch_path(""), OTHER_USER, OTHER_USER), 0);
+  const char *path = scratch_path("config/tilewright/tuning.txt");
+  ASSERT_OK(save(path, "x", shape(8, 8, 8), 1, &failure));
+  assert_true(is_owned_by(scratch_path("config"), OTHER_USER));
+  assert_true(is_owned_by(scratch_path("config/tilewright"), OTHER_USER));
+  assert_int_equal(chmod(path, 0640), 0);
+  ASSERT_OK(save(path, "x", shape(8, 8, 8), 2, &failure));
+  struct stat status;
+  assert_true(stat(path, &status) == 0 && (status.st_mode & ACCESSPERMS) == 0640);
+  assert_true(is_owned_by(path, OTHER_USER));
+  assert_int_equal(planes_in(path, "x", shape(8, 8, 8)), 2);
+}
+
+static void links_lead_to_the_saved_entry_and_nothing_is_left_beside_it(void **state) {
+  (void)state;
+  const char *dangling = scratch_path("link");
+  const char *path = scratch_path("new/tuning.txt");
+  assert_int_equal(symlink("new/tuning.txt", dangling), 0);
+  ASSERT_OK(save(dangling, "x", shape(8, 8, 8), 1, &failure));
+  scratch_write(scratch_path("new/tuning.txt.0123abcd.tmp"), "killed", 6);
+  ASSERT_OK(save(dangling, "x", shape(8, 8, 8), 2, &failure));
+  assert_string_equal(scratch_only_file(scratch_path("new")), path);
+  assert_int_equal(link(path, scratch_path("twin")), 0);
+  ASSERT_OK(save(scratch_path("twin"), "x", shape(8, 8, 8), 3, &failure));
+  assert_int_equal(planes_in(path, "x", shape(8, 8, 8)), 3);
+}
+
+static tw_status rehearse(const char *path, tw_error *error) {
+  const tw_workload workload = shape(8, 8, 8);
+  return tw_tuning_save(path, "x", &workload, &(tw_pins){0}, NULL, error);
+}
+
+static void a_rehearsal_fails_as_saving_would_and_changes_nothing(void **state) {
+  (void)state;
+  const char *path = scratch_path("tuning.txt");
+  ASSERT_OK(rehearse(path, &failure));
+  assert_int_not_equal(access(path, F_OK), 0);
+  scratch_write(path, HEADER ENTRY, strlen(HEADER ENTRY));
+  ASSERT_OK(rehearse(path, &failure));
+  const tw_text after = scratch_read(path);
+  assert_string_equal(after.data, HEADER ENTRY);
+  free(after.data);
+  scratch_write(path, "Dear diary", 10);
+  ASSERT_FAILS(rehearse(path, &failure), TW_IO_FAILED, "line 1");
+  ASSERT_FAILS(rehearse("/dev/null", &failure), TW_IO_FAILED, "not a regular file");
+  ASSERT_FAILS(rehearse(scratch_path(""), &failure), TW_IO_FAILED, "directory");
+}
+
 static void concurrent_writers_lose_no_entry(void **state) {
   (void)state;
   enum { WRITERS = 8, ENTRIES = 6 };
@@ -231,6 +283,9 @@ int main(void) {
       SCRATCH_TEST(saving_replaces_one_entry_and_keeps_what_people_wrote),
       SCRATCH_TEST(any_device_and_any_class_come_back_as_saved),
       SCRATCH_TEST(a_file_that_is_not_ours_is_neither_used_nor_changed),
+      SCRATCH_TEST(root_leaves_a_user_their_file_and_any_new_folders),
+      SCRATCH_TEST(links_lead_to_the_saved_entry_and_nothing_is_left_beside_it),
+      SCRATCH_TEST(a_rehearsal_fails_as_saving_would_and_changes_nothing),
       SCRATCH_TEST(concurrent_writers_lose_no_entry),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

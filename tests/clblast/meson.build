@@ -20,6 +20,13 @@ test(
   kwargs: test_defaults,
 )
 
+test(
+  'clblast-reloaded', executable('clblast-reloaded', 'reload_test.c', kwargs: client),
+  args: clblast_layer,
+  suite: 'clblast',
+  kwargs: test_defaults,
+)
+
 # The real CLBlast compiles its kernels before it checks a call, which takes long.
 foreach suite, layer : {'clblast': clblast_layer, 'peer': []}
   program = executable(suite + '-status', 'status_test.c', link_with: layer, kwargs: client)

@@ -19,6 +19,7 @@ class CommandCase(unittest.TestCase):
         self.addCleanup(directory.cleanup)
         self.directory = Path(directory.name)
         self.environment = dict(os.environ, TILEWRIGHT_TUNING_FILE=str(self.directory / "tuning"))
+        (self.directory / "tuning").touch()
 
     def hide_drivers(self):
         (self.directory / "vendors").mkdir()

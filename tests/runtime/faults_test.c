@@ -6,7 +6,7 @@
 #include "fixture.h"
 
 // Past its share, the tuner only repeats the calls that it times.
-enum { MAX_FAULTS = 1000, TUNER_FAULTS = 190 };
+enum { MAX_FAULTS = 1000, TUNER_FAULTS = 250 };
 
 typedef struct scene {
   test_device device;  // its context is the scenario's to create

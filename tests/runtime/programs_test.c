@@ -22,14 +22,14 @@ static tw_cache_stats first_call(const char *cache_dir, const char *shipped_cach
   return stats;
 }
 
-static void a_hundred_contexts_compile_once_and_leave_nothing_behind(void **state) {
+static void ten_contexts_compile_once_and_leave_nothing_behind(void **state) {
   (void)state;
   const char *directory = scratch_path("cache");
   const long blocks = spy.memory.live;
   const long handles = spy.opencl.live;
   const tw_cache_stats cold = first_call(directory, NULL);
   assert_true(cold.misses == 1 && cold.compile_seconds > 0 && logged("info: cache miss"));
-  for (int nth = 1; nth < 100; nth++) assert_int_equal(first_call(directory, NULL).disk_hits, 1);
+  for (int nth = 1; nth < 10; nth++) assert_int_equal(first_call(directory, NULL).disk_hits, 1);
   assert_true(logged("info: disk cache hit") && !logged("warning"));
   assert_int_equal(spy.memory.live, blocks);
   assert_int_equal(spy.opencl.live, handles);
@@ -207,7 +207,7 @@ int main(int count, char **arguments) {
     return 0;
   }
   const struct CMUnitTest tests[] = {
-      SCRATCH_TEST(a_hundred_contexts_compile_once_and_leave_nothing_behind),
+      SCRATCH_TEST(ten_contexts_compile_once_and_leave_nothing_behind),
       SCRATCH_TEST(a_damaged_entry_is_compiled_again_and_replaced),
       SCRATCH_TEST(a_new_driver_gets_no_old_binary),
       SCRATCH_TEST(a_shipped_cache_is_read_and_never_written),

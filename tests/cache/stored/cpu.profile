@@ -1,0 +1,15 @@
+tilewright_profile = 1
+name = pthread-skylake-avx512-AMD EPYC
+is_cpu = 1
+features = f64
+compute_units = 2
+clock_mhz = 2596
+plane_dim = 1
+max_units = 4096
+local_bytes = 1048576
+large_local_bytes = 1048576
+vector_bytes = 64
+unit_registers = 32
+flops_per_clock = 64
+bandwidth_gb_per_s = 20
+cache_kib = 32768

@@ -1,0 +1,15 @@
+tilewright_profile = 1
+name = h100
+is_cpu = 0
+features = f64, ptx, large-local, cp-async, mma, mma-fp8, tma, wgmma
+compute_units = 132
+clock_mhz = 1755
+plane_dim = 32
+max_units = 1024
+local_bytes = 49152
+large_local_bytes = 232448
+vector_bytes = 16
+unit_registers = 255
+flops_per_clock = 256
+bandwidth_gb_per_s = 3350
+cache_kib = 51200

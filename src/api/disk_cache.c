@@ -3,7 +3,8 @@
 
 #include <tilewright/cache.h>
 
-#include "api/sized.h"
+#include "base/error.h"
+#include "base/sized_struct.h"
 #include "cache/disk.h"
 #include "runtime/context.h"
 #include "runtime/plan.h"
@@ -12,7 +13,8 @@ typedef tw_status visit_function(const char *directory, tw_cache_usage *usage, t
 
 static tw_status visit(visit_function *action, const char *directory,
                        tw_disk_cache_contents *contents, tw_error *error) {
-  TW_TRY(tw_check_room("tw_disk_cache_contents", contents, sizeof *contents, error));
+  if (!contents) return TW_FAIL(error, TW_INVALID_ARGUMENT, "the tw_disk_cache_contents is NULL");
+  TW_TRY(tw_sized_struct_check_room("tw_disk_cache_contents", contents, sizeof *contents, error));
   char path[PATH_MAX];
   TW_TRY(tw_cache_locate(directory, path, error));
   (void)snprintf(contents->directory, sizeof contents->directory, "%s", path);
@@ -57,7 +59,8 @@ static tw_status keep_entry(const tw_store *store, tw_key key, tw_error *error) 
 }
 
 tw_status tw_disk_cache_warm(tw_context *context, const tw_problem *problem, tw_error *error) {
-  if (context && !*context->driver.store.directory) {
+  if (!context) return TW_FAIL(error, TW_INVALID_ARGUMENT, "context is NULL");
+  if (!*context->driver.store.directory) {
     return TW_FAIL(error, TW_IO_FAILED, "the context has no disk cache");
   }
   tw_plan *plan = NULL;

@@ -3,7 +3,8 @@
 
 #include <tilewright/profile.h>
 
-#include "api/sized.h"
+#include "base/error.h"
+#include "base/sized_struct.h"
 #include "device/profile.h"
 
 size_t tw_profile_text(const tw_profile *profile, char *text, size_t capacity) {
@@ -15,8 +16,10 @@ size_t tw_profile_text(const tw_profile *profile, char *text, size_t capacity) {
 }
 
 tw_status tw_profile_get_info(const tw_profile *profile, tw_profile_info *info, tw_error *error) {
-  if (!profile) return TW_FAIL(error, TW_INVALID_ARGUMENT, "profile is NULL");
-  TW_TRY(tw_check_room("tw_profile_info", info, sizeof *info, error));
+  if (!profile || !info) {
+    return TW_FAIL(error, TW_INVALID_ARGUMENT, "%s is NULL", profile ? "info" : "profile");
+  }
+  TW_TRY(tw_sized_struct_check_room("tw_profile_info", info, sizeof *info, error));
   *info = (tw_profile_info){.struct_size = info->struct_size,
                             .is_cpu = profile->is_cpu,
                             .compute_units = profile->compute_units,

@@ -99,6 +99,7 @@ static tw_status map_stores(const tw_kernel *kernel, const tw_operand *operand,
   const tw_walk_plan walk = tw_walk_plan_of(kernel, operand);
   const uint32_t planes = walk.shape.planes;
   told->store_count = operand->tasks * planes;
+  if (!told->store_count) return TW_OK;
   told->stores = calloc(told->store_count, sizeof *told->stores);
   if (!told->stores) return TW_NO_MEMORY(error);
   for (uint32_t nth = 0; nth < told->store_count; nth++) {

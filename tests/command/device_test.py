@@ -106,6 +106,33 @@ class DeviceTest(CommandCase):
         self.assertIn(": 0 entries", self.call("cache", "info"))
         self.assertEqual((cache / "notes.txt").read_text(), "precious")
 
+    def test_warm_saves_what_the_shipped_cache_has_and_fails_if_it_cannot(self):
+        warm = "cache", "warm", "--shape", SHAPE, "--config", QUICK, *DEVICE, "--dir"
+        self.call(*warm, "shipped")
+        self.environment["TILEWRIGHT_SHIPPED_CACHE_DIR"] = str(self.directory / "shipped")
+        self.call(*warm, "own")
+        shipped, own = (sorted(os.listdir(self.directory / name)) for name in ("shipped", "own"))
+        self.assertTrue(own and own == shipped)
+        for name in own:
+            (self.directory / "own" / name).unlink()
+            (self.directory / "own" / name).mkdir()
+        self.call(*warm, "own", status=1, says="is not saved")
+
+    def test_tune_fails_first_where_it_could_keep_nothing(self):
+        tune = "tune", *self.suite(f"{SHAPE} nn", "64x64x64 nn"), "--seconds", "500"
+        (self.directory / "notes").write_text("precious")
+        for path in "notes", "notes/tuning", ".":
+            self.assertEqual(self.call(*tune, "--tuning-file", path, status=1, says=path), "")
+        self.assertEqual((self.directory / "notes").read_text(), "precious")
+        for name in "TILEWRIGHT_TUNING_FILE", "XDG_CONFIG_HOME", "HOME":
+            self.environment.pop(name, None)
+        self.call(*tune, status=1, says="give --tuning-file")
+
+    def test_a_mistyped_tuning_file_gets_a_message(self):
+        problem = "--shape", SHAPE, "--tuning-file", "mistyped"
+        self.call("dump", *problem, *DEVICE, says="mistyped")
+        self.call("dump", *problem, says="only with --device")
+
     def test_warm_fails_where_it_can_keep_nothing(self):
         suite = self.suite("1x8x33 nt rhs-format=q4_0")
         self.call("cache", "warm", *suite, "--dir", "cache", status=1, says="1 of 1 problems")

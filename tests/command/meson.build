@@ -1,4 +1,10 @@
-foreach name, suite : {'usage': 'unit', 'explain': 'unit', 'run': 'device', 'device': 'device'}
+foreach name, suite : {
+  'device': 'device',
+  'explain': 'unit',
+  'output': 'device',
+  'run': 'device',
+  'usage': 'unit',
+}
   test(
     'command-' + name, system_python,
     args: ['-B', files(name + '_test.py'), command],

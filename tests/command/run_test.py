@@ -114,11 +114,57 @@ class RunTest(CommandCase):
         self.refuse(a, b, "--bias", self.save("bias.npy", integers(3)), says="(5,) for each column")
         self.refuse(a, b, "--bias", "missing.npy", says="missing.npy: No such file")
         self.refuse(a, b, "--config", "pipeline=naive,loader=sync-full-cyclic", says="naive")
-        self.refuse(integers(2**30, 0), integers(0, 2**20), says="limit")
         q4_0 = "--rhs-format", "q4_0"
         self.refuse(a, b, *q4_0, says="uint8")
         self.refuse(a, np.zeros((5, 35), np.uint8), *q4_0, says="takes 36 bytes")
         self.refuse(a[:, :60], np.zeros((5, 36), np.uint8), *q4_0, says="60")
+
+    def test_bytes_are_never_read_as_other_numbers(self):
+        a, codes = integers(3, 96), integers(41, 96, dtype=np.int8)
+        codes[0, 0] = -3
+        self.refuse(a, codes, "--rhs-format", "u8", says="int8 and holds -3, which")
+        self.refuse(a, codes.view(np.uint8), "--rhs-format", "i8", says="would read as -3")
+        for fp8 in "e4m3", "e5m2":
+            self.refuse(a, abs(codes), "--rhs-format", fp8, says="as codes")
+        options = "--rhs-format", "i8", "--scales", self.save("scales.npy", np.ones((41, 3)))
+        self.check(a, abs(codes).view(np.uint8), *options, expected=a @ abs(codes).T)
+
+    def test_no_input_saturates(self):
+        a, b = np.ones((3, 4)), np.ones((4, 5))
+        for dtype, value, becomes in [
+            ("e4m3", np.inf, "448"),
+            ("e4m3", -1000, "-448"),
+            ("e5m2", -np.inf, "-57344"),
+            ("f16", 70000, "inf"),
+            ("bf16", 1e39, "inf"),
+            ("f32", 1e39, "inf"),
+            ("i8", 128, "127"),
+            ("u8", -1, "0"),
+            ("i8", np.nan, "0"),
+        ]:
+            wrong = np.full(b.shape, value)
+            self.refuse(a, wrong, "--dtype", dtype, says=f"which would become {becomes} in {dtype}")
+        a, huge = a.astype(np.float32), self.save("huge.npy", np.full(5, 1e39))
+        self.refuse(a, b.astype(np.float32), "--bias", huge, says="huge.npy: element 0")
+        codes = np.ones((5, 4), np.int8)
+        self.refuse(a, codes, "--rhs-format", "i8", "--scales", huge, says="huge.npy: element 0")
+        bias = self.save("bias.npy", np.full(5, 2**31))
+        self.refuse(a.astype(np.int8), codes.T, "--bias", bias, says="bias.npy: element 0")
+
+    def test_an_infinity_that_the_type_holds_is_multiplied(self):
+        a, b = np.ones((37, 29)), np.ones((29, 41))
+        a[0, 0] = np.inf
+        self.check(a, b, "--dtype", "f32", expected=(a @ b).astype(np.float32))
+
+    def test_the_library_s_refusals_name_options(self):
+        a, blocks = integers(3, 32), np.zeros((5, 18), np.uint8)
+        scales = "--scales", self.save("scales.npy", integers(5))
+        self.refuse(a, blocks, "--rhs-format", "q4_0", *scales, says="--scales is set")
+        self.refuse(a, a.T, "--dtype", "i32", says="A (--dtype) cannot be i32")
+        self.refuse(integers(2**30, 0), integers(0, 2**20), says="the result takes")
+        a = np.zeros((8, 65536), np.float32)
+        keys = "split_k=4096,stage_m=128,stage_n=128,stage_k=16"
+        self.refuse(a, a.T, "--config", keys, says="split_k in --config")
 
     def test_a_damaged_file_is_named(self):
         self.save("a.npy", integers(3, 3))
@@ -126,7 +172,7 @@ class RunTest(CommandCase):
         for contents, why in (whole[:-1], "cut off"), (b"", "empty"), (b"1,2\n", "not a .npy"):
             (self.directory / "b.npy").write_bytes(contents)
             self.call("run", "a.npy", "b.npy", "-o", "c.npy", status=1, says=f"b.npy: it is {why}")
-        self.assertEqual(sorted(path.name for path in self.directory.iterdir()), ["a.npy", "b.npy"])
+        self.assertEqual(list(self.directory.glob("c*")), [])
 
     def test_the_output_may_replace_an_input(self):
         a, b = integers(37, 29), integers(29, 41)

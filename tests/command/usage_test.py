@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 import unittest
 from pathlib import Path
 from xml.etree import ElementTree
@@ -80,6 +81,28 @@ class UsageTest(CommandCase):
         self.call("dump", *SHAPE, "--config", "planes=2", "-o", "kernel.cl")
         self.assertEqual((self.directory / "kernel.cl").read_text(), text)
 
+    def test_a_shape_may_be_typed_as_in_a_suite(self):
+        plain = self.call("dump", "--shape", "512x256x64")
+        for shape in "512×256×64", "512 × 256\u00a0×\u00a064 ", "512X256 x 64":
+            self.assertEqual(self.call("dump", "--shape", shape), plain)
+        for shape in "5 12x256x64", "512x256x64x", "+512x256x64", "512×256×64 nt":
+            self.call("dump", "--shape", shape, status=2, says="MxNxK")
+
+    def test_a_refusal_names_options_and_no_field_of_the_api(self):
+        for options, cause in [
+            ("--rhs-format q4_0 --layout nn", "the second letter of --layout must be t"),
+            ("--dtype q4_0 --layout tt", "the first letter of --layout must be n"),
+            ("--rhs-format q4_k", "B (--rhs-format) is q4_k"),
+            ("--dtype i32", "A (--dtype) cannot be i32"),
+            ("--out-dtype i4", "the result (--out-dtype) cannot be i4"),
+            ("--dtype f64 --out-dtype f16", "the result (--out-dtype) is f16"),
+            ("--rhs-format q4_0 --scale-block 32", "--scale-block is set"),
+            ("--rhs-format i4 --scale-block 48", "but --scale-block"),
+            ("--dtype f64 --rhs-format i8", "--rhs-format is set, but a product"),
+        ]:
+            for command in "dump", "explain":
+                self.call(command, *SHAPE, *options.split(), status=1, says=cause)
+
     def test_portable_turns_a_target_s_vendor_paths_off(self):
         call = "dump", "--shape", "4096x4096x4096", "--dtype", "f16", "--target", "h100"
         self.assertIn("tile=wgmma", self.call(*call))
@@ -100,12 +123,41 @@ class UsageTest(CommandCase):
         lines = [record("1x1x1 nn", 200), "", '{"read_gb_per_s": 1}', record("2x2x2 nt", 32)]
         (self.directory / "saved").write_bytes("\r\n".join(lines).encode("utf-8-sig"))
         summary = "over 2 rows: geometric mean 0.80x, worst 0.32x at 2x2x2 nt"
-        self.assertIn(summary, self.call("bench", "--from", "saved"))
+        self.assertIn(summary, self.call("bench", "--from", "saved").splitlines()[0])
 
     def test_a_damaged_saved_run_is_refused(self):
-        for text, cause in ("", "no result"), (record("1x1x1 nn", 1) + '\n{"a', "record 2"):
+        for text, cause in [
+            ("", "no result"),
+            (record("1x1x1 nn", 1) + '\n{"a', "record 2"),
+            (record("1x1x1 nn", "12"), "gflops as a number"),
+            (record(None, 12), "needs a problem"),
+        ]:
             (self.directory / "saved").write_text(text)
             self.assertEqual(self.call("bench", "--from", "saved", status=1, says=cause), "")
+
+    def test_text_stays_text_in_a_terminal(self):
+        codes = "é\x1b[2J\x9b\x7f\r\n"
+        peers = {"peers": {codes: 1}, "peer_details": {codes: {"version": codes, "note": codes}}}
+        good = record(codes, 1, device=codes, pinned=codes, config=codes, **peers)
+        bad = record(codes, None, failure=codes)
+        both = {"stderr": subprocess.STDOUT}
+        for lines in [good], [bad], [good, good, bad]:
+            (self.directory / "saved").write_text("\n".join(lines))
+            for form in (), ("-v",), ("--json",):
+                text = self.call("bench", "--from", "saved", *form, status=bad in lines, **both)
+                self.assertNotRegex(text, "[\x1b\x9b]")
+                if "--json" in form:
+                    self.assertEqual(json.loads(text.splitlines()[0])["problem"], codes)
+                else:
+                    self.assertIn(r"é\x1b[2J\x9b\x7f\x0d ", text)
+        (self.directory / "suite").write_text("1x1x1 \x1bc")
+        self.call("bench", "--suite", "suite", status=1, says=r'"\x1bc"')
+        self.call("dump", *SHAPE, "--target", "\x1bc", status=1, says=r'"\x1bc"')
+
+    def test_a_suite_that_is_no_text_is_refused(self):
+        (self.directory / "suite").write_text("1x1x1 nn", encoding="utf-16")
+        self.call("bench", "--suite", "suite", status=1, says="save it as UTF-8")
+        self.call("bench", "--suite", "/dev/zero", status=1, says="limit")
 
     def test_text_stays_text_in_the_chart(self):
         hostile = "</text><script>'&\" # é"

@@ -80,6 +80,13 @@ static const char *skip_space(const char *text) {
   }
 }
 
+// Lines such as that of --bandwidth are no results, and have neither key.
+static bool is_damaged(const json_t *record) {
+  const json_t *gflops = json_object_get(record, "gflops");
+  if (!*record_text(record, "problem")) return gflops != NULL;
+  return !json_is_number(gflops) && !*record_text(record, "failure");
+}
+
 static void keep_saved(report *results, json_t *record) {
   const size_t length = MIN(strlen(record_text(record, "problem")), SPEC_TEXT_CAPACITY);
   if (!length || !keep(results, json_incref(record))) return;
@@ -98,8 +105,10 @@ static tw_status parse_records(const char *text, report *results, tw_error *erro
     json_error_t problem;
     json_t *record = json_loadb(text, (size_t)(end - text), JSON_DISABLE_EOF_CHECK, &problem);
     const bool is_object = json_is_object(record);
+    const bool lacks_field = is_damaged(record);
     if (is_object) keep_saved(results, record);
     json_decref(record);
+    if (lacks_field) return REFUSE("record %zu needs a problem, and gflops as a number", number);
     if (!is_object) {
       return REFUSE("record %zu is not an object from bench --json%s%s", number,
                     *problem.text ? ": " : "", problem.text);

@@ -55,15 +55,11 @@ tw_status output_check(const char *path, tw_error *error) {
   return report(access(dirname(copy), W_OK | X_OK) == 0 ? 0 : errno, path, error);
 }
 
-static int write_all(int file, const char *bytes, size_t length) {
-  while (length > 0) {
-    const ssize_t count = write(file, bytes, length);
-    if (count < 0 && errno == EINTR) continue;
-    if (count < 0) return errno;
-    bytes += count;
-    length -= (size_t)count;
-  }
-  return 0;
+static int write_all(int file, const void *bytes, size_t length) {
+  FILE *stream = fdopen(dup(file), "wb");
+  if (!stream) return errno;
+  const int cause = fwrite(bytes, 1, length, stream) == length ? 0 : errno;
+  return fclose(stream) == 0 || cause ? cause : errno;
 }
 
 // Claims the room before any old byte is overwritten. Not every file system can.

@@ -42,6 +42,14 @@ static const char *words_for(const char *field, size_t length, const problem_spe
   return NULL;
 }
 
+// The command has no workspace to pass.
+static void reword_advice(tw_error *error) {
+  char *advice = strstr(error->message, "; pass a ");
+  if (!advice) return;
+  snprintf(advice, sizeof error->message - (size_t)(advice - error->message),
+           "; pin a smaller split_k in --config");
+}
+
 tw_status in_option_words(tw_status status, const problem_spec *spec, tw_error *error) {
   // A compiler's log and a file's name are not ours to reword.
   if (status == TW_OK || status == TW_COMPILE_FAILED || status == TW_IO_FAILED) return status;
@@ -54,5 +62,6 @@ tw_status in_option_words(tw_status status, const problem_spec *spec, tw_error *
                              (int)(words ? strlen(words) : length), words ? words : at);
     at += length;
   }
+  reword_advice(error);
   return status;
 }

@@ -101,6 +101,7 @@ static bool has_access_list(int file) {
 #ifdef __linux__
   return fgetxattr(file, "system.posix_acl_access", NULL, 0) > 0;
 #else
+  (void)file;
   return false;
 #endif
 }

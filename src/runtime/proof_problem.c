@@ -21,6 +21,7 @@ typedef struct multiples {
   uint64_t depth;
 } multiples;
 
+// An extent of 0 asks for nothing.
 static uint64_t least_common_multiple(uint64_t left, uint64_t right) {
   uint64_t divisor = left;
   for (uint64_t rest = right; rest;) {
@@ -28,7 +29,8 @@ static uint64_t least_common_multiple(uint64_t left, uint64_t right) {
     divisor = rest;
     rest = next;
   }
-  return left / divisor * right;
+  const uint64_t multiple = left / divisor * right;
+  return multiple ? multiple : left;
 }
 
 // Packed types and scales come in whole blocks.
@@ -40,7 +42,7 @@ static multiples multiples_of(const tw_signature *signature) {
     uint64_t *packed = along_k ? &needed.depth : &needed.sides[side];
     *packed = least_common_multiple(*packed, tw_dtype_info_of(operand->dtype)->block_elements);
     const uint32_t scale_depth = side == TW_LHS ? operand->block_cols : operand->block_rows;
-    needed.depth = least_common_multiple(needed.depth, TW_MAX(scale_depth, 1));
+    needed.depth = least_common_multiple(needed.depth, scale_depth);
   }
   return needed;
 }

@@ -42,8 +42,9 @@ def layer_of(module):
 
 
 def circle_in(uses, layer):
+    within = {module: others for module, others in uses.items() if layer_of(module) == layer}
     try:
-        graphlib.TopologicalSorter({m: u for m, u in uses.items() if layer_of(m) == layer}).prepare()
+        graphlib.TopologicalSorter(within).prepare()
     except graphlib.CycleError as error:
         return " uses ".join(reversed(error.args[1]))
     return None

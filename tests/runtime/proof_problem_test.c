@@ -51,10 +51,8 @@ static void assert_suits(const tw_kernel *kernel, tw_proof_kind kind) {
 }
 
 static size_t check_ranking(const tw_workload *workload, const tw_profile *profile) {
-  const tw_request request = {.workload = workload,
-                              .profile = profile,
-                              .pins = &NO_PINS,
-                              .workspace_limit = TW_POOL_BYTES};
+  const tw_request request = {
+      .workload = workload, .profile = profile, .pins = &NO_PINS, .workspace_limit = TW_POOL_BYTES};
   tw_ranking ranking;
   if (tw_select(&request, &ranking, NULL) != TW_OK) return 0;  // f64, on some
   for (size_t nth = 0; nth < ranking.count; nth++) {

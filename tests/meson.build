@@ -24,6 +24,7 @@ subdir('runtime')
 
 try_case = executable('try-case', 'try_case.c', dependencies: support)
 subdir('slots')
+subdir('differential')
 
 # One line makes a cmocka test: 'slots/config' builds slots/config_test.c as the test slots-config.
 # Its suite says where it runs:
@@ -59,10 +60,18 @@ cmocka_tests = {
   # Kernels' results
   'matmul/bad_input': {'suite': 'device'},
   'matmul/epilogue': {'suite': 'sweep', 'sampled': true},
+  'matmul/epilogue_names': {'suite': 'pending', 'sampled': true},
   'matmul/huge': {'suite': 'huge'},
+  'matmul/integers': {'suite': 'pending', 'sampled': true},
   'matmul/quantised': {'suite': 'sweep', 'sampled': true},
+  'matmul/scales': {'suite': 'pending', 'sampled': true},
   'matmul/semantics': {'suite': 'sweep', 'sampled': true},
+  'matmul/tf32': {'suite': 'pending', 'sampled': true},
+  'matmul/tuned': {'suite': 'pending'},
   'matmul/types': {'suite': 'sweep', 'sampled': true},
+
+  # The differential test's own tests
+  'differential/judge': {'suite': 'device', 'dependencies': differential_parts},
 
   # Tilings, loaders and pipelines
   'slots/pins': {'suite': 'unit', 'sampled': true, 'dependencies': slots},
@@ -125,7 +134,7 @@ foreach path, settings : cmocka_tests
       name + '-full', program,
       args: settings.get('args', []),
       depends: settings.get('depends', []),
-      kwargs: full_test_defaults,
+      kwargs: full_test_defaults + ('pending' in [settings['suite']] ? {'suite': 'pending'} : {}),
     )
   endif
 endforeach

@@ -1,5 +1,6 @@
 #include "formats.h"
 
+#include <float.h>
 #include <math.h>
 
 typedef struct narrow_float {
@@ -14,17 +15,28 @@ static const narrow_float NARROW[TW_MXFP4 + 1] = {
     [TW_E5M2] = {5, 2, 57344},
 };
 
-static const size_t BYTES_PER_256[TW_MXFP4 + 1] = {
-    [TW_F32] = 1024, [TW_F64] = 2048, [TW_F16] = 512,  [TW_BF16] = 512, [TW_E4M3] = 256,
-    [TW_E5M2] = 256, [TW_I8] = 256,   [TW_U8] = 256,   [TW_I32] = 1024, [TW_I4] = 128,
-    [TW_U4] = 128,   [TW_I2] = 64,    [TW_U2] = 64,    [TW_E2M1] = 128, [TW_Q8_0] = 272,
-    [TW_Q4_0] = 144, [TW_Q4_1] = 160, [TW_Q4_K] = 144, [TW_Q6_K] = 210, [TW_MXFP4] = 136,
+static const struct {
+  const char *name;
+  size_t bytes_per_256, block_elements;
+} FORMATS[] = {
+    [TW_F32] = {"f32", 1024, 1},    [TW_F64] = {"f64", 2048, 1},     [TW_F16] = {"f16", 512, 1},
+    [TW_BF16] = {"bf16", 512, 1},   [TW_E4M3] = {"e4m3", 256, 1},    [TW_E5M2] = {"e5m2", 256, 1},
+    [TW_I8] = {"i8", 256, 1},       [TW_U8] = {"u8", 256, 1},        [TW_I32] = {"i32", 1024, 1},
+    [TW_I4] = {"i4", 128, 2},       [TW_U4] = {"u4", 128, 2},        [TW_I2] = {"i2", 64, 4},
+    [TW_U2] = {"u2", 64, 4},        [TW_E2M1] = {"e2m1", 128, 2},    [TW_Q8_0] = {"q8_0", 272, 32},
+    [TW_Q4_0] = {"q4_0", 144, 32},  [TW_Q4_1] = {"q4_1", 160, 32},   [TW_Q4_K] = {"q4_k", 144, 256},
+    [TW_Q6_K] = {"q6_k", 210, 256}, [TW_MXFP4] = {"mxfp4", 136, 32},
 };
 
 static const double E2M1[16] = {0, 0.5, 1, 1.5, 2, 3, 4, 6, -0.0, -0.5, -1, -1.5, -2, -3, -4, -6};
 
+const char *format_name(tw_dtype dtype) { return FORMATS[dtype].name; }
+size_t format_block_elements(tw_dtype dtype) { return FORMATS[dtype].block_elements; }
 size_t format_bytes(tw_dtype dtype, size_t elements) {
-  return elements * BYTES_PER_256[dtype] / 256;
+  return elements * FORMATS[dtype].bytes_per_256 / 256;
+}
+size_t format_unit_bytes(tw_dtype dtype) {
+  return format_is_packed(dtype) ? 1 : format_bytes(dtype, 1);
 }
 bool format_is_packed(tw_dtype dtype) { return dtype >= TW_I4; }
 bool format_is_ggml(tw_dtype dtype) { return dtype >= TW_Q8_0; }
@@ -33,6 +45,22 @@ bool format_is_integer(tw_dtype dtype) {
 }
 
 static int bias_of(narrow_float type) { return (1 << (type.exponent_bits - 1)) - 1; }
+
+bool format_is_fp8(tw_dtype dtype) { return dtype == TW_E4M3 || dtype == TW_E5M2; }
+
+format_range format_range_of(tw_dtype dtype) {
+  if (dtype == TW_F32) return (format_range){FLT_TRUE_MIN, FLT_MIN, FLT_MAX};
+  if (dtype == TW_F64) return (format_range){DBL_TRUE_MIN, DBL_MIN, DBL_MAX};
+  const narrow_float type = NARROW[dtype];
+  if (type.largest == 0) return (format_range){0};
+  const double normal = ldexp(1, 1 - bias_of(type));
+  return (format_range){ldexp(normal, -type.mantissa_bits), normal, type.largest};
+}
+
+format_halves format_halves_of(tw_dtype dtype) {
+  if (dtype == TW_MXFP4) return (format_halves){0};
+  return (format_halves){dtype == TW_Q6_K ? 208 : 0, dtype == TW_Q4_1 || dtype == TW_Q4_K ? 2 : 1};
+}
 
 static double read_narrow(tw_dtype dtype, int bits) {
   const narrow_float type = NARROW[dtype];
@@ -55,54 +83,63 @@ static int split_nibble(const uint8_t *qs, size_t i) {
   return i < 16 ? qs[i] & 15 : qs[i - 16] >> 4;
 }
 
-static double read_q4_k(const uint8_t *block, size_t i) {
+static format_parts read_q4_k(const uint8_t *block, size_t i) {
   const uint8_t *s = block + 4;
   const size_t g = i / 32;
   const int scale = g < 4 ? s[g] % 64 : s[g + 4] % 16 + s[g - 4] / 64 * 16;
   const int min = g < 4 ? s[g + 4] % 64 : s[g + 4] / 16 + s[g] / 64 * 16;
   const int both = block[16 + 32 * (g / 2) + i % 32];
   const int code = g % 2 ? both / 16 : both % 16;
-  return half_at(block) * scale * code - half_at(block + 2) * min;
+  return (format_parts){code, half_at(block) * scale, -half_at(block + 2) * min};
 }
 
 // Each half of the block has 64 bytes of low nibbles and 32 of high bits, for four quarters.
-static double read_q6_k(const uint8_t *block, size_t i) {
+static format_parts read_q6_k(const uint8_t *block, size_t i) {
   const size_t half = i / 128;
   const size_t quarter = i % 128 / 32;
   const int lows = block[64 * half + 32 * (quarter % 2) + i % 32];
   const int highs = block[128 + 32 * half + i % 32];
   const int code = (quarter < 2 ? lows % 16 : lows / 16) + 16 * (highs >> 2 * quarter & 3);
-  return half_at(block + 208) * (int8_t)block[192 + i / 16] * (code - 32);
+  return (format_parts){code - 32, half_at(block + 208) * (int8_t)block[192 + i / 16], -0.0};
 }
 
-static double read_packed(tw_dtype dtype, const uint8_t *slice, size_t index) {
+format_parts format_read_parts(tw_dtype dtype, const uint8_t *slice, size_t index) {
+  const size_t i = index % format_block_elements(dtype);
+  const uint8_t *block = slice + format_bytes(dtype, index - i);
+  if (dtype == TW_Q4_K) return read_q4_k(block, i);
+  if (dtype == TW_Q6_K) return read_q6_k(block, i);
+  if (dtype == TW_MXFP4) {
+    const double scale = block[0] == 255 ? NAN : ldexp(1, block[0] - 127);
+    return (format_parts){E2M1[split_nibble(block + 1, i)], scale, -0.0};
+  }
+  if (dtype == TW_Q4_1)
+    return (format_parts){split_nibble(block + 4, i), half_at(block), half_at(block + 2)};
+  const int code = dtype == TW_Q8_0 ? (int8_t)block[2 + i] : split_nibble(block + 2, i) - 8;
+  return (format_parts){code, half_at(block), -0.0};
+}
+
+static double read_sub_byte(tw_dtype dtype, const uint8_t *slice, size_t index) {
   if (dtype == TW_I2 || dtype == TW_U2) {
     const int code = slice[index / 4] >> 2 * (index % 4) & 3;
     return dtype == TW_I2 && code >= 2 ? code - 4 : code;
   }
-  if (!format_is_ggml(dtype)) {
-    const int code = slice[index / 2] >> 4 * (index % 2) & 15;
-    if (dtype == TW_E2M1) return E2M1[code];
-    return dtype == TW_I4 && code >= 8 ? code - 16 : code;
-  }
-  const size_t i = index % (dtype == TW_Q4_K || dtype == TW_Q6_K ? 256 : 32);
-  const uint8_t *block = slice + format_bytes(dtype, index - i);
-  if (dtype == TW_Q8_0) return half_at(block) * (int8_t)block[2 + i];
-  if (dtype == TW_Q4_0) return half_at(block) * (split_nibble(block + 2, i) - 8);
-  if (dtype == TW_Q4_1) return half_at(block) * split_nibble(block + 4, i) + half_at(block + 2);
-  if (dtype == TW_Q4_K) return read_q4_k(block, i);
-  if (dtype == TW_Q6_K) return read_q6_k(block, i);
-  return block[0] == 255 ? NAN : ldexp(E2M1[split_nibble(block + 1, i)], block[0] - 127);
+  const int code = slice[index / 2] >> 4 * (index % 2) & 15;
+  if (dtype == TW_E2M1) return E2M1[code];
+  return dtype == TW_I4 && code >= 8 ? code - 16 : code;
 }
 
 double format_read(tw_dtype dtype, const uint8_t *slice, size_t index) {
-  if (format_is_packed(dtype)) return read_packed(dtype, slice, index);
+  if (format_is_ggml(dtype)) {
+    const format_parts parts = format_read_parts(dtype, slice, index);
+    return parts.code * parts.scale + parts.minimum;
+  }
+  if (format_is_packed(dtype)) return read_sub_byte(dtype, slice, index);
   if (dtype == TW_F32) return ((const float *)slice)[index];
   if (dtype == TW_F64) return ((const double *)slice)[index];
   if (dtype == TW_I32) return ((const int32_t *)slice)[index];
   if (dtype == TW_I8) return (int8_t)slice[index];
   if (dtype == TW_U8) return slice[index];
-  if (dtype == TW_E4M3 || dtype == TW_E5M2) return read_narrow(dtype, slice[index]);
+  if (format_is_fp8(dtype)) return read_narrow(dtype, slice[index]);
   return read_narrow(dtype, ((const uint16_t *)slice)[index]);
 }
 
@@ -122,7 +159,7 @@ double format_round(tw_dtype dtype, double value) {
   if (dtype == TW_U8) return rint(clamp(value, 0, 255));
   if (dtype == TW_I32) return rint(clamp(value, INT32_MIN, INT32_MAX));
   const narrow_float type = NARROW[dtype];
-  if (dtype == TW_E4M3 || dtype == TW_E5M2) value = clamp(value, -type.largest, type.largest);
+  if (format_is_fp8(dtype)) value = clamp(value, -type.largest, type.largest);
   if (isinf(value)) return value;
   const double step = ldexp(1, exponent_of(type, value) - type.mantissa_bits);
   const double rounded = rint(value / step) * step;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "problem/dtype.h"
+#include "formats.h"
 #include "reference.h"
 
 static cl_mem buffer_of(const device_case *run, tw_role role) {
@@ -37,38 +37,48 @@ void device_case_release(device_case *run) {
   run->problem = (tw_problem){0};
 }
 
-static tw_status verify_role(const device_case *run, tw_role role, bool written, tw_error *error) {
+static tw_status read_role(const device_case *run, tw_role role, uint8_t *bytes, tw_error *error) {
+  const cl_int code = clEnqueueReadBuffer(run->device->queue, buffer_of(run, role), CL_TRUE, 0,
+                                          run->host->arrays[role].size, bytes, 0, NULL, NULL);
+  if (code == CL_SUCCESS) return TW_OK;
+  return TW_FAIL(error, TW_OPENCL_FAILED, "cannot read %s back: OpenCL error %d",
+                 tw_role_name(role), code);
+}
+
+static tw_status verify_unchanged(const device_case *run, tw_role role, tw_error *error) {
   const case_array *array = &run->host->arrays[role];
   uint8_t *bytes = test_allocate(array->size);
-  const cl_int code = clEnqueueReadBuffer(run->device->queue, buffer_of(run, role), CL_TRUE, 0,
-                                          array->size, bytes, 0, NULL, NULL);
-  tw_status status = TW_OK;
-  if (code != CL_SUCCESS) {
-    status = TW_FAIL(error, TW_OPENCL_FAILED, "cannot read %s back: OpenCL error %d",
-                     tw_role_name(role), code);
-  } else if (written) {
-    status = reference_verify(run->host, bytes, error);
-  } else if (memcmp(bytes, array->bytes, array->size) != 0) {
+  tw_status status = read_role(run, role, bytes, error);
+  if (status == TW_OK && memcmp(bytes, array->bytes, array->size) != 0)
     status = TW_FAIL(error, TW_WRONG_RESULT, "the call changed %s", tw_role_name(role));
-  }
   free(bytes);
   return status;
 }
 
-static tw_status verify_roles(const device_case *run, bool called, tw_error *error) {
+static tw_status verify_inputs(const device_case *run, tw_error *error) {
   for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
-    if (!run->host->arrays[role].dtype) continue;
-    TW_TRY(verify_role(run, role, called && role == run->host->output, error));
+    if (run->host->arrays[role].dtype && role != run->host->output)
+      TW_TRY(verify_unchanged(run, role, error));
   }
   return TW_OK;
 }
 
+tw_status device_case_read_output(const device_case *run, uint8_t *output, tw_error *error) {
+  TW_TRY(verify_inputs(run, error));
+  return read_role(run, run->host->output, output, error);
+}
+
 tw_status device_case_verify(const device_case *run, tw_error *error) {
-  return verify_roles(run, true, error);
+  uint8_t *output = test_allocate(run->host->arrays[run->host->output].size);
+  tw_status status = device_case_read_output(run, output, error);
+  if (status == TW_OK) status = reference_verify(run->host, output, error);
+  free(output);
+  return status;
 }
 
 tw_status device_case_verify_untouched(const device_case *run, tw_error *error) {
-  return verify_roles(run, false, error);
+  TW_TRY(verify_inputs(run, error));
+  return verify_unchanged(run, run->host->output, error);
 }
 
 static tw_status call_and_verify(const device_case *run, tw_error *error) {
@@ -76,7 +86,8 @@ static tw_status call_and_verify(const device_case *run, tw_error *error) {
   const unsigned warnings = device->warnings;
   const tw_status status =
       tw_matmul(device->context, device->queue, &run->problem, 0, NULL, NULL, error);
-  TW_TRY(verify_roles(run, status == TW_OK, error));
+  TW_TRY(status == TW_OK ? device_case_verify(run, error)
+                         : device_case_verify_untouched(run, error));
   // The library warns that such a caller may have forgotten alpha.
   const unsigned expected = run->problem.alpha == 0 && run->problem.beta == 0;
   if (status != TW_OK || device->warnings - warnings <= expected) return status;
@@ -84,7 +95,7 @@ static tw_status call_and_verify(const device_case *run, tw_error *error) {
 }
 
 static const char *type_of(const host_case *host, tw_role role) {
-  return tw_dtype_info_of(host->arrays[role].dtype)->name;
+  return format_name(host->arrays[role].dtype);
 }
 
 tw_status run_host_case(const test_device *device, const host_case *host, tw_error *error) {

@@ -25,9 +25,11 @@ typedef struct device_case {
 tw_status device_case_create(const test_device *device, const host_case *host, device_case *run,
                              tw_error *error);
 void device_case_release(device_case *run);
-// These two read on the device's queue; work on any other queue must be complete.
+// These read on the device's queue; work on any other queue must be complete.
 tw_status device_case_verify(const device_case *run, tw_error *error);
 tw_status device_case_verify_untouched(const device_case *run, tw_error *error);
+// Copies the whole of the output's buffer, and fails if the call changed any other.
+tw_status device_case_read_output(const device_case *run, uint8_t *output, tw_error *error);
 
 // All the steps, for a host_case that the test has edited.
 tw_status run_host_case(const test_device *device, const host_case *host, tw_error *error);

@@ -17,22 +17,36 @@ void *test_allocate(size_t bytes) {
   exit(EXIT_FAILURE);
 }
 
-static size_t slice_count(const case_array *array) {
+size_t case_array_slices(const case_array *array) {
   return array->layout == TW_ROW_MAJOR ? array->rows : array->cols;
 }
 
-static size_t slice_length(const case_array *array) {
+size_t case_array_slice_length(const case_array *array) {
   return array->layout == TW_ROW_MAJOR ? array->cols : array->rows;
-}
-
-static size_t unit_of(tw_dtype dtype) {
-  return format_is_packed(dtype) ? 1 : format_bytes(dtype, 1);
 }
 
 size_t host_case_slice(const host_case *host, tw_role role, size_t batch, size_t slice) {
   const case_array *array = &host->arrays[role];
   return array->start + slice * array->pitch + batch / host->batch[1] * array->batch_strides[0] +
          batch % host->batch[1] * array->batch_strides[1];
+}
+
+double host_case_get(const host_case *host, tw_role role, const uint8_t *bytes, size_t batch,
+                     size_t row, size_t col) {
+  const bool row_major = host->arrays[role].layout == TW_ROW_MAJOR;
+  return format_read(host->arrays[role].dtype,
+                     bytes + host_case_slice(host, role, batch, row_major ? row : col),
+                     row_major ? col : row);
+}
+
+double host_case_scaling(const host_case *host, tw_role role, size_t batch, size_t row, size_t col,
+                         double absent) {
+  if (!host->arrays[role].dtype) return absent;
+  const tw_problem *problem = &host->spec.problem;
+  const tw_scaling *scaling = role < TW_ROLE_B_SCALES ? &problem->a_scaling : &problem->b_scaling;
+  return host_case_get(host, role, host->arrays[role].bytes, batch,
+                       scaling->block_rows ? row / scaling->block_rows : 0,
+                       scaling->block_cols ? col / scaling->block_cols : 0);
 }
 
 void host_case_set(host_case *host, tw_role role, size_t batch, size_t row, size_t col,
@@ -47,9 +61,9 @@ void host_case_set(host_case *host, tw_role role, size_t batch, size_t row, size
 // Settles the offset and the batch strides of an array whose pitch is known, and allocates it.
 static void place(host_case *host, tw_role role, size_t *offset, size_t strides[2]) {
   case_array *array = &host->arrays[role];
-  const size_t unit = unit_of(array->dtype);
+  const size_t unit = format_unit_bytes(array->dtype);
   if (!strides[0] && !strides[1] && !(host->spec.broadcast >> role & 1)) {
-    strides[1] = (slice_count(array) + !host->spec.tight) * array->pitch / unit;
+    strides[1] = (case_array_slices(array) + !host->spec.tight) * array->pitch / unit;
     strides[0] = strides[1] * host->batch[1];
   }
   if (!host->spec.tight) *offset += MARGIN / unit;
@@ -58,8 +72,8 @@ static void place(host_case *host, tw_role role, size_t *offset, size_t strides[
   const size_t batches = host->batch[0] * host->batch[1];
   array->size = array->start + unit;
   if (batches && array->rows && array->cols) {
-    array->size = host_case_slice(host, role, batches - 1, slice_count(array) - 1) +
-                  format_bytes(array->dtype, slice_length(array));
+    array->size = host_case_slice(host, role, batches - 1, case_array_slices(array) - 1) +
+                  format_bytes(array->dtype, case_array_slice_length(array));
   }
   if (!host->spec.tight) array->size += MARGIN + TW_MIN(32 * array->pitch, MAX_TAIL);
   array->bytes = test_allocate(array->size);
@@ -70,8 +84,8 @@ static void place_matrix(host_case *host, tw_role role, tw_matrix *matrix, tw_dt
   case_array *array = &host->arrays[role];
   *array =
       (case_array){matrix->dtype ? matrix->dtype : fallback, matrix->layout, rows, cols, .size = 0};
-  const size_t unit = unit_of(array->dtype);
-  const size_t gapless = format_bytes(array->dtype, slice_length(array));
+  const size_t unit = format_unit_bytes(array->dtype);
+  const size_t gapless = format_bytes(array->dtype, case_array_slice_length(array));
   if (!matrix->ld && host->spec.pitch != PITCH_GAPLESS) {
     matrix->ld = tw_round_up(gapless + 1, 16) / unit;
     if (host->spec.pitch == PITCH_ODD) {
@@ -86,7 +100,7 @@ static void place_matrix(host_case *host, tw_role role, tw_matrix *matrix, tw_dt
 
 static void place_array(host_case *host, tw_role role, tw_array *given, case_array shape) {
   if (!shape.dtype) return;
-  shape.pitch = format_bytes(shape.dtype, slice_length(&shape));
+  shape.pitch = format_bytes(shape.dtype, case_array_slice_length(&shape));
   host->arrays[role] = shape;
   place(host, role, &given->offset, given->batch_strides);
 }
@@ -151,11 +165,11 @@ static void set_ggml_scales(case_data data, tw_dtype dtype, uint8_t *block, uint
     return;
   }
   const double largest = dtype == TW_Q4_0 || dtype == TW_Q4_1 ? 0.1 : 0.002;
-  for (size_t nth = 0; nth < (dtype == TW_Q4_1 || dtype == TW_Q4_K ? 2 : 1); nth++) {
+  const format_halves halves = format_halves_of(dtype);
+  for (size_t nth = 0; nth < halves.count; nth++) {
     const double size = exact ? (double)tw_random_between(random, 1, 2)
                               : tw_random_real(random, largest / 4, largest);
-    format_write(TW_F16, block + (dtype == TW_Q6_K ? 208 : 0), nth,
-                 tw_random(random) % 2 ? size : -size);
+    format_write(TW_F16, block + halves.first_byte, nth, tw_random(random) % 2 ? size : -size);
   }
   for (size_t nth = 0; exact && dtype == TW_Q4_K && nth < 12; nth++)
     block[4 + nth] &= nth < 8 ? 0x07 : 0x77;
@@ -166,7 +180,7 @@ static void set_ggml_scales(case_data data, tw_dtype dtype, uint8_t *block, uint
 static void fill_slice(case_data data, tw_role role, const case_array *array, uint8_t *slice,
                        uint64_t *random) {
   const tw_dtype dtype = array->dtype;
-  const size_t length = slice_length(array);
+  const size_t length = case_array_slice_length(array);
   if (!format_is_packed(dtype)) {
     for (size_t at = 0; at < length; at++)
       format_write(dtype, slice, at, pick_value(data, role, dtype, random));
@@ -174,13 +188,14 @@ static void fill_slice(case_data data, tw_role role, const case_array *array, ui
   }
   for (size_t at = 0; at < format_bytes(dtype, length); at++)
     slice[at] = (uint8_t)tw_random(random);
-  const size_t block = dtype == TW_Q4_K || dtype == TW_Q6_K ? 256 : 32;
+  const size_t block = format_block_elements(dtype);
   for (size_t at = 0; format_is_ggml(dtype) && at + block <= length; at += block) {
     set_ggml_scales(data, dtype, slice + format_bytes(dtype, at), random);
   }
 }
 
-static bool is_read(const tw_problem *problem, tw_role role) {
+bool host_case_reads(const host_case *host, tw_role role) {
+  const tw_problem *problem = &host->spec.problem;
   if (role == TW_ROLE_C) return problem->beta != 0;
   return role == TW_ROLE_BIAS || (role != TW_ROLE_D && problem->alpha != 0);
 }
@@ -190,12 +205,12 @@ static void fill(host_case *host, tw_role role, uint64_t *random) {
   const int poison = format_is_integer(array->dtype) ? JUNK_BYTE : NAN_BYTE;
   memset(array->bytes, role == host->output ? GUARD_BYTE : poison, array->size);
   for (size_t batch = 0; batch < host->batch[0] * host->batch[1]; batch++) {
-    for (size_t nth = 0; slice_length(array) && nth < slice_count(array); nth++) {
+    for (size_t nth = 0; case_array_slice_length(array) && nth < case_array_slices(array); nth++) {
       uint8_t *slice = array->bytes + host_case_slice(host, role, batch, nth);
-      if (is_read(&host->spec.problem, role)) {
+      if (host->spec.data != DATA_NONE && host_case_reads(host, role)) {
         fill_slice(host->spec.data, role, array, slice, random);
       } else {
-        memset(slice, poison, format_bytes(array->dtype, slice_length(array)));
+        memset(slice, poison, format_bytes(array->dtype, case_array_slice_length(array)));
       }
     }
   }

@@ -9,6 +9,7 @@
 typedef enum case_data {
   DATA_INTEGERS,  // small ones: the result must be exact
   DATA_RANDOM,    // the result must be within a bound that follows from the types
+  DATA_NONE,      // the test writes the values, and judges the result
 } case_data;
 
 // How a matrix that gives no ld is laid out. With the last two, every shape has the same alignment
@@ -53,9 +54,20 @@ void host_case_release(host_case *host);
 
 // The byte at which a row (a column, if column-major) of one matrix of the batch starts.
 size_t host_case_slice(const host_case *host, tw_role role, size_t batch, size_t slice);
+size_t case_array_slices(const case_array *array);
+size_t case_array_slice_length(const case_array *array);  // in elements
+// Whether the call may read that role.
+bool host_case_reads(const host_case *host, tw_role role);
+// An element of `bytes`, which is the role's buffer before or after the call.
+double host_case_get(const host_case *host, tw_role role, const uint8_t *bytes, size_t batch,
+                     size_t row, size_t col);
 // Replaces an element of a type that is not packed.
 void host_case_set(host_case *host, tw_role role, size_t batch, size_t row, size_t col,
                    double value);
+
+// The zero point or the scale, as `role` says, of an element of its operand; `absent` without one.
+double host_case_scaling(const host_case *host, tw_role role, size_t batch, size_t row, size_t col,
+                         double absent);
 
 // Zeroed. Exits if memory runs out.
 void *test_allocate(size_t bytes);

@@ -5,6 +5,7 @@ support_library = static_library(
     'formats.c',
     'harness.c',
     'host_case.c',
+    'known_answer.c',
     'reference.c',
     'scratch.c',
   ),

@@ -8,16 +8,8 @@
 #include "formats.h"
 #include "slots/config.h"
 
-static double read_at(const host_case *host, tw_role role, const uint8_t *bytes, size_t batch,
-                      size_t row, size_t col) {
-  const bool row_major = host->arrays[role].layout == TW_ROW_MAJOR;
-  return format_read(host->arrays[role].dtype,
-                     bytes + host_case_slice(host, role, batch, row_major ? row : col),
-                     row_major ? col : row);
-}
-
 static double input(const host_case *host, tw_role role, size_t batch, size_t row, size_t col) {
-  return read_at(host, role, host->arrays[role].bytes, batch, row, col);
+  return host_case_get(host, role, host->arrays[role].bytes, batch, row, col);
 }
 
 static tw_role scales_of(tw_role operand) {
@@ -33,7 +25,6 @@ static bool is_quantised(const host_case *host, tw_role operand) {
 static double *dequantise(const host_case *host, tw_role role, size_t batch, size_t k) {
   const tw_problem *problem = &host->spec.problem;
   const bool lhs = role == TW_ROLE_A;
-  const tw_scaling *scaling = lhs ? &problem->a_scaling : &problem->b_scaling;
   const tw_role scales = scales_of(role);
   const size_t count = lhs ? problem->m : problem->n;
   double *values = test_allocate(count * k * sizeof *values);
@@ -41,13 +32,9 @@ static double *dequantise(const host_case *host, tw_role role, size_t batch, siz
     for (size_t step = 0; step < k; step++) {
       const size_t row = lhs ? nth : step;
       const size_t col = lhs ? step : nth;
-      const size_t block_row = scaling->block_rows ? row / scaling->block_rows : 0;
-      const size_t block_col = scaling->block_cols ? col / scaling->block_cols : 0;
-      double value = input(host, role, batch, row, col);
-      if (host->arrays[scales + 1].dtype)
-        value -= input(host, scales + 1, batch, block_row, block_col);
-      if (host->arrays[scales].dtype) value *= input(host, scales, batch, block_row, block_col);
-      values[nth * k + step] = value;
+      const double zero_point = host_case_scaling(host, scales + 1, batch, row, col, 0);
+      values[nth * k + step] = (input(host, role, batch, row, col) - zero_point) *
+                               host_case_scaling(host, scales, batch, row, col, 1);
     }
   }
   return values;
@@ -73,7 +60,7 @@ static accuracy accuracy_of(const host_case *host) {
   accuracy result = {a == TW_F64 || b == TW_F64 ? 0x1p-52 : 0x1p-24, 0,
                      quantised ? 0x1p22 : 0x1p24};
   if (quantised) result.product = fmax(ulp_if_16_bit(a), ulp_if_16_bit(b));
-  if ((a == TW_E4M3 || a == TW_E5M2) && (b == TW_E4M3 || b == TW_E5M2)) result.product = 0x1p-10;
+  if (format_is_fp8(a) && format_is_fp8(b)) result.product = 0x1p-10;
   if (a == TW_F32 && b == TW_F32 && problem->precision != TW_PRECISION_FULL) {
     result.product = problem->precision == TW_PRECISION_TF32 ? 0x1p-9 : 0x1p-20;
   }
@@ -103,7 +90,7 @@ static reference_value dot(const host_case *host, accuracy errors, const double 
                                     errors.product * (magnitude / fmax(1, walk / 8) + fabs(sum))};
 }
 
-static double activate(tw_activation activation, double x) {
+double reference_activate(tw_activation activation, double x) {
   if (activation == TW_RELU) return x < 0 ? 0 : x;
   if (activation == TW_GELU) return 0.5 * x * (1 + erf(x / sqrt(2)));
   if (activation == TW_GELU_TANH)
@@ -130,7 +117,7 @@ static reference_value finish(const host_case *host, accuracy errors, reference_
   const bool exact = in_integers || bare ||
                      (has_few_bits(size) && has_few_bits(terms[0]) && has_few_bits(terms[1]) &&
                       has_few_bits(alpha) && has_few_bits(problem->beta));
-  reference_value result = {activate(problem->activation, terms[0] + terms[1] + terms[2]),
+  reference_value result = {reference_activate(problem->activation, terms[0] + terms[1] + terms[2]),
                             fabs(alpha) * sum.tolerance + (exact ? 0 : 8 * ulp * size)};
   if (problem->activation > TW_RELU) result.tolerance = 1.2 * result.tolerance + 64 * ulp * size;
   if (!isfinite(size)) result.tolerance = 0;
@@ -171,7 +158,7 @@ static tw_status verify_matrix(const host_case *host, const uint8_t *output, siz
   for (size_t at = 0; at < array->rows * array->cols; at++) {
     const reference_value right = expected[at];
     const double got =
-        read_at(host, host->output, output, batch, at / array->cols, at % array->cols);
+        host_case_get(host, host->output, output, batch, at / array->cols, at % array->cols);
     if (isnan(got) && isnan(right.value)) continue;
     if (got >= format_round(array->dtype, right.value - right.tolerance) &&
         got <= format_round(array->dtype, right.value + right.tolerance))
@@ -185,7 +172,7 @@ static tw_status verify_matrix(const host_case *host, const uint8_t *output, siz
     tw_describe(error, TW_WRONG_RESULT,
                 "(%zu, %zu) of matrix %zu is %.9g, not %.9g within %.2g; %zu of %zu are wrong, up "
                 "to (%zu, %zu)",
-                row, col, batch, read_at(host, host->output, output, batch, row, col),
+                row, col, batch, host_case_get(host, host->output, output, batch, row, col),
                 format_round(array->dtype, expected[first].value), expected[first].tolerance, wrong,
                 array->rows * array->cols, last / array->cols, last % array->cols);
   }
@@ -193,7 +180,7 @@ static tw_status verify_matrix(const host_case *host, const uint8_t *output, siz
   return wrong ? TW_WRONG_RESULT : TW_OK;
 }
 
-static tw_status verify_guards(const host_case *host, const uint8_t *output, tw_error *error) {
+tw_status reference_verify_guards(const host_case *host, const uint8_t *output, tw_error *error) {
   const case_array *array = &host->arrays[host->output];
   const bool row_major = array->layout == TW_ROW_MAJOR;
   const size_t length = format_bytes(array->dtype, row_major ? array->cols : array->rows);
@@ -218,5 +205,5 @@ tw_status reference_verify(const host_case *host, const uint8_t *output, tw_erro
   for (size_t batch = 0; batch < host->batch[0] * host->batch[1]; batch++) {
     TW_TRY(verify_matrix(host, output, batch, error));
   }
-  return verify_guards(host, output, error);
+  return reference_verify_guards(host, output, error);
 }

@@ -1,0 +1,26 @@
+differential_parts = declare_dependency(
+  link_with: static_library(
+    'test-differential',
+    files(
+      'bound.c', 'call.c', 'config.c', 'epilogues.c', 'finish.c', 'judge.c', 'outcomes.c', 'run.c',
+      'subject.c', 'sums.c', 'tally.c', 'values.c', 'workers.c',
+    ),
+    dependencies: support,
+  ),
+  dependencies: support,
+)
+differential = executable('differential', 'main.c', dependencies: differential_parts)
+
+# Each kind of product once.
+test(
+  'differential', differential,
+  args: ['--seed', '1', '--kernels', '8', '--cases', '16'],
+  suite: 'pending',
+  priority: 1,
+  kwargs: test_defaults,
+)
+test(
+  'differential-full', differential,
+  args: ['--seed', '2', '--kernels', '64'],
+  kwargs: full_test_defaults + {'suite': 'pending', 'timeout': 1200},
+)

@@ -109,7 +109,7 @@ static void a_run_that_compares_too_little_fails(void **state) {
       .kernels_drawn = 8, .kernels = 8, .cases = 80, .elements = 90000, .tight_elements = 80000};
   assert_true(report_tally(&counts, 10));
   assert_false(report_tally(&counts, 20));
-  counts.kernels = 7;
+  counts.kernels = 6;
   assert_false(report_tally(&counts, 10));
   counts.kernels = 8;
   counts.tight_elements = 100;

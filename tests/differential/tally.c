@@ -13,7 +13,8 @@ static bool reaches_floors(const tally *counts, uint64_t cases_per_kernel) {
     const char *name;
     uint64_t count, floor;
   } floors[] = {
-      {"kernels", counts->kernels, drawn ? drawn - drawn / 10 : 1},
+      // A device without f64 refuses one in eight.
+      {"kernels", counts->kernels, drawn ? drawn - drawn / 6 : 1},
       {"cases", counts->cases, counts->kernels * (cases_per_kernel - cases_per_kernel / 10)},
       {"tight elements", counts->tight_elements,
        drawn > 1 ? counts->elements / 3 + 100 * counts->cases : 0},

@@ -1,83 +1,91 @@
-// Launches a dumped kernel with no Tilewright at all. The argument is the file that `tilewright
-// dump` writes with the options in meson.build. Everything here follows the comment at the top of
-// it.
+// Launches a dumped kernel with no Tilewright at all. The argument is the file that
+//   tilewright dump --json --shape 300x200x100 -o matmul.json
+// writes, for any config that needs no retargeting.
+#include <jansson.h>
+#include <string.h>
+
 #include "sample.h"
 
-enum { BLOCK_M = 64, BLOCK_N = 64, GROUP_SIZE = 4 * 32, BUFFER_COUNT = 10 };
+static const char *text_at(const json_t *object, const char *key) {
+  return json_string_value(json_object_get(object, key));
+}
 
-typedef struct strides {
-  cl_ulong offset, pitch, outer_stride, inner_stride;
-} strides;
+static size_t number_at(const json_t *array, size_t nth) {
+  return (size_t)json_integer_value(json_array_get(array, nth));
+}
 
-typedef struct problem {
-  cl_uint m, n, k;
-  cl_uint outer_batches, inner_batches;
-  cl_uint block_m, block_n;
-  cl_uint whole_blocks, parts, part_k, reduce_ways, jobs, skips_epilogue, unused;
-  strides lhs, rhs, c, out, bias;
-  strides lhs_scales, lhs_zero_points, rhs_scales, rhs_zero_points;
-} problem;
-
-static cl_kernel build_kernel(opencl cl, const char *path) {
-  static char text[1 << 20];
-  FILE *file = fopen(path, "r");
-  if (!file) die("cannot open the kernel's file");
-  const size_t length = fread(text, 1, sizeof text, file);
-  fclose(file);
-
+static cl_program build_program(opencl cl, const json_t *dump) {
   cl_int code;
-  const char *source = text;
-  cl_program program = clCreateProgramWithSource(cl.context, 1, &source, &length, &code);
+  const char *source = text_at(dump, "source");
+  cl_program program = clCreateProgramWithSource(cl.context, 1, &source, NULL, &code);
   check(code, "clCreateProgramWithSource");
-  check(clBuildProgram(program, 1, &cl.device, "-cl-std=CL1.2", NULL, NULL), "clBuildProgram");
-  cl_kernel kernel = clCreateKernel(program, "matmul", &code);
+  check(clBuildProgram(program, 1, &cl.device, text_at(dump, "build_options"), NULL, NULL),
+        "clBuildProgram");
+  return program;
+}
+
+// An argument is one of the problem's buffers, or else plain bytes.
+static void set_argument(cl_kernel kernel, cl_uint index, const json_t *argument,
+                         const sample *data, cl_mem workspace) {
+  const char *name = text_at(argument, "buffer");
+  if (name) {
+    cl_mem buffer = strcmp(name, "a") == 0   ? data->a_buffer
+                    : strcmp(name, "b") == 0 ? data->b_buffer
+                    : strcmp(name, "c") == 0 ? data->c_buffer
+                                             : workspace;
+    check(clSetKernelArg(kernel, index, sizeof(cl_mem), &buffer), "clSetKernelArg");
+    return;
+  }
+  unsigned char value[1024];
+  const json_t *bytes = json_object_get(argument, "bytes");
+  const size_t size = json_array_size(bytes);
+  if (size > sizeof value) die("an argument is too long");
+  for (size_t at = 0; at < size; at++) value[at] = (unsigned char)number_at(bytes, at);
+  check(clSetKernelArg(kernel, index, size, value), "clSetKernelArg");
+}
+
+static void enqueue(opencl cl, cl_program program, const json_t *launch, const sample *data,
+                    cl_mem workspace) {
+  cl_int code;
+  cl_kernel kernel = clCreateKernel(program, text_at(launch, "kernel"), &code);
   check(code, "clCreateKernel");
-  clReleaseProgram(program);
-  return kernel;
+  const json_t *arguments = json_object_get(launch, "arguments");
+  for (cl_uint index = 0; index < json_array_size(arguments); index++) {
+    set_argument(kernel, index, json_array_get(arguments, index), data, workspace);
+  }
+  const json_t *global = json_object_get(launch, "global_size");
+  const json_t *local = json_object_get(launch, "local_size");
+  const size_t global_size[2] = {number_at(global, 0), number_at(global, 1)};
+  const size_t local_size[2] = {number_at(local, 0), number_at(local, 1)};
+  check(clEnqueueNDRangeKernel(cl.queue, kernel, 2, NULL, global_size, local_size, 0, NULL, NULL),
+        "clEnqueueNDRangeKernel");
+  clReleaseKernel(kernel);
 }
 
 int main(int argc, char **argv) {
-  if (argc != 2) die("usage: standalone matmul.cl");
+  if (argc != 2) die("usage: standalone matmul.json");
+  json_error_t error;
+  json_t *dump = json_load_file(argv[1], 0, &error);
+  if (!dump) die(error.text);
   static sample data;
   const opencl cl = open_device();
   upload_sample(cl, &data);
-  cl_kernel kernel = build_kernel(cl, argv[1]);
+  cl_program program = build_program(cl, dump);
 
-  const cl_uint blocks = (M + BLOCK_M - 1) / BLOCK_M * ((N + BLOCK_N - 1) / BLOCK_N);
-  const problem sizes = {
-      .m = M,
-      .n = N,
-      .k = K,
-      .outer_batches = 1,
-      .inner_batches = 1,
-      .block_m = BLOCK_M,
-      .block_n = BLOCK_N,
-      .whole_blocks = blocks,
-      .parts = 1,
-      .reduce_ways = 1,
-      .jobs = blocks,
-      .lhs.pitch = K,
-      .rhs.pitch = N,
-      .c.pitch = N,
-      .out.pitch = N,
-  };
-  const float alpha = 1;
-  const float beta = 0;
-  // A, B, C and the output. The other buffers are not in use.
-  cl_mem buffers[BUFFER_COUNT] = {data.a_buffer, data.b_buffer, data.c_buffer, data.c_buffer};
-  check(clSetKernelArg(kernel, 0, sizeof sizes, &sizes), "clSetKernelArg");
-  check(clSetKernelArg(kernel, 1, sizeof alpha, &alpha), "clSetKernelArg");
-  check(clSetKernelArg(kernel, 2, sizeof beta, &beta), "clSetKernelArg");
-  for (cl_uint nth = 0; nth < BUFFER_COUNT; nth++) {
-    check(clSetKernelArg(kernel, 3 + nth, sizeof(cl_mem), &buffers[nth]), "clSetKernelArg");
+  // OpenCL has no empty buffers.
+  const size_t bytes = (size_t)json_integer_value(json_object_get(dump, "workspace_bytes")) + 1;
+  cl_int code;
+  cl_mem workspace = clCreateBuffer(cl.context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+  check(code, "clCreateBuffer");
+  const json_t *launches = json_object_get(dump, "launches");
+  for (size_t nth = 0; nth < json_array_size(launches); nth++) {
+    enqueue(cl, program, json_array_get(launches, nth), &data, workspace);
   }
-  const size_t global_size[2] = {blocks * GROUP_SIZE, 1};
-  const size_t local_size[2] = {GROUP_SIZE, 1};
-  check(clEnqueueNDRangeKernel(cl.queue, kernel, 2, NULL, global_size, local_size, 0, NULL, NULL),
-        "clEnqueueNDRangeKernel");
 
   const int status = finish_sample(cl, &data);
-  clReleaseKernel(kernel);
+  clReleaseMemObject(workspace);
+  clReleaseProgram(program);
+  json_decref(dump);
   close_device(cl);
   return status;
 }

@@ -1,4 +1,40 @@
+# The tables of variants. A row names the file that holds a descriptor, and a slot's first row is
+# what a config with nothing pinned starts from.
+variants = {
+  'DTYPE': [
+    'problem/dtypes',
+    [
+      'f32', 'f64', 'f16', 'bf16', 'e4m3', 'e5m2', 'i8', 'u8', 'i32',
+      'i4', 'u4', 'i2', 'u2', 'e2m1',
+      'q8_0', 'q4_0', 'q4_1', 'q4_k', 'q6_k', 'mxfp4',
+    ],
+  ],
+  'TILE': [
+    'slots/tiles',
+    ['register', 'simd', 'vecmat', 'mma', 'wgmma', 'mfma', 'wmma', 'wmma_rdna4', 'dpas'],
+  ],
+  'PIPELINE': [
+    'slots/pipelines',
+    ['naive', 'simple', 'double', 'ordered', 'multistage', 'specialized'],
+  ],
+  'WRITER': ['slots/writers', ['direct', 'staged', 'tma']],
+  'SCHEDULE': ['slots/schedules', ['row', 'col', 'banded']],
+}
+
+# variants.h gives each table to C, as TW_TILE_ROWS(ROW) and TW_TILE_ROW_COUNT.
 library_sources = []
+tables = configuration_data()
+foreach slot, table : variants
+  rows = []
+  foreach name : table[1]
+    library_sources += files(table[0] / name + '.c')
+    rows += 'ROW(@0@, @1@)'.format(name, name.to_upper())
+  endforeach
+  tables.set('TW_@0@_ROWS(ROW)'.format(slot), ' '.join(rows))
+  tables.set('TW_@0@_ROW_COUNT'.format(slot), rows.length())
+endforeach
+configure_file(output: 'variants.h', configuration: tables)
+
 foreach layer : [
   'base', 'problem', 'device', 'slots', 'reference', 'select', 'generate', 'cache', 'runtime',
   'api',

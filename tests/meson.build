@@ -143,12 +143,14 @@ on_request = ['slow', 'huge', 'peer', 'sub-groups', 'pending']
 add_test_setup('default', exclude_suites: on_request, is_default: true)
 add_test_setup('everything')
 
-test(
-  'base-layers', system_python,
-  args: files('base/layers_test.py'),
-  suite: 'unit',
-  kwargs: test_defaults,
-)
+foreach path, suite : {'base/layers': 'unit', 'generate/contracts': 'targets'}
+  test(
+    path.replace('/', '-'), system_python,
+    args: files(path + '_test.py'),
+    suite: suite,
+    kwargs: test_defaults,
+  )
+endforeach
 
 subdir('clblast')
 subdir('docs')

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "problem/codec.h"
+#include "problem/ggml.h"
 
 #define REFUSE(...) TW_FAIL(error, TW_INVALID_ARGUMENT, __VA_ARGS__)
 

@@ -109,21 +109,6 @@ void tw_tuning_release(tw_tuning *tuning) {
   *tuning = (tw_tuning){0};
 }
 
-// False if the two give one key different values.
-static bool merge(const tw_pins *pins, const tw_pins *more, tw_pins *merged) {
-  *merged = *pins;
-  uint32_t *values = (uint32_t *)&merged->value;
-  uint32_t *given = (uint32_t *)&merged->given;
-  for (size_t key = 0; key < KEY_COUNT; key++) {
-    if (!((const uint32_t *)&more->given)[key]) continue;
-    const uint32_t value = ((const uint32_t *)&more->value)[key];
-    if (given[key] && values[key] != value) return false;
-    values[key] = value;
-    given[key] = 1;
-  }
-  return true;
-}
-
 static bool same_pins(const tw_pins *left, const tw_pins *right) {
   return memcmp(&left->given, &right->given, sizeof left->given) == 0 &&
          tw_pins_allow(left, &right->value);
@@ -154,7 +139,7 @@ size_t tw_tuning_find(const tw_tuning *tuning, const tw_workload *workload, cons
     if (!exact && config.value.split_k) config.given.split_k = config.value.split_k = 0;
     const int fit = 2 * exact + for_these_pins;
     tw_pins merged;
-    if (fit < best_fit || !merge(pins, &config, &merged)) continue;
+    if (fit < best_fit || !tw_pins_merge(pins, &config, &merged)) continue;
     best_fit = fit;
     line = entry->line;
     *tuned = merged;

@@ -43,9 +43,9 @@ static tw_profile nvidia_profile(const tw_device_facts *facts) {
   const unsigned sm = 10 * facts->nvidia_major + facts->nvidia_minor;
   tw_profile profile = modelled_on(sm < 86 ? "a100" : sm == 90 || sm == 100 ? "h100" : "ada");
   if (sm >= 70) profile.features |= TW_FEATURE_PTX;
-  if (sm >= 80) profile.features |= TW_FEATURE_CP_ASYNC | TW_FEATURE_MMA;
-  if (sm >= 89) profile.features |= TW_FEATURE_MMA_FP8;
-  if (sm == 90) profile.features |= TW_FEATURE_TMA | TW_FEATURE_WGMMA;
+  if (sm >= 80) profile.features |= TW_FEATURE_CP_ASYNC | TW_FEATURE_TENSOR_CORES;
+  if (sm >= 89) profile.features |= TW_FEATURE_FP8_TENSOR_CORES;
+  if (sm == 90) profile.features |= TW_FEATURE_TMA | TW_FEATURE_GROUP_TENSOR_CORES;
   if (sm == 80 || sm == 86 || sm == 89 || sm == 90) profile.features |= TW_FEATURE_LARGE_LOCAL;
   return profile;
 }
@@ -56,9 +56,9 @@ static tw_profile amd_profile(const tw_device_facts *facts) {
     const char *model;
     uint32_t feature;
   } FAMILIES[] = {
-      {"gfx908", "mi300", TW_FEATURE_MFMA},      {"gfx90a", "mi300", TW_FEATURE_MFMA},
-      {"gfx94", "mi300", TW_FEATURE_MFMA},       {"gfx95", "mi300", TW_FEATURE_MFMA},
-      {"gfx11", "rdna3", TW_FEATURE_WMMA_RDNA3}, {"gfx120", "rdna4", TW_FEATURE_WMMA_RDNA4},
+      {"gfx908", "mi300", TW_FEATURE_CDNA_MATRIX}, {"gfx90a", "mi300", TW_FEATURE_CDNA_MATRIX},
+      {"gfx94", "mi300", TW_FEATURE_CDNA_MATRIX},  {"gfx95", "mi300", TW_FEATURE_CDNA_MATRIX},
+      {"gfx11", "rdna3", TW_FEATURE_RDNA3_MATRIX}, {"gfx120", "rdna4", TW_FEATURE_RDNA4_MATRIX},
   };
   tw_profile profile = modelled_on(facts->amd_wavefront == 64 ? "mi300" : "rdna3");
   for (size_t nth = 0; nth < TW_COUNT(FAMILIES); nth++) {
@@ -88,7 +88,7 @@ static tw_profile intel_profile(const tw_device_facts *facts, uint32_t *compute_
   if ((narrowest == 8 || narrowest == 16) &&
       tw_facts_have_extension(facts, "cl_intel_subgroup_matrix_multiply_accumulate")) {
     profile.plane_dim = narrowest;  // the only width at which the instruction is defined
-    profile.features |= TW_FEATURE_SUB_GROUPS | TW_FEATURE_DPAS;
+    profile.features |= TW_FEATURE_SUB_GROUPS | TW_FEATURE_XMX;
   } else if (has_sixteen) {
     profile.plane_dim = 16;
     profile.features |= TW_FEATURE_SUB_GROUPS;

@@ -1,5 +1,5 @@
 library_sources += files(
   'facts.c',
   'profile.c',
-  'profile_builtin.c',
+  'profile_file.c',
 )

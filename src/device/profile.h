@@ -6,28 +6,27 @@
 
 #include <tilewright/profile.h>
 
-#include "base/text.h"
-
 typedef enum tw_feature {
   TW_FEATURE_F64 = 1 << 0,
-  TW_FEATURE_SUB_GROUPS = 1 << 1,   // of exactly plane_dim units
-  TW_FEATURE_PTX = 1 << 2,          // NVIDIA: inline PTX for planes and conversions
-  TW_FEATURE_LARGE_LOCAL = 1 << 3,  // NVIDIA: static local memory beyond what the driver reports
-  TW_FEATURE_CP_ASYNC = 1 << 4,     // sm_80
-  TW_FEATURE_MMA = 1 << 5,          // sm_80
-  TW_FEATURE_MMA_FP8 = 1 << 6,      // sm_89
-  TW_FEATURE_TMA = 1 << 7,          // sm_90a, with mbarriers
-  TW_FEATURE_WGMMA = 1 << 8,        // sm_90a
-  TW_FEATURE_MFMA = 1 << 9,         // CDNA
-  TW_FEATURE_WMMA_RDNA3 = 1 << 10,
-  TW_FEATURE_WMMA_RDNA4 = 1 << 11,
-  TW_FEATURE_DPAS = 1 << 12,  // Intel, for planes of 8 or 16
+  TW_FEATURE_SUB_GROUPS = 1 << 1,    // of exactly plane_dim units
+  TW_FEATURE_PTX = 1 << 2,           // NVIDIA: inline PTX for planes and conversions
+  TW_FEATURE_LARGE_LOCAL = 1 << 3,   // NVIDIA: static local memory beyond what the driver reports
+  TW_FEATURE_CP_ASYNC = 1 << 4,      // sm_80
+  TW_FEATURE_TENSOR_CORES = 1 << 5,  // sm_80
+  TW_FEATURE_FP8_TENSOR_CORES = 1 << 6,    // sm_89
+  TW_FEATURE_TMA = 1 << 7,                 // sm_90a, with mbarriers
+  TW_FEATURE_GROUP_TENSOR_CORES = 1 << 8,  // sm_90a
+  TW_FEATURE_CDNA_MATRIX = 1 << 9,
+  TW_FEATURE_RDNA3_MATRIX = 1 << 10,
+  TW_FEATURE_RDNA4_MATRIX = 1 << 11,
+  TW_FEATURE_XMX = 1 << 12,  // Intel, for planes of 8 or 16
 } tw_feature;
 
 enum {
   TW_FEATURE_COUNT = 13,
   // These need a known-answer run before they are trusted, and `portable_only` clears them.
   TW_VENDOR_FEATURES = ((1 << TW_FEATURE_COUNT) - 1) & ~TW_FEATURE_F64,
+  TW_TENSOR_CORE_FEATURES = TW_FEATURE_TENSOR_CORES | TW_FEATURE_GROUP_TENSOR_CORES,
   TW_PROFILE_NAME_CAPACITY = 128,
 };
 
@@ -50,7 +49,5 @@ struct tw_profile {
 
 const char *tw_feature_name(tw_feature feature);
 const tw_profile *tw_profile_builtin(const char *name);  // NULL if there is none
-void tw_profile_format(const tw_profile *profile, tw_text *text);
-tw_status tw_profile_parse(const char *text, size_t length, tw_profile *profile, tw_error *error);
 
 #endif

@@ -4,89 +4,56 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "generate/arguments.h"
-#include "problem/dtype.h"
+#include "generate/sizes.h"
 
 static void write_matrix(tw_text *text, const char *name, const tw_matrix *matrix) {
   tw_text_printf(text, ", %s %s %s", name, tw_dtype_info_of(matrix->dtype)->name,
                  matrix->layout == TW_ROW_MAJOR ? "row-major" : "column-major");
 }
 
-static void write_strides(tw_text *text, const char *name, tw_kernel_strides strides) {
-  tw_text_printf(text, "//          .%s = {%" PRIu64 ", %" PRIu64 ", %" PRIu64 ", %" PRIu64 "},\n",
-                 name, strides.offset, strides.pitch, strides.outer_stride, strides.inner_stride);
-}
-
-static void write_sizes(tw_text *text, const tw_kernel_sizes *sizes) {
-  tw_text_printf(
-      text,
-      "//   0  problem sizes, by value: %zu bytes, declared under common/arguments below.\n"
-      "//        {.m = %u, .n = %u, .k = %u, .outer_batches = %u, .inner_batches = %u,\n"
-      "//          .block_m = %u, .block_n = %u, .whole_blocks = %u, .parts = %u, .part_k = %u,\n"
-      "//          .reduce_ways = %u, .jobs = %u,\n",
-      sizeof *sizes, sizes->m, sizes->n, sizes->k, sizes->outer_batches, sizes->inner_batches,
-      sizes->block_m, sizes->block_n, sizes->whole_blocks, sizes->parts, sizes->part_k,
-      sizes->reduce_ways, sizes->jobs);
-  write_strides(text, "lhs", sizes->lhs);
-  write_strides(text, "rhs", sizes->rhs);
-  write_strides(text, "c", sizes->c);
-  write_strides(text, "out", sizes->out);
-  write_strides(text, "bias", sizes->bias);
-  write_strides(text, "lhs_scales", sizes->lhs_scales);
-  write_strides(text, "lhs_zero_points", sizes->lhs_zero_points);
-  write_strides(text, "rhs_scales", sizes->rhs_scales);
-  write_strides(text, "rhs_zero_points", sizes->rhs_zero_points);
-  tw_text_printf(text, "//        }\n");
+static void write_sizes(tw_text *text, const tw_argument *argument) {
+  tw_kernel_sizes sizes;
+  memcpy(&sizes, argument->value, argument->size);
+  tw_text_printf(text,
+                 "//   sizes, %zu bytes: {%u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u,",
+                 argument->size, sizes.m, sizes.n, sizes.k, sizes.outer_batches,
+                 sizes.inner_batches, sizes.block_m, sizes.block_n, sizes.jobs, sizes.whole_blocks,
+                 sizes.parts, sizes.part_k, sizes.reduce_ways, sizes.skips_epilogue);
+  const size_t count = (argument->size - offsetof(tw_kernel_sizes, out)) / sizeof sizes.out;
+  for (size_t nth = 0; nth < count; nth++) {
+    const tw_kernel_strides *strides = nth ? &sizes.inputs[nth - 1] : &sizes.out;
+    tw_text_printf(text, "%s {%" PRIu64 ", %" PRIu64 ", %" PRIu64 ", %" PRIu64 "}%s",
+                   nth % 4 ? "" : "\n//    ", strides->offset, strides->pitch,
+                   strides->outer_stride, strides->inner_stride, nth + 1 < count ? "," : "}\n");
+  }
 }
 
 static void write_arguments(tw_text *text, const tw_kernel *kernel, const tw_geometry *geometry,
-                            const tw_problem *problem) {
-  tw_arguments arguments;
-  tw_kernel_sizes sizes;
-  tw_problem multiplying = *problem;
-  multiplying.alpha = 1;
-  tw_arguments_pack(kernel, geometry, &multiplying, &arguments);
-  memcpy(&sizes, arguments.list[0].value, sizeof sizes);
-  const bool swap = kernel->config.swap;
-  tw_text_printf(text, "// Arguments, the same for every launch:\n");
-  write_sizes(text, &sizes);
+                            const tw_arguments *arguments) {
+  tw_text_printf(text, "// Arguments of each launch, which `dump --json` gives as data:\n");
+  write_sizes(text, &arguments->list[0]);
   tw_text_printf(text,
-                 "//   1  %s alpha\n"
-                 "//   2  %s beta; with 0, c is not read\n"
-                 "//   3  cl_mem lhs: %s\n"
-                 "//   4  cl_mem rhs: %s\n"
-                 "//   5  cl_mem c\n"
-                 "//   6  cl_mem out, which may be c\n"
-                 "//   7  cl_mem workspace: %zu bytes, of any content\n"
-                 "//   8  cl_mem bias\n"
-                 "//   9 to 12  cl_mem lhs_scales, lhs_zero_points, rhs_scales, rhs_zero_points\n"
-                 "//   A buffer that is not in use is NULL. Offsets and strides are multiples of "
-                 "%u bytes for lhs,\n"
-                 "//   %u for rhs, and %u for c and out.\n",
-                 tw_result_type(kernel), tw_result_type(kernel),
-                 swap ? "B, since the kernel computes C' = B' A'" : "A", swap ? "A" : "B",
-                 geometry->workspace_bytes, kernel->operands[TW_LHS].alignment,
-                 kernel->operands[TW_RHS].alignment, kernel->writer.alignment);
-}
-
-static void write_launches(tw_text *text, const tw_kernel *kernel, const tw_geometry *geometry) {
-  for (size_t nth = 0; nth < geometry->launch_count; nth++) {
-    const tw_launch *launch = &geometry->launches[nth];
-    tw_text_printf(text, "// Launch: %s, global size %zu x %zu, local size %zu x %zu\n",
-                   launch->kernel_name, launch->global_size[0], launch->global_size[1],
-                   launch->local_size[0], launch->local_size[1]);
+                 "//   %s alpha, beta; with a beta of 0, c is not read, and it may be out\n//  ",
+                 tw_result_type(kernel));
+  tw_parameter parameters[TW_ROLE_COUNT + 1];
+  const size_t count = tw_parameters_of(kernel, parameters);
+  for (size_t nth = 0; nth < count; nth++) {
+    tw_text_printf(text, "%s %s", nth ? "," : " cl_mem", parameters[nth].name);
+    if (parameters[nth].role <= TW_ROLE_B)
+      tw_text_printf(text, " (%s)", parameters[nth].role == TW_ROLE_A ? "A" : "B");
+    if (parameters[nth].role == TW_ROLE_COUNT)
+      tw_text_printf(text, " (%zu bytes, of any content)", geometry->workspace_bytes);
   }
   tw_text_printf(text,
-                 "//   For other sizes: parts = 1, jobs = whole_blocks = batches * ceil(m / "
-                 "block_m) * ceil(n / block_n),\n"
-                 "//   and matmul alone, in ceil(jobs / %u) work-groups%s.\n",
-                 kernel->own.teams, kernel->own.persistent ? " or fewer" : "");
-  if (tw_kernel_uses_tensor_maps(kernel))
-    tw_text_printf(text, "//   Each work-group then needs 384 bytes of the workspace.\n");
+                 "\n//   Offsets and strides are multiples of %u bytes for lhs, %u for rhs, and %u "
+                 "for c and out.\n",
+                 kernel->operands[TW_LHS].alignment, kernel->operands[TW_RHS].alignment,
+                 kernel->writer.alignment);
 }
 
 void tw_write_header(tw_text *text, const tw_kernel *kernel, const tw_source *source,
-                     const tw_geometry *geometry, const tw_problem *problem) {
+                     const tw_geometry *geometry, const tw_problem *problem,
+                     const tw_arguments *arguments) {
   char config[TW_CONFIG_TEXT_CAPACITY];
   tw_config_format(&kernel->config, config);
   const XXH128_hash_t hash = XXH3_128bits(source->text, source->length);
@@ -97,7 +64,7 @@ void tw_write_header(tw_text *text, const tw_kernel *kernel, const tw_source *so
   write_matrix(text, "C", &problem->d);
   tw_text_printf(text,
                  "\n// Config: %s\n// Hash: %016" PRIx64 "%016" PRIx64
-                 " (XXH3-128 of the text after this comment)\n//\n"
+                 " (XXH3-128 of the text after this comment)\n"
                  "// Build options: %s\n",
                  config, (uint64_t)hash.high64, (uint64_t)hash.low64, source->options);
   if (source->needs_retarget) {
@@ -111,7 +78,12 @@ void tw_write_header(tw_text *text, const tw_kernel *kernel, const tw_source *so
         "\".reqntid\".\n"
         "//   Load that with clCreateProgramWithBinary, and build it with the same options.\n");
   }
-  write_launches(text, kernel, geometry);
-  write_arguments(text, kernel, geometry, problem);
+  for (size_t nth = 0; nth < geometry->launch_count; nth++) {
+    const tw_launch *launch = &geometry->launches[nth];
+    tw_text_printf(text, "// Launch: %s, global size %zu x %zu, local size %zu x %zu\n",
+                   launch->kernel_name, launch->global_size[0], launch->global_size[1],
+                   launch->local_size[0], launch->local_size[1]);
+  }
+  write_arguments(text, kernel, geometry, arguments);
   tw_text_printf(text, "\n");
 }

@@ -7,6 +7,7 @@
 // The comment that tells someone without the library how to build the source, and how to launch it
 // on a resolved problem.
 void tw_write_header(tw_text *text, const tw_kernel *kernel, const tw_source *source,
-                     const tw_geometry *geometry, const tw_problem *problem);
+                     const tw_geometry *geometry, const tw_problem *problem,
+                     const tw_arguments *arguments);
 
 #endif

@@ -1,13 +1,16 @@
-library_sources += embedded_fragments
 library_sources += files(
-  'arguments.c',
-  'codecs.c',
-  'constants.c',
-  'fragments.c',
-  'geometry.c',
+  'callers_epilogue.c',
+  'compose.c',
+  'compose_operand.c',
+  'compose_output.c',
+  'definitions.c',
   'header.c',
-  'log.c',
+  'idle_calls.c',
+  'launch.c',
+  'link.c',
   'recipe.c',
   'retarget.c',
   'source.c',
+  'specialise.c',
+  'tokens.c',
 )

@@ -9,26 +9,39 @@
 
 static tw_status choose(const tw_problem *problem, const tw_profile *profile, tw_recipe *recipe,
                         tw_error *error) {
-  tw_pins pins;
-  TW_TRY(tw_config_parse(problem->config, &pins, error));
   const tw_workload workload = tw_workload_of(problem);
   tw_ranking ranking;
-  // As in a call: what fits the pool, unless pinned keys need a larger workspace.
-  tw_request request = {&workload, profile, &pins, TW_POOL_BYTES, false};
-  tw_status status = tw_select(&request, &ranking, error);
-  request.workspace_limit = SIZE_MAX;
-  if (status == TW_OUT_OF_MEMORY) status = tw_select(&request, &ranking, error);
-  TW_TRY(status);
+  TW_TRY(tw_select_as_a_call(problem->config, &workload, profile, &ranking, error));
   TW_TRY(tw_kernel_derive(&workload.signature, &ranking.candidates[0].config, profile,
                           &recipe->kernel, error));
   return tw_geometry_of(&recipe->kernel, &workload, &recipe->geometry, error);
+}
+
+static void name_arguments(const tw_problem *problem, bool has_d, tw_recipe *recipe) {
+  static const char *const VALUES[TW_FIRST_BUFFER_ARGUMENT] = {"sizes", "alpha", "beta"};
+  tw_parameter parameters[TW_ROLE_COUNT + 1];
+  tw_parameters_of(&recipe->kernel, parameters);
+  tw_arguments_pack(&recipe->kernel, &recipe->geometry, problem, &recipe->arguments);
+  for (size_t nth = 0; nth < recipe->arguments.count; nth++) {
+    tw_launch_argument *named = &recipe->named_arguments[nth];
+    named->size = recipe->arguments.list[nth].size;
+    named->value = recipe->arguments.list[nth].value;
+    if (nth < TW_FIRST_BUFFER_ARGUMENT) {
+      named->name = VALUES[nth];
+      continue;
+    }
+    const tw_parameter *parameter = &parameters[nth - TW_FIRST_BUFFER_ARGUMENT];
+    const tw_role role = parameter->role == TW_ROLE_D && !has_d ? TW_ROLE_C : parameter->role;
+    named->name = parameter->name;
+    named->buffer = role == TW_ROLE_COUNT ? "workspace" : tw_role_name(role);
+  }
 }
 
 static tw_status write_source(const tw_problem *problem, tw_recipe *recipe, tw_error *error) {
   tw_source *source = &recipe->source;
   TW_TRY(tw_source_generate(&recipe->kernel, problem->epilogue_source, source, error));
   tw_text text = {0};
-  tw_write_header(&text, &recipe->kernel, source, &recipe->geometry, problem);
+  tw_write_header(&text, &recipe->kernel, source, &recipe->geometry, problem, &recipe->arguments);
   tw_text_append(&text, source->text, source->length);
   free(source->text);
   source->text = text.data;
@@ -46,7 +59,10 @@ tw_status tw_recipe_create(const tw_problem *problem, const tw_profile *profile,
   tw_recipe *made = calloc(1, sizeof *made);
   if (!made) return TW_NO_MEMORY(error);
   tw_status status = choose(&resolved, profile, made, error);
-  if (status == TW_OK) status = write_source(&resolved, made, error);
+  if (status == TW_OK) {
+    name_arguments(&resolved, problem->d.buffer || problem->d.dtype, made);
+    status = write_source(&resolved, made, error);
+  }
   if (status != TW_OK) {
     tw_recipe_destroy(made);
     return status;
@@ -71,6 +87,11 @@ bool tw_recipe_needs_retarget(const tw_recipe *recipe) { return recipe->source.n
 
 const tw_launch *tw_recipe_launch(const tw_recipe *recipe, size_t nth) {
   return nth < recipe->geometry.launch_count ? &recipe->geometry.launches[nth] : NULL;
+}
+
+const tw_launch_argument *tw_recipe_argument(const tw_recipe *recipe, size_t launch, size_t nth) {
+  const bool exists = launch < recipe->geometry.launch_count && nth < recipe->arguments.count;
+  return exists ? &recipe->named_arguments[nth] : NULL;
 }
 
 const tw_stage_memory_config *tw_recipe_stage(const tw_recipe *recipe, tw_side side) {

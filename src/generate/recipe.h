@@ -7,6 +7,8 @@
 struct tw_recipe {
   tw_kernel kernel;
   tw_geometry geometry;
+  tw_arguments arguments;
+  tw_launch_argument named_arguments[TW_MAX_ARGUMENTS];
   tw_source source;  // with the header for this problem
   char config[TW_CONFIG_TEXT_CAPACITY];
 };

@@ -1,9 +1,8 @@
-// NVIDIA's OpenCL builds PTX for sm_90, and has no option for sm_90a, which wgmma and
-// tensormap.replace need. Kernels hide those in comments, and this switches them on.
+#include "generate/retarget.h"
+
 #include <string.h>
 
 #include "base/error.h"
-#include "generate/source.h"
 
 static const char HIDDEN[] = "//sm_90a ";
 static const char TARGET[] = ".target sm_90";

@@ -9,15 +9,8 @@
 #include "generate/launch.h"
 #include "runtime/plan.h"
 #include "select/select.h"
-#include "slots/slots.h"
 #include "slots/stage_map.h"
-
-// With runs of one element, mma's places count words along k.
-#define INLINE static inline
-#define uint uint32_t
-#define LHS_RUN 1
-#define RHS_RUN 1
-#include "templates/tile/mma_layout.cl"
+#include "slots/tile.h"
 
 enum { WIDEST_ACCESS = 16 };
 
@@ -86,7 +79,7 @@ static void map_lines(const tw_kernel *kernel, const tw_operand *operand,
 
 static tw_inspected_access new_access(const tw_kernel *kernel, const tw_operand *operand,
                                       uint32_t elements) {
-  const uint32_t bytes = elements * tw_element_bytes(operand->config.stage_dtype);
+  const uint32_t bytes = elements * tw_element_bytes(operand->stage.dtype);
   return (tw_inspected_access){kernel->own.plane_dim, .bytes = TW_MIN(bytes, WIDEST_ACCESS)};
 }
 
@@ -115,44 +108,22 @@ static tw_status map_stores(const tw_kernel *kernel, const tw_operand *operand,
   return TW_OK;
 }
 
-static place mma_word(const tw_operand *operand, uint32_t lane, uint32_t word) {
-  const place lhs = matrix_lhs_place(lane, word);
-  const place rhs = matrix_rhs_place(lane, word);
-  return operand->side == TW_LHS ? place_at(lhs.row, lhs.col * operand->run)
-                                 : place_at(rhs.row * operand->run, rhs.col);
-}
-
-static place first_read(const tw_kernel *kernel, const tw_operand *operand, uint32_t lane) {
-  const tw_config *config = &kernel->own;
-  if (operand->uses_ldmatrix) {
-    const place slice = place_in_slice(lane % 8, 0, operand->config.stage_layout == TW_COL_MAJOR);
-    return place_add(mma_word(operand, 0, lane / 8), slice);
-  }
-  if (config->tile == TW_TILE_MMA) return mma_word(operand, lane, 0);
-  const uint32_t down = lane / config->lanes_n;
-  const bool is_vecmat = config->tile == TW_TILE_VECMAT;
-  const uint32_t row = is_vecmat ? 0 : down * config->tile_m / config->lanes_m;
-  const uint32_t col = lane % config->lanes_n * config->tile_n / config->lanes_n;
-  const uint32_t depth =
-      is_vecmat ? down * config->tile_k * config->lanes_n / config->plane_dim : 0;
-  return operand->side == TW_LHS ? place_at(row, depth) : place_at(depth, col);
-}
-
 static void map_first_read(const tw_kernel *kernel, const tw_operand *operand,
                            tw_inspected_operand *told) {
-  if (kernel->own.tile > TW_TILE_MMA) return;
-  told->read_name = operand->uses_ldmatrix ? "ldmatrix" : "read";
-  told->read = new_access(kernel, operand, operand->uses_ldmatrix ? WIDEST_ACCESS : operand->read);
+  if (!kernel->tile.kind->first_read) return;
+  told->read_name = operand->reads_quarters ? "ldmatrix" : "read";
+  told->read = new_access(kernel, operand, operand->reads_quarters ? WIDEST_ACCESS : operand->read);
   for (uint32_t lane = 0; lane < told->read.lanes; lane++) {
-    told->read.offsets[lane] = offset_of(operand, first_read(kernel, operand, lane));
+    told->read.offsets[lane] =
+        offset_of(operand, kernel->tile.kind->first_read(kernel, operand, lane));
   }
 }
 
 static tw_status describe_operand(const tw_kernel *kernel, const tw_operand *operand,
                                   tw_inspected_operand *told, tw_error *error) {
-  told->has_stage = operand->transfer != TW_TRANSFER_NONE;
+  told->has_stage = operand->transfer->has_stage;
   if (!told->has_stage) return TW_OK;
-  told->transfer = tw_transfer_name(operand->transfer);
+  told->transfer = operand->transfer->name;
   told->tasks = operand->tasks;
   told->max_round_plane_count = tw_loader_max_round_plane_count(
       operand->config.loader, &operand->stage, kernel->own.plane_dim);
@@ -163,7 +134,7 @@ static tw_status describe_operand(const tw_kernel *kernel, const tw_operand *ope
   told->buffers = operand->stage.num_stages;
   map_tiles(kernel, operand, told);
   if (tw_moves_lines(operand)) map_lines(kernel, operand, told);
-  if (kernel->is_on_cpu || kernel->own.plane_dim == 1) return TW_OK;
+  if (kernel->is_on_cpu || !kernel->unit_kind->has_banks) return TW_OK;
   map_first_read(kernel, operand, told);
   return tw_moves_lines(operand) ? map_stores(kernel, operand, told, error) : TW_OK;
 }
@@ -200,17 +171,6 @@ static tw_status describe_kernel(const tw_kernel *kernel, const tw_workload *wor
   return TW_OK;
 }
 
-// As in a call: what fits the pool, unless pinned keys need a larger workspace.
-static tw_status rank(const char *config, const tw_workload *workload, const tw_profile *profile,
-                      tw_ranking *ranking, tw_error *error) {
-  tw_pins pins;
-  TW_TRY(tw_config_parse(config, &pins, error));
-  tw_request request = {workload, profile, &pins, .workspace_limit = TW_POOL_BYTES};
-  const tw_status status = tw_select(&request, ranking, error);
-  request.workspace_limit = SIZE_MAX;
-  return status == TW_OUT_OF_MEMORY ? tw_select(&request, ranking, error) : status;
-}
-
 static tw_status list_candidates(const tw_ranking *ranking, tw_inspection *told, tw_error *error) {
   told->candidates = calloc(ranking->count, sizeof *told->candidates);
   if (!told->candidates) return TW_NO_MEMORY(error);
@@ -232,7 +192,7 @@ static tw_status fill(const tw_problem *problem, const tw_profile *profile, cons
   TW_TRY(tw_problem_resolve(problem, &resolved, error));
   const tw_workload workload = tw_workload_of(&resolved);
   tw_ranking ranking;
-  TW_TRY(rank(problem->config, &workload, profile, &ranking, error));
+  TW_TRY(tw_select_as_a_call(problem->config, &workload, profile, &ranking, error));
   tw_kernel kernel;
   if (plan) {
     kernel = *tw_plan_kernel(plan);

@@ -1,36 +1,7 @@
 #include "problem/codec.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
-
-#include "problem/ggml.h"
-
-typedef struct number_format {
-  int bits;
-  int mantissa_bits;  // 0 for an integer
-  double lowest, highest;
-  uint32_t top_code;  // a narrow float's code for `highest`; those above are infinity or NaN
-  bool has_infinity;
-  bool saturates;
-} number_format;
-
-static const number_format FORMATS[TW_DTYPE_COUNT] = {
-    [TW_F32] = {32, 23, .lowest = -FLT_MAX, .highest = FLT_MAX},
-    [TW_F64] = {64, 52, .lowest = -DBL_MAX, .highest = DBL_MAX},
-    [TW_F16] = {16, 10, -65504, 65504, 0x7BFF, .has_infinity = true},
-    [TW_BF16] = {16, 7, -0x1.FEp127, 0x1.FEp127, 0x7F7F, .has_infinity = true},
-    [TW_E4M3] = {8, 3, -448, 448, 0x7E, .saturates = true},
-    [TW_E5M2] = {8, 2, -57344, 57344, 0x7B, .has_infinity = true, .saturates = true},
-    [TW_E2M1] = {4, 1, -6, 6, 0x7, .saturates = true},
-    [TW_I8] = {8, 0, .lowest = INT8_MIN, .highest = INT8_MAX},
-    [TW_U8] = {8, 0, .lowest = 0, .highest = UINT8_MAX},
-    [TW_I32] = {32, 0, .lowest = INT32_MIN, .highest = INT32_MAX},
-    [TW_I4] = {4, 0, .lowest = -8, .highest = 7},
-    [TW_U4] = {4, 0, .lowest = 0, .highest = 15},
-    [TW_I2] = {2, 0, .lowest = -2, .highest = 1},
-    [TW_U2] = {2, 0, .lowest = 0, .highest = 3},
-};
 
 static uint32_t load_code(int bits, const uint8_t *slice, size_t index) {
   if (bits <= 8) return slice[index * bits / 8] >> (index * bits % 8) & ((1U << bits) - 1);
@@ -52,7 +23,7 @@ static void store_code(int bits, uint8_t *slice, size_t index, uint32_t code) {
 }
 
 // The exponent of a subnormal's last bit.
-static int least_exponent(const number_format *format) {
+static int least_exponent(const tw_number_format *format) {
   const int bias = (1 << (format->bits - format->mantissa_bits - 2)) - 1;
   return 1 - bias - format->mantissa_bits;
 }
@@ -65,7 +36,7 @@ static double power_of_two(int exponent) {
   return value;
 }
 
-static double decode_float(const number_format *format, uint32_t code) {
+static double decode_float(const tw_number_format *format, uint32_t code) {
   const uint32_t magnitude = code & ((1U << (format->bits - 1)) - 1);
   const int sign = 1 - 2 * (code != magnitude);
   if (magnitude > format->top_code) {
@@ -77,7 +48,7 @@ static double decode_float(const number_format *format, uint32_t code) {
   return sign * power_of_two(least_exponent(format) + (int)shift) * significand;
 }
 
-static uint32_t encode_float(const number_format *format, double value) {
+static uint32_t encode_float(const tw_number_format *format, double value) {
   const uint32_t sign_bit = 1U << (format->bits - 1);
   if (isnan(value)) return format->top_code == sign_bit - 1 ? 0 : sign_bit - 1;
   const double magnitude = fmin(fabs(value), format->highest * (format->saturates ? 1 : 2));
@@ -103,15 +74,19 @@ double tw_decode(tw_dtype dtype, const void *slice, size_t index) {
     memcpy(&value, bytes + index * sizeof value, sizeof value);
     return value;
   }
-  const number_format *format = &FORMATS[dtype];
-  if (!format->bits) return tw_ggml_decode(dtype, bytes, index);
+  const tw_dtype_info *info = tw_dtype_info_of(dtype);
+  if (info->ggml) {
+    return info->ggml->decode(bytes + index / info->block_elements * info->block_bytes,
+                              index % info->block_elements);
+  }
+  const tw_number_format *format = &info->number;
   const uint32_t code = load_code(format->bits, bytes, index);
   if (format->mantissa_bits) return decode_float(format, code);
   return code + (code > format->highest) * 2 * format->lowest;
 }
 
 void tw_encode(tw_dtype dtype, void *slice, size_t index, double value) {
-  const number_format *format = &FORMATS[dtype];
+  const tw_number_format *format = &tw_dtype_info_of(dtype)->number;
   uint8_t *bytes = slice;
   if (dtype == TW_F32) {
     const float narrow = (float)value;
@@ -133,19 +108,6 @@ double tw_round_to(tw_dtype dtype, double value) {
 }
 
 void tw_dtype_range(tw_dtype dtype, double *lowest, double *highest) {
-  *lowest = FORMATS[dtype].lowest;
-  *highest = FORMATS[dtype].highest;
-}
-
-void tw_quantise(tw_dtype dtype, const float *values, size_t count, void *slice) {
-  const tw_dtype_info *info = tw_dtype_info_of(dtype);
-  if (info->kind != TW_KIND_BLOCK) {
-    for (size_t index = 0; index < count; index++) tw_encode(dtype, slice, index, values[index]);
-    return;
-  }
-  for (size_t nth = 0; nth < count / info->block_elements; nth++) {
-    tw_ggml_block block;
-    tw_ggml_fit(dtype, values + nth * info->block_elements, &block);
-    tw_ggml_pack(dtype, &block, (uint8_t *)slice + nth * info->block_bytes);
-  }
+  *lowest = tw_dtype_info_of(dtype)->number.lowest;
+  *highest = tw_dtype_info_of(dtype)->number.highest;
 }

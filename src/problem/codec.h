@@ -15,8 +15,4 @@ void tw_encode(tw_dtype dtype, void *slice, size_t index, double value);
 double tw_round_to(tw_dtype dtype, double value);
 void tw_dtype_range(tw_dtype dtype, double *lowest, double *highest);  // of finite values
 
-// Encodes `count` values, a whole number of blocks, in any type. The scales of ggml's blocks come
-// from the extremes alone, with none of ggml's search for better ones.
-void tw_quantise(tw_dtype dtype, const float *values, size_t count, void *slice);
-
 #endif

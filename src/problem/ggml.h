@@ -1,4 +1,4 @@
-// ggml's block formats on the host.
+// What ggml's block formats share on the host.
 #ifndef TW_PROBLEM_GGML_H
 #define TW_PROBLEM_GGML_H
 
@@ -6,25 +6,21 @@
 
 #include "problem/dtype.h"
 
-// Any block, unpacked. In group g, a code stands for d * scales[g] * code - dmin * mins[g].
-typedef struct tw_ggml_block {
-  double d, dmin;
-  int scales[16];
-  int mins[16];
-  double codes[256];  // whole numbers, or for mxfp4 the values of e2m1
-} tw_ggml_block;
+static inline const tw_ggml_format *tw_ggml_format_of(tw_dtype dtype) {
+  return tw_dtype_info_of(dtype)->ggml;
+}
 
-// What a format has room for.
-typedef struct tw_ggml_format {
-  int group_elements;
-  int lowest_code, highest_code;
-  int highest_scale;  // 1 where groups have no scale of their own
-  int highest_min;    // 0 where there is no dmin
-} tw_ggml_format;
+// Where element i's nibble lies, if the low nibbles of `run` bytes come before their high ones.
+static inline size_t tw_nibble_index(size_t i, size_t run) {
+  return 2 * (i / (2 * run) * run + i % run) + i / run % 2;
+}
 
-const tw_ggml_format *tw_ggml_format_of(tw_dtype dtype);
-void tw_ggml_fit(tw_dtype dtype, const float *values, tw_ggml_block *block);
+void tw_pack_nibbles(tw_dtype code_dtype, const double *codes, size_t count, size_t run, int bias,
+                     uint8_t *bytes);
 void tw_ggml_pack(tw_dtype dtype, const tw_ggml_block *block, uint8_t *bytes);
-double tw_ggml_decode(tw_dtype dtype, const uint8_t *slice, size_t index);
+
+// Encodes `count` values, a whole number of blocks, in any type. The scales of ggml's blocks come
+// from the extremes alone, with none of ggml's search for better ones.
+void tw_quantise(tw_dtype dtype, const float *values, size_t count, void *slice);
 
 #endif

@@ -15,16 +15,6 @@ enum {
   MAX_STRUCT_SIZE = 4096,
 };
 
-// Sets of types.
-enum {
-  SCALES = 1 << TW_F32 | 1 << TW_F16 | 1 << TW_BF16 | 1 << TW_E4M3 | 1 << TW_E5M2,
-  ZERO_POINTS = SCALES | 1 << TW_I8 | 1 << TW_U8 | 1 << TW_I32,
-  OUTPUTS = ZERO_POINTS | 1 << TW_F64,
-  INPUTS = ((1 << TW_DTYPE_COUNT) - 1) & ~(1 << TW_DTYPE_DEFAULT | 1 << TW_I32),
-  BESIDE_F64 = 1 << TW_DTYPE_DEFAULT | 1 << TW_F32 | 1 << TW_F64,
-  OWN_OUTPUT = 1 << TW_F32 | 1 << TW_F64 | 1 << TW_F16 | 1 << TW_BF16 | 1 << TW_I32,
-};
-
 static const char *name_of(tw_dtype dtype) { return tw_dtype_info_of(dtype)->name; }
 
 static tw_status copy_in(const tw_problem *given, tw_problem *problem, tw_error *error) {
@@ -76,15 +66,16 @@ static tw_status resolve_sizes(tw_problem *problem, tw_error *error) {
                 problem->batch[1], TW_MAX_EXTENT);
 }
 
-static tw_status resolve_dtype(tw_role role, tw_dtype *dtype, tw_dtype fallback, unsigned allowed,
+static tw_status resolve_dtype(tw_role role, tw_dtype *dtype, tw_dtype fallback, tw_dtype_use use,
                                tw_error *error) {
   if (*dtype == TW_DTYPE_DEFAULT) *dtype = fallback;
-  if ((unsigned)*dtype < TW_DTYPE_COUNT && (allowed >> *dtype & 1)) return TW_OK;
+  if ((unsigned)*dtype < TW_DTYPE_COUNT && tw_dtype_serves(*dtype, use)) return TW_OK;
   TW_TRY(check_enum(tw_role_name(role), "dtype", *dtype, TW_DTYPE_COUNT - 1, error));
   char names[TW_DTYPE_COUNT * 8];
   char *end = names;
   for (tw_dtype other = TW_F32; other < (tw_dtype)TW_DTYPE_COUNT; other++) {
-    if (allowed >> other & 1) end = stpcpy(stpcpy(end, end == names ? "" : ", "), name_of(other));
+    if (tw_dtype_serves(other, use))
+      end = stpcpy(stpcpy(end, end == names ? "" : ", "), name_of(other));
   }
   return REFUSE("%s cannot be %s; its types are %s", tw_role_name(role), name_of(*dtype), names);
 }
@@ -133,8 +124,8 @@ static tw_status check_packing(const tw_problem *problem, tw_role role, const tw
 static tw_status resolve_matrix(const tw_problem *problem, tw_role role, tw_matrix *matrix,
                                 tw_dtype fallback, tw_error *error) {
   const char *name = tw_role_name(role);
-  TW_TRY(
-      resolve_dtype(role, &matrix->dtype, fallback, role <= TW_ROLE_B ? INPUTS : OUTPUTS, error));
+  TW_TRY(resolve_dtype(role, &matrix->dtype, fallback,
+                       role <= TW_ROLE_B ? TW_USE_INPUT : TW_USE_OUTPUT, error));
   TW_TRY(check_enum(name, "layout", matrix->layout, TW_COL_MAJOR, error));
   drop_unused_strides(problem, matrix->batch_strides);
   const bool packed = tw_dtype_is_packed(matrix->dtype);
@@ -150,8 +141,8 @@ static tw_status resolve_matrix(const tw_problem *problem, tw_role role, tw_matr
 }
 
 static tw_status resolve_array(const tw_problem *problem, tw_role role, tw_array *array,
-                               tw_dtype fallback, unsigned allowed, tw_error *error) {
-  TW_TRY(resolve_dtype(role, &array->dtype, fallback, allowed, error));
+                               tw_dtype fallback, tw_dtype_use use, tw_error *error) {
+  TW_TRY(resolve_dtype(role, &array->dtype, fallback, use, error));
   drop_unused_strides(problem, array->batch_strides);
   const tw_region region = tw_problem_region(problem, role);
   return check_end(role, &region, error);
@@ -186,11 +177,11 @@ static tw_status resolve_scaling(tw_problem *problem, bool lhs, tw_error *error)
   }
   if (in_use(&scaling->scales)) {
     TW_TRY(resolve_array(problem, lhs ? TW_ROLE_A_SCALES : TW_ROLE_B_SCALES, &scaling->scales,
-                         TW_F32, SCALES, error));
+                         TW_F32, TW_USE_SCALE, error));
   }
   if (!in_use(&scaling->zero_points)) return TW_OK;
   return resolve_array(problem, lhs ? TW_ROLE_A_ZERO_POINTS : TW_ROLE_B_ZERO_POINTS,
-                       &scaling->zero_points, TW_F32, ZERO_POINTS, error);
+                       &scaling->zero_points, TW_F32, TW_USE_ZERO_POINT, error);
 }
 
 // No two results may share an element. That holds if, taken by rising stride, each axis steps over
@@ -215,7 +206,7 @@ static tw_status check_no_race(const tw_problem *problem, const char *name, tw_e
 }
 
 static tw_dtype default_output(const tw_problem *problem) {
-  if (OWN_OUTPUT >> problem->dtype & 1) return problem->dtype;
+  if (tw_dtype_serves(problem->dtype, TW_USE_DEFAULT_OUTPUT)) return problem->dtype;
   const bool integers = problem->a.dtype == TW_I8 && problem->b.dtype == TW_I8 &&
                         !is_scaled(&problem->a_scaling) && !is_scaled(&problem->b_scaling);
   return integers ? TW_I32 : TW_F32;
@@ -248,7 +239,8 @@ static tw_status resolve_epilogue(tw_problem *problem, tw_error *error) {
     return REFUSE("epilogue_source is longer than the limit of %u bytes", TW_MAX_EPILOGUE_BYTES);
   }
   if (problem->bias_axis != TW_BIAS_NONE) {
-    return resolve_array(problem, TW_ROLE_BIAS, &problem->bias, problem->d.dtype, OUTPUTS, error);
+    return resolve_array(problem, TW_ROLE_BIAS, &problem->bias, problem->d.dtype, TW_USE_OUTPUT,
+                         error);
   }
   if (in_use(&problem->bias)) {
     return REFUSE("bias is set, but bias_axis is not; use TW_BIAS_PER_ROW or TW_BIAS_PER_COL");
@@ -267,10 +259,10 @@ static tw_status check_whole(const char *name, double value, tw_error *error) {
 static tw_status check_arithmetic(const tw_problem *problem, tw_error *error) {
   const tw_dtype dtypes[] = {problem->a.dtype, problem->b.dtype, problem->c.dtype, problem->d.dtype,
                              problem->bias.dtype};
-  unsigned used = 0;
-  for (tw_role role = 0; role < TW_COUNT(dtypes); role++) used |= 1U << dtypes[role];
-  for (tw_role role = 0; (used >> TW_F64 & 1) && role < TW_COUNT(dtypes); role++) {
-    if (BESIDE_F64 >> dtypes[role] & 1) continue;
+  bool has_f64 = false;
+  for (tw_role role = 0; role < TW_COUNT(dtypes); role++) has_f64 |= dtypes[role] == TW_F64;
+  for (tw_role role = 0; has_f64 && role < TW_COUNT(dtypes); role++) {
+    if (!dtypes[role] || tw_dtype_serves(dtypes[role], TW_USE_BESIDE_F64)) continue;
     return REFUSE("%s is %s, but f64 mixes only with f64 and f32", tw_role_name(role),
                   name_of(dtypes[role]));
   }

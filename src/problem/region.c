@@ -1,7 +1,7 @@
-// Which bytes of which buffer a resolved problem touches.
+#include "problem/region.h"
+
 #include "base/numbers.h"
 #include "problem/dtype.h"
-#include "problem/problem.h"
 
 static const struct {
   const char *name;

@@ -1,7 +1,5 @@
 #include "problem/workload.h"
 
-#include "problem/dtype.h"
-
 static uint32_t alignment_of(const tw_matrix *matrix) {
   const size_t steps =
       matrix->offset | matrix->ld | matrix->batch_strides[0] | matrix->batch_strides[1];

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include <tilewright/problem.h>
+#include "problem/dtype.h"
 
 enum { TW_MAX_ALIGNMENT = 16 };
 
@@ -39,6 +39,14 @@ typedef struct tw_workload {
   uint32_t m, n, k;
   uint32_t batches;  // both dimensions together
 } tw_workload;
+
+static inline bool tw_is_scaled(const tw_operand_class *operand) {
+  return operand->scale_dtype || operand->zero_point_dtype;
+}
+
+static inline bool tw_is_quantised(const tw_operand_class *operand) {
+  return tw_is_scaled(operand) || tw_dtype_is_packed(operand->dtype);
+}
 
 // Takes a resolved problem. Keeps k even where alpha is 0.
 tw_workload tw_workload_of(const tw_problem *problem);

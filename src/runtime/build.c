@@ -5,13 +5,14 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "generate/callers_epilogue.h"
+#include "generate/retarget.h"
 #include "runtime/opencl.h"
 #include "runtime/proof.h"
 
 tw_key tw_source_key(const tw_driver *driver, const tw_source *source) {
   tw_key key = tw_key_add(driver->key, source->text, source->length);
-  key = tw_key_add_text(key, source->options);
-  return tw_key_add_text(key, driver->extra_build_options);
+  return tw_key_add_text(key, source->options);
 }
 
 static tw_status report_build_log(const tw_driver *driver, const tw_source *source,
@@ -22,7 +23,7 @@ static tw_status report_build_log(const tw_driver *driver, const tw_source *sour
   if (!log) return TW_NO_MEMORY(error);
   (void)clGetProgramBuildInfo(program, driver->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
   tw_text renumbered = {0};
-  tw_renumber_log(source, log, &renumbered);
+  tw_renumber_log(source->epilogue_line, log, &renumbered);
   tw_describe(error, TW_COMPILE_FAILED, "the kernel does not compile (%d):\n%s", code,
               renumbered.failed ? log : renumbered.data);
   free(renumbered.data);
@@ -33,9 +34,7 @@ static tw_status report_build_log(const tw_driver *driver, const tw_source *sour
 
 static tw_status build_program(const tw_driver *driver, const tw_source *source, cl_program program,
                                tw_error *error) {
-  char options[2 * sizeof source->options];
-  (void)snprintf(options, sizeof options, "%s%s", source->options, driver->extra_build_options);
-  const cl_int code = clBuildProgram(program, 1, &driver->device, options, NULL, NULL);
+  const cl_int code = clBuildProgram(program, 1, &driver->device, source->options, NULL, NULL);
   // Drivers differ in the code with which they refuse a kernel for its resources.
   if (code != CL_SUCCESS && code != CL_OUT_OF_HOST_MEMORY) {
     return report_build_log(driver, source, program, code, error);

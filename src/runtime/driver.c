@@ -30,7 +30,6 @@ tw_status tw_driver_open(cl_context opencl, cl_device_id device, const tw_contex
                          tw_driver *driver, tw_error *error) {
   *driver = (tw_driver){.opencl = opencl,
                         .device = device,
-                        .extra_build_options = "",
                         .proves_kernels = !options->no_kernel_proof &&
                                           !tw_environment_is_on("TILEWRIGHT_NO_KERNEL_PROOF"),
                         .logger = {options->log, options->log_user}};

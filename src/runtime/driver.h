@@ -11,7 +11,6 @@ typedef struct tw_driver {
   cl_device_id device;
   tw_profile profile;  // before any known-answer check
   tw_key key;          // differs between any two set-ups that might not run each other's binaries
-  const char *extra_build_options;
   bool proves_kernels;
   tw_logger logger;
   tw_store store;

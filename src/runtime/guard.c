@@ -10,6 +10,7 @@
 #include "runtime/device_data.h"
 #include "runtime/sandbox.h"
 #include "select/select.h"
+#include "slots/tile.h"
 
 enum { TRIAL_SECONDS = 20, TRIAL_SEED = 1 };
 
@@ -84,6 +85,7 @@ static tw_status prepare(tw_guard *guard, tw_feature feature, trial *prepared, t
   for (size_t nth = 0; nth < ranking.count; nth++) {
     TW_TRY(tw_kernel_derive(&prepared->workload.signature, &ranking.candidates[nth].config,
                             &profile, &prepared->kernel, error));
+    prepared->kernel.sync.bounds_waits = true;
     if (prepared->kernel.features & feature) return TW_OK;
   }
   return TW_FAIL(error, TW_UNSUPPORTED, "no kernel with %s puts it to the test", recipe->config);
@@ -94,7 +96,6 @@ static tw_status build_in(const tw_sandbox *sandbox, const tw_driver *parent, co
   const tw_context_options options = tw_sandbox_options(parent);
   tw_driver driver;
   TW_TRY(tw_driver_open(sandbox->opencl, parent->device, &options, &driver, error));
-  driver.extra_build_options = TW_BOUNDED_WAITS_OPTION;
   const tw_status status =
       tw_executable_build(&driver, &prepared->kernel, source, executable, NULL, error);
   tw_driver_close(&driver);

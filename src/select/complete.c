@@ -1,94 +1,85 @@
-#include "select/draft.h"
+#include "select/complete.h"
 
-static bool has_tensor_maps(const tw_config *config) {
-  return config->writer == TW_WRITER_TMA ||
-         tw_loader_info_of(config->operands[TW_LHS].loader)->walk == TW_WALK_BOXES ||
-         tw_loader_info_of(config->operands[TW_RHS].loader)->walk == TW_WALK_BOXES;
+#include "select/complete_loading.h"
+#include "select/complete_shape.h"
+#include "select/complete_stage.h"
+#include "slots/loader.h"
+#include "slots/schedule.h"
+#include "slots/writer.h"
+
+static bool uses_engine(const tw_config *config) {
+  return tw_writer_at(config->writer)->uses_engine || tw_has_walk(config, TW_WALK_BOXES);
 }
 
 bool tw_asks_for_warps(const tw_config *pinned) {
-  return pinned->tile == TW_TILE_WGMMA || pinned->plane == TW_PLANE_NVIDIA ||
-         has_tensor_maps(pinned);
+  const tw_tile *tile = tw_tile_at(pinned->tile);
+  return (tile->plane == TW_PLANE_NVIDIA && !tw_tile_can_be_emulated(tile)) ||
+         pinned->plane == TW_PLANE_NVIDIA || uses_engine(pinned);
+}
+
+// The device's own kind of plane, where it is as wide as this one.
+static uint32_t own_plane(const tw_draft *draft) {
+  const tw_profile *profile = draft->profile;
+  const uint32_t width = draft->config.plane_dim;
+  uint32_t row = TW_PLANE_COUNT - 1;
+  while (row > 0 && !(width == profile->plane_dim && width > 1 &&
+                      profile->features & tw_plane_at(row)->feature))
+    row--;
+  return row;
 }
 
 static void complete_plane(tw_draft *draft) {
-  tw_config *config = &draft->config;
-  const tw_profile *profile = draft->profile;
-  const tw_seed *seed = draft->seed;
-  const uint32_t own_width = profile->is_cpu ? 32 : profile->plane_dim;
-  const bool is_matrix = config->tile >= TW_TILE_MMA && config->tile != TW_TILE_WGMMA;
-  if (is_matrix) {
-    const tw_instruction *instruction = tw_instruction_for(
-        config->tile, PINNED(plane_dim) ? config->plane_dim : own_width, profile->features);
-    if (!instruction) instruction = tw_instruction_for(config->tile, 0, profile->features);
-    CHOOSE(plane_dim, instruction ? instruction->plane_dim : 32);
-    CHOOSE(emulate,
-           !instruction || !(profile->features & instruction->feature) ||
-               config->plane_dim != own_width ||
-               (config->tile == TW_TILE_MMA && PINNED(plane) && config->plane != TW_PLANE_NVIDIA));
-  } else {
-    const uint32_t lanes = seed->lanes_m * seed->lanes_n * seed->lanes_k;
-    const uint32_t width = seed->needs & TW_ON_CPU ? 1 : lanes && lanes < 32 ? lanes : own_width;
-    const bool has_pinned_lanes =
-        config->tile == TW_TILE_REGISTER && PINNED(lanes_m) && PINNED(lanes_n);
-    CHOOSE(plane_dim, has_pinned_lanes ? TW_MIN(config->lanes_m * config->lanes_n, 64)
-                      : config->plane == TW_PLANE_SUB_GROUP ? own_width
-                                                            : width);
-    CHOOSE(emulate, false);
-  }
+  const tw_config *config = &draft->config;
+  draft->tile->complete_plane(draft);
   const bool needs_warps =
-      tw_asks_for_warps(config) || (config->tile == TW_TILE_MMA && !config->emulate);
-  if (needs_warps) CHOOSE(plane_dim, 32);
-  const bool is_own_width = config->plane_dim == profile->plane_dim && config->plane_dim > 1;
-  CHOOSE(plane, needs_warps || (is_own_width && profile->features & TW_FEATURE_PTX)
-                    ? TW_PLANE_NVIDIA
-                : is_own_width && profile->features & TW_FEATURE_SUB_GROUPS ? TW_PLANE_SUB_GROUP
-                                                                            : TW_PLANE_EMULATED);
+      tw_asks_for_warps(config) || (draft->tile->plane == TW_PLANE_NVIDIA && !config->emulate);
+  if (needs_warps) CHOOSE(plane_dim, tw_plane_at(TW_PLANE_NVIDIA)->widest);
+  CHOOSE(plane, needs_warps ? TW_PLANE_NVIDIA : own_plane(draft));
+  draft->tile = tw_tile_of(config, draft->profile->features);
+  draft->unit_kind = tw_unit_kind_of(config->plane_dim);
 }
 
 // Matrix tiles leave a lane with a few bytes of each row, which a writer does better to gather.
 static uint32_t writer_for(const tw_draft *draft) {
-  const tw_config *config = &draft->config;
   const tw_operand_class *out = &draft->signature->out;
-  if (config->tile == TW_TILE_WGMMA && out->alignment >= 16 &&
+  if (draft->tile->holds_quarters && out->alignment >= 16 &&
       draft->profile->features & TW_FEATURE_TMA)
-    return TW_WRITER_TMA;
+    return tw_writer_row_for(true, true);
   // A team's whole output is a few short rows, which gathering does not lengthen.
   const bool is_scattered =
-      tw_element_bytes(out->dtype) < 4 && config->tile >= TW_TILE_MMA && !draft->seed->teams;
-  return is_scattered && config->plane != TW_PLANE_EMULATED ? TW_WRITER_STAGED : TW_WRITER_DIRECT;
+      tw_element_bytes(out->dtype) < 4 && tw_tile_is_matrix(draft->tile) && !draft->seed->teams;
+  return tw_writer_row_for(is_scattered && tw_plane_at(draft->config.plane)->feature, false);
 }
 
 static void complete_schedule(tw_draft *draft) {
-  tw_config *config = &draft->config;
+  const tw_config *config = &draft->config;
   const tw_seed *seed = draft->seed;
-  const bool is_gpu = config->plane_dim > 1;
-  CHOOSE(schedule, is_gpu || PINNED(band) ? TW_SCHEDULE_BANDED : TW_SCHEDULE_ROW);
+  CHOOSE(schedule, tw_schedule_row_for(draft->unit_kind->runs_in_waves || PINNED(band)));
   // A band of about 2048 rows makes the blocks in flight roughly square.
-  CHOOSE(band, config->schedule == TW_SCHEDULE_BANDED
-                   ? TW_MIN(TW_MAX(2048 / config->stage_m, 1), 32)
+  CHOOSE(band, tw_schedule_at(config->schedule)->has_band
+                   ? TW_MIN(tw_or_one(2048 / config->stage_m), 32)
                    : 1);
   CHOOSE(persistent,
-         has_tensor_maps(config) || (config->load_planes && config->plane == TW_PLANE_NVIDIA));
+         uses_engine(config) || (config->load_planes && config->plane == TW_PLANE_NVIDIA));
   const uint32_t team_units = (config->planes + config->load_planes) * config->plane_dim;
-  const uint32_t room = TW_MAX(draft->profile->max_units / team_units, 1);
-  CHOOSE(teams, config->split_k ? 1 : TW_MAX(TW_MIN(seed->teams >> draft->shrink / 2, room), 1));
+  const uint32_t room = tw_or_one(draft->profile->max_units / team_units);
+  CHOOSE(teams, config->split_k ? 1 : tw_or_one(TW_MIN(seed->teams >> draft->shrink / 2, room)));
   // More units than the seed has leave room for fewer work-groups.
-  const uint32_t seed_units =
-      (seed->partitions_m * seed->partitions_n * (seed->tile == TW_TILE_WGMMA ? 4 : 1) +
-       seed->load_planes) *
-      config->plane_dim * TW_MAX(seed->teams, 1);
+  const uint32_t seed_planes =
+      seed->partitions_m * seed->partitions_n * draft->tile->partition_planes + seed->load_planes;
+  const uint32_t seed_units = seed_planes * config->plane_dim * tw_or_one(seed->teams);
   CHOOSE(occupancy,
-         TW_MAX(seed->occupancy * seed_units / TW_MAX(seed_units, team_units * config->teams), 1));
+         tw_or_one(seed->occupancy * seed_units / TW_MAX(seed_units, team_units * config->teams)));
   // A GPU's kernel can always split, so that one program serves every shape.
   CHOOSE(split_k, !draft->profile->is_cpu && config->teams == 1);
 }
 
-tw_config tw_complete(const tw_seed *seed, uint32_t tile, const tw_pins *pins,
+tw_config tw_complete(const tw_tile *tile, const tw_seed *seed, const tw_pins *pins,
                       const tw_signature *signature, const tw_profile *profile, uint32_t shrink) {
   tw_draft state = {pins->value, &pins->given, seed, signature, profile, shrink};
   tw_draft *draft = &state;
-  CHOOSE(tile, tile);
+  CHOOSE(tile, tw_tile_row(tile));
+  state.tile = tw_tile_of(&state.config, profile->features);
   complete_plane(draft);
   tw_complete_loading(draft);
   tw_complete_shape(draft);

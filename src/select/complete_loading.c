@@ -1,25 +1,28 @@
-// Completes the pipeline, and for each operand the loader, the tiling and the stage's type.
-#include "select/draft.h"
+#include "select/complete_loading.h"
 
-static bool is_half(tw_dtype dtype) { return dtype == TW_F16 || dtype == TW_BF16; }
-static bool is_fp8(tw_dtype dtype) { return dtype == TW_E4M3 || dtype == TW_E5M2; }
+#include "slots/loader.h"
+#include "slots/pipeline.h"
+
+static bool is_half(tw_dtype dtype) { return tw_dtype_is_float_of(dtype, 16); }
+static bool is_fp8(tw_dtype dtype) { return tw_dtype_is_float_of(dtype, 8); }
 
 // Bytes convert exactly, and quantised weights take the type of the activations.
 static bool yields_to_half(const tw_operand_class *operand) {
   return tw_dtype_is_packed(operand->dtype) || tw_element_bytes(operand->dtype) == 1;
 }
 
-tw_dtype tw_matrix_dtype(const tw_signature *signature, uint32_t tile, const tw_profile *profile) {
+tw_dtype tw_matrix_dtype(const tw_signature *signature, const tw_tile *tile,
+                         const tw_profile *profile) {
   const tw_operand_class *lhs = &signature->operands[TW_LHS];
   const tw_operand_class *rhs = &signature->operands[TW_RHS];
   if (is_half(lhs->dtype) && !tw_is_scaled(lhs) && yields_to_half(rhs)) return lhs->dtype;
   if (is_half(rhs->dtype) && !tw_is_scaled(rhs) && yields_to_half(lhs)) return rhs->dtype;
   if (tw_is_quantised(lhs) || tw_is_quantised(rhs)) return TW_DTYPE_DEFAULT;
   if (is_fp8(lhs->dtype) && is_fp8(rhs->dtype)) {
+    const tw_instruction *form = tile->instructions;
     const bool has_fp8 =
-        tile == TW_TILE_WGMMA ||
-        (tile == TW_TILE_MMA &&
-         (profile->features & (TW_FEATURE_MMA | TW_FEATURE_MMA_FP8)) != TW_FEATURE_MMA);
+        form && tw_instruction_takes(form, lhs->dtype) &&
+        !(profile->features & form->feature && form->fp8_feature & ~profile->features);
     return has_fp8 ? lhs->dtype : TW_F16;
   }
   const bool is_full_f32 = lhs->dtype == TW_F32 && signature->precision == TW_PRECISION_FULL;
@@ -57,52 +60,38 @@ static uint32_t pipeline_for(const tw_draft *draft) {
   if (is_ordered && (partial || (PINNED(stages) ? config->stages == 2
                                                 : !pins_ask_for_stage(draft, TW_RHS) ||
                                                       !PINNED(operands[TW_RHS].loader))))
-    return TW_PIPELINE_ORDERED;
-  if (config->load_planes) return TW_PIPELINE_SPECIALIZED;
+    return tw_pipeline_row_for((tw_pipeline){.orders_lhs = true}, 2);
+  if (config->load_planes) return tw_pipeline_row_for((tw_pipeline){.has_roles = true}, 2);
   // Only asynchronous copies can be more than one stage ahead.
   const bool runs_ahead = draft->profile->features & TW_FEATURE_CP_ASYNC;
   const uint32_t wanted = TW_MIN(draft->seed->stages, runs_ahead ? 16 : 2);
   const uint32_t stages = PINNED(stages) ? config->stages
                           : full         ? 1
                                          : TW_MAX(wanted, partial ? 2 : 1);
-  if (stages == 1)
-    return is_staged(draft, TW_LHS) || is_staged(draft, TW_RHS) ? TW_PIPELINE_SIMPLE
-                                                                : TW_PIPELINE_NAIVE;
-  if (draft->seed->load_planes && !PINNED(load_planes)) return TW_PIPELINE_SPECIALIZED;
-  return stages == 2 ? TW_PIPELINE_DOUBLE : TW_PIPELINE_MULTISTAGE;
+  const bool has_stage = stages > 1 || is_staged(draft, TW_LHS) || is_staged(draft, TW_RHS);
+  const bool has_roles = stages > 1 && draft->seed->load_planes && !PINNED(load_planes);
+  return tw_pipeline_row_for((tw_pipeline){.reads_in_place = !has_stage, .has_roles = has_roles},
+                             stages);
 }
 
 static uint32_t stages_for(const tw_draft *draft) {
+  const tw_pipeline *pipeline = tw_pipeline_at(draft->config.pipeline);
   const uint32_t fewer = draft->seed->stages - TW_MIN(draft->seed->stages, draft->shrink);
-  switch (draft->config.pipeline) {
-    case TW_PIPELINE_MULTISTAGE:
-      return TW_MAX(fewer, 3);
-    case TW_PIPELINE_SPECIALIZED:
-      return TW_MAX(fewer, 2);
-    default:
-      return draft->config.pipeline <= TW_PIPELINE_SIMPLE ? 1 : 2;
-  }
+  return TW_MIN(TW_MAX(fewer, pipeline->fewest_stages), pipeline->most_stages);
 }
 
 static tw_dtype multiplied_dtype(const tw_draft *draft, int side) {
   const tw_dtype own = draft->signature->operands[side].dtype;
-  if (draft->config.tile < TW_TILE_MMA) return tw_sum_dtype(draft->signature);
+  if (!tw_tile_is_matrix(draft->tile)) return tw_sum_dtype(draft->signature);
   if (PINNED(operands[!side].stage_dtype) && !is_fp8(own))
     return draft->config.operands[!side].stage_dtype;
-  const tw_dtype dtype = tw_matrix_dtype(draft->signature, draft->config.tile, draft->profile);
+  const tw_dtype dtype = tw_matrix_dtype(draft->signature, draft->tile, draft->profile);
   if (!dtype) return tw_is_quantised(&draft->signature->operands[side]) ? TW_F32 : own;
   return is_fp8(dtype) ? own : dtype;
 }
 
 static bool splits(const tw_draft *draft) {
-  return draft->config.tile >= TW_TILE_MMA && draft->signature->precision == TW_PRECISION_TF32X3;
-}
-
-// Whether the matrix instruction reads the stage well only if it lies along k.
-static bool needs_k_contiguous(const tw_draft *draft, tw_dtype dtype) {
-  const uint32_t bytes = tw_element_bytes(dtype);
-  if (draft->config.tile == TW_TILE_WGMMA) return bytes != 2;
-  return draft->config.tile == TW_TILE_MMA ? bytes == 1 : true;
+  return tw_tile_is_matrix(draft->tile) && draft->signature->precision == TW_PRECISION_TF32X3;
 }
 
 static tw_feed feed_for(const tw_draft *draft, int side) {
@@ -110,7 +99,7 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
   const tw_operand_config *operand = &draft->config.operands[side];
   const uint32_t features = draft->profile->features;
   tw_feed feed = draft->seed->feeds[side];
-  if (draft->config.pipeline == TW_PIPELINE_NAIVE) return TW_FEED_DIRECT;
+  if (tw_pipeline_at(draft->config.pipeline)->reads_in_place) return TW_FEED_DIRECT;
   if (feed == TW_FEED_DIRECT) {
     const bool other_is_direct =
         PINNED(operands[!side].loader) ? !pins_ask_for_stage(draft, !side) : false;
@@ -121,20 +110,18 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
       PINNED(operands[side].stage_dtype) ? operand->stage_dtype : multiplied_dtype(draft, side);
   const bool transposes = PINNED(operands[side].stage_layout)
                               ? operand->stage_layout != global->layout
-                              : draft->config.tile >= TW_TILE_MMA &&
-                                    needs_k_contiguous(draft, dtype) &&
+                              : tw_tile_needs_k_contiguous(draft->tile, dtype) &&
                                     !tw_k_is_contiguous(side, global->layout);
   const bool takes_words = tw_element_bytes(dtype) >= 4 || draft->seed->needs & TW_COPIES_IN_WORDS;
   const bool is_too_narrow = global->alignment < (takes_words ? 4 : 16);
-  const bool stays_packed = tw_dtype_info_of(global->dtype)->kind == TW_KIND_BLOCK &&
+  const bool keeps_blocks = tw_dtype_info_of(global->dtype)->kind == TW_KIND_BLOCK &&
                             draft->seed->needs & TW_HAS_BLOCKS && !PINNED(operands[side].tiling) &&
                             !transposes && global->alignment >= 4;
-  // A vecmat reads any type well, so it too keeps what it is given.
-  const bool converts = dtype != global->dtype && draft->config.tile != TW_TILE_VECMAT;
-  if (stays_packed) {
+  const bool converts = dtype != global->dtype && !draft->tile->takes_any_stage;
+  if (keeps_blocks) {
     const uint32_t box = tw_seed_packed_bytes(global->dtype);
     const bool is_boxed = features & TW_FEATURE_TMA && global->alignment >= 16 && box % 16 == 0 &&
-                          box <= 256 * tw_block_grain(global->dtype);
+                          box <= 256 * tw_block_word_bytes(global->dtype);
     return feed == TW_FEED_TMA && is_boxed ? feed : TW_FEED_ASYNC;
   }
   if (converts || tw_is_quantised(global) || transposes || is_too_narrow || splits(draft))
@@ -148,7 +135,8 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
 
 static uint32_t loader_for(const tw_draft *draft, int side) {
   const tw_config *config = &draft->config;
-  if (config->pipeline == TW_PIPELINE_ORDERED && side == TW_LHS) return TW_LOADER_SYNC_FULL_ORDERED;
+  if (tw_pipeline_at(config->pipeline)->orders_lhs && side == TW_LHS)
+    return TW_LOADER_SYNC_FULL_ORDERED;
   const bool partial = config->stages > 1;
   switch (feed_for(draft, side)) {
     case TW_FEED_DIRECT:
@@ -167,19 +155,15 @@ static uint32_t tiling_for(const tw_draft *draft, int side) {
   const tw_walk walk = tw_loader_info_of(draft->config.operands[side].loader)->walk;
   if (walk == TW_WALK_ORDERED) return TW_TILING_ORDERED;
   if (walk == TW_WALK_NONE || walk == TW_WALK_SLICES ||
-      tw_stays_packed(&draft->signature->operands[side], draft->config.operands[side].loader))
+      tw_keeps_blocks(&draft->signature->operands[side], draft->config.operands[side].loader))
     return TW_TILING_STRIDED;
-  if (draft->config.tile == TW_TILE_WGMMA) return TW_TILING_TMA;
-  if (walk == TW_WALK_BOXES)
-    return draft->config.tile == TW_TILE_MMA ? TW_TILING_TMA : TW_TILING_STRIDED;
-  // A CPU wants each tile contiguous: a BLAS's packed panel.
-  const bool packs = draft->config.plane_dim == 1 && draft->config.tile == TW_TILE_REGISTER;
+  if (draft->tile->reads_boxes) return TW_TILING_TMA;
+  if (walk == TW_WALK_BOXES) return draft->tile->reads_quarters ? TW_TILING_TMA : TW_TILING_STRIDED;
   // On a strided stage a cyclic walk is the strided one, except where that has no loader of its
   // own.
-  const bool walks_tiles = walk == TW_WALK_TILEWISE ||
-                           (walk == TW_WALK_CYCLIC &&
-                            draft->config.operands[side].loader != TW_LOADER_SYNC_PARTIAL_CYCLIC);
-  if (!packs && !walks_tiles) return TW_TILING_STRIDED;
+  const bool asks_for_tiles = tw_walks_tiles(walk, TW_TILING_ROW_MAJOR) &&
+                              draft->config.operands[side].loader != TW_LOADER_SYNC_PARTIAL_CYCLIC;
+  if (!draft->tile->wants_panels && !asks_for_tiles) return TW_TILING_STRIDED;
   return side == TW_LHS ? TW_TILING_ROW_MAJOR : TW_TILING_COL_MAJOR;
 }
 
@@ -191,12 +175,12 @@ static uint32_t stage_layout_for(const tw_draft *draft, int side) {
   if (!PINNED(operands[side].loader) && !PINNED(operands[side].vector_size) &&
       feed_for(draft, side) == TW_FEED_SCATTER)
     return !along_k;
-  if (loader->walk == TW_WALK_NONE || loader->is_async || draft->config.tile == TW_TILE_VECMAT)
+  if (loader->walk == TW_WALK_NONE || loader->is_async || draft->tile->takes_any_stage)
     return global;
-  if (draft->config.tile >= TW_TILE_MMA)
-    return needs_k_contiguous(draft, operand->stage_dtype) ? along_k : global;
+  if (tw_tile_is_matrix(draft->tile))
+    return tw_tile_needs_k_contiguous(draft->tile, operand->stage_dtype) ? along_k : global;
   // A CPU broadcasts Lhs an element at a time, so that may lie either way.
-  return draft->config.plane_dim == 1 && side == TW_LHS ? global : !along_k;
+  return draft->unit_kind->has_wide_vectors && side == TW_LHS ? global : !along_k;
 }
 
 void tw_complete_loading(tw_draft *draft) {
@@ -210,7 +194,7 @@ void tw_complete_loading(tw_draft *draft) {
     const tw_loader_info *loader = tw_loader_info_of(config->operands[side].loader);
     const bool keeps_type =
         !tw_is_quantised(global) &&
-        (loader->is_async || (config->tile < TW_TILE_MMA && (loader->walk == TW_WALK_NONE)));
+        (loader->is_async || (!tw_tile_is_matrix(draft->tile) && (loader->walk == TW_WALK_NONE)));
     CHOOSE(operands[side].stage_dtype, keeps_type ? global->dtype : multiplied_dtype(draft, side));
     CHOOSE(operands[side].stage_layout, stage_layout_for(draft, side));
   }

@@ -4,7 +4,7 @@ library_sources += files(
   'complete_shape.c',
   'complete_stage.c',
   'cost.c',
-  'seeds.c',
+  'cpu_cost.c',
+  'gpu_cost.c',
   'select.c',
-  'trials.c',
 )

@@ -2,17 +2,19 @@
 
 #include <string.h>
 
-#include "base/numbers.h"
-#include "generate/launch.h"
-#include "select/seeds.h"
-#include "slots/slots.h"
+#include "select/complete.h"
+#include "select/complete_loading.h"
+#include "select/cost.h"
+#include "slots/loader.h"
+#include "slots/pipeline.h"
+#include "slots/swap.h"
 
 // One orientation of the problem, with the pins in the kernel's own terms.
 typedef struct {
   tw_signature signature;
   tw_pins pins;
   uint32_t traits;
-  uint32_t matrix_tile;
+  const tw_tile *main_tile;
   bool is_allowed, is_natural;
 } orientation;
 
@@ -27,23 +29,35 @@ typedef struct {
 
 static bool pins_ordered(const tw_pins *pins) {
   const tw_operand_config *lhs = &pins->value.operands[TW_LHS];
-  return pins->value.pipeline == TW_PIPELINE_ORDERED || lhs->tiling == TW_TILING_ORDERED ||
-         lhs->loader == TW_LOADER_SYNC_FULL_ORDERED;
+  return tw_pipeline_at(pins->value.pipeline)->orders_lhs || lhs->tiling == TW_TILING_ORDERED ||
+         tw_walk_of(lhs) == TW_WALK_ORDERED;
 }
 
-// The device's own instruction for these types, unless another tile is pinned.
-static uint32_t matrix_tile_for(const tw_signature *signature, const tw_pins *pins,
-                                const tw_profile *profile) {
-  if (pins->given.tile) return pins->value.tile;
-  const tw_instruction *row = NULL;
-  for (uint32_t nth = 0; (row = tw_instruction_at(nth)); nth++) {
-    const tw_dtype dtype = tw_matrix_dtype(signature, row->tile, profile);
-    const uint32_t plane_dim = pins->given.plane_dim ? pins->value.plane_dim : profile->plane_dim;
-    const bool is_at_hand = pins->value.emulate || profile->features & row->feature;
-    if (dtype && is_at_hand && row->dtypes >> dtype & 1 && row->plane_dim == plane_dim)
-      return row->tile;
+// The first tile of this many planes whose instruction is at hand for these types, if there is one.
+static const tw_tile *find_instruction(const tw_signature *signature, const tw_profile *profile,
+                                       bool is_of_group, uint32_t plane_dim, bool emulates) {
+  const tw_tile *tile = NULL;
+  for (uint32_t row = 0; (tile = tw_tile_at(row)); row++) {
+    const tw_instruction *form = tw_instruction_for(tile, plane_dim);
+    if (form && (tile->partition_planes > 1) == is_of_group &&
+        (emulates || profile->features & form->feature) &&
+        tw_instruction_takes(form, tw_matrix_dtype(signature, tile, profile)))
+      break;
   }
-  return pins->value.emulate ? TW_TILE_MMA : TW_TILE_REGISTER;
+  return tile;
+}
+
+// The pinned tile, or else the device's own instruction for a plane, or else the first tile.
+static const tw_tile *main_tile_for(const tw_signature *signature, const tw_pins *pins,
+                                    const tw_profile *profile) {
+  if (pins->given.tile) return tw_tile_at(pins->value.tile);
+  const uint32_t plane_dim = pins->given.plane_dim ? pins->value.plane_dim : profile->plane_dim;
+  const tw_tile *found =
+      find_instruction(signature, profile, false, plane_dim, pins->value.emulate);
+  for (uint32_t row = 0; !found; row++) {
+    if (!pins->value.emulate || tw_tile_can_be_emulated(tw_tile_at(row))) found = tw_tile_at(row);
+  }
+  return found;
 }
 
 static uint32_t alignment_traits(const tw_operand_class *matrix) {
@@ -65,28 +79,31 @@ static uint32_t traits_of(const orientation *way, const tw_request *request) {
   const tw_signature *signature = &way->signature;
   const tw_pins *pins = &way->pins;
   const tw_profile *profile = request->profile;
-  const bool has_matrix = way->matrix_tile >= TW_TILE_MMA;
-  const tw_dtype dtype = tw_matrix_dtype(signature, way->matrix_tile, profile);
-  const bool has_wgmma =
-      pins->given.tile ? pins->value.tile == TW_TILE_WGMMA
-                       : has_matrix && profile->features & TW_FEATURE_WGMMA && dtype != TW_F64;
+  const bool has_matrix = tw_tile_is_matrix(way->main_tile);
+  const tw_dtype dtype = tw_matrix_dtype(signature, way->main_tile, profile);
+  const tw_tile *group_tile = way->main_tile->partition_planes > 1 ? way->main_tile
+                              : has_matrix && !pins->given.tile
+                                  ? find_instruction(signature, profile, true, 0, false)
+                                  : NULL;
   const bool has_lanes = pins->value.lanes_m > 1 || pins->value.lanes_n > 1;
-  const bool on_cpu = pins->given.plane_dim ? pins->value.plane_dim == 1 && !has_matrix
-                                            : profile->is_cpu && !has_matrix && !has_lanes &&
-                                                  !tw_asks_for_warps(&pins->value);
+  const uint32_t plane_dim =
+      pins->given.plane_dim ? pins->value.plane_dim : way->main_tile->plane_dim;
+  const bool on_cpu = !has_matrix && (plane_dim ? tw_unit_kind_of(plane_dim)->has_wide_vectors
+                                                : profile->is_cpu && !has_lanes &&
+                                                      !tw_asks_for_warps(&pins->value));
   const bool splits = has_matrix && signature->precision == TW_PRECISION_TF32X3;
   uint32_t traits =
       (on_cpu ? TW_ON_CPU : TW_ON_GPU) | (has_matrix ? TW_HAS_MATRIX : 0) |
-      (has_wgmma ? TW_HAS_WGMMA : 0) | (tw_sum_dtype(signature) == TW_F64 ? TW_IS_F64 : 0) |
+      (group_tile ? TW_HAS_GROUP_MATRIX : 0) | (tw_sum_dtype(signature) == TW_F64 ? TW_IS_F64 : 0) |
       (splits ? TW_SPLITS | TW_PROMOTES : TW_IS_COPYABLE | TW_COPIES_IN_WORDS) |
-      (has_matrix && (dtype == TW_E4M3 || dtype == TW_E5M2) ? TW_PROMOTES : 0) |
+      (has_matrix && tw_dtype_is_float_of(dtype, 8) ? TW_PROMOTES : 0) |
       (request->workload->batches > 1 ? TW_IS_BATCHED : 0) | (request->widely ? TW_IS_TUNING : 0);
   for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
     const tw_operand_class *operand = &signature->operands[side];
     const bool along_k = tw_k_is_contiguous(side, operand->layout);
     const bool converts = tw_is_quantised(operand) ||
                           (dtype && tw_element_bytes(dtype) != tw_element_bytes(operand->dtype));
-    const bool transposes = has_wgmma && !along_k && tw_element_bytes(dtype) != 2;
+    const bool transposes = group_tile && !along_k && tw_tile_needs_k_contiguous(group_tile, dtype);
     if (transposes) traits |= TW_NEEDS_TRANSPOSE;
     if (along_k) traits |= side == TW_LHS ? TW_LHS_ALONG_K : TW_RHS_ALONG_K;
     if (tw_is_quantised(operand)) traits |= TW_IS_QUANTISED;
@@ -113,7 +130,7 @@ static void orient(const tw_request *request, bool swap, orientation *way) {
   way->pins.value.swap = swap;
   way->is_allowed = !is_forced || swap == (pins->given.swap && pins->value.swap);
   way->is_natural = is_forced || way->signature.out.layout == TW_ROW_MAJOR;
-  way->matrix_tile = matrix_tile_for(&way->signature, pins, request->profile);
+  way->main_tile = main_tile_for(&way->signature, pins, request->profile);
   way->traits = traits_of(way, request);
 }
 
@@ -137,7 +154,8 @@ static tw_status try_config(search *state, const tw_seed *seed, const tw_config 
   tw_status status =
       tw_kernel_derive(&request->workload->signature, config, request->profile, &kernel, NULL);
   if (status == TW_OK) {
-    const float seconds = tw_estimate(request, seed, &kernel, !request->pins->given.split_k);
+    const float seconds = tw_estimate(request->workload, request->profile, request->workspace_limit,
+                                      seed, &kernel, !request->pins->given.split_k);
     if (seconds >= 0) {
       add_candidate(state->ranking, &(tw_candidate){kernel.config, seconds, seed->why});
       return TW_OK;
@@ -154,30 +172,36 @@ static tw_status try_config(search *state, const tw_seed *seed, const tw_config 
   return status;
 }
 
-static void try_seed(search *state, const tw_seed *seed, const orientation *way,
-                     uint32_t most_shrink) {
-  const uint32_t tile = seed->tile == TW_TILE_WMMA && way->matrix_tile == TW_TILE_WMMA_RDNA4
-                            ? way->matrix_tile
-                            : seed->tile;
-  if (tile >= TW_TILE_MMA && tile != TW_TILE_WGMMA && tile != way->matrix_tile) return;
-  if ((way->pins.given.tile || way->pins.value.emulate) && way->matrix_tile != tile) return;
-  for (uint32_t shrink = 0; shrink <= most_shrink; shrink++) {
+static void try_seed(search *state, const tw_tile *tile, const tw_seed *seed,
+                     const orientation *way) {
+  for (uint32_t shrink = 0; shrink <= TW_MAX_SHRINK; shrink++) {
     tw_config config =
-        tw_complete(seed, tile, &way->pins, &way->signature, state->request->profile, shrink);
+        tw_complete(tile, seed, &way->pins, &way->signature, state->request->profile, shrink);
     if (config.swap) config = tw_swap_config(&config);
     if (try_config(state, seed, &config) == TW_OK) return;
   }
 }
 
+// Of the instructions that one plane runs, only the main one competes.
+static bool may_compete(const tw_tile *tile, const orientation *way) {
+  if (tile == way->main_tile) return true;
+  if (way->pins.given.tile || way->pins.value.emulate)
+    return tile == way->main_tile->other && !tw_tile_is_matrix(tile);
+  return !tw_tile_is_matrix(tile) || tile->partition_planes > 1;
+}
+
 // `ignored` traits keep no seed out.
 static void try_seeds(search *state, uint32_t ignored) {
-  const tw_seed *seed = NULL;
-  for (size_t nth = 0; (seed = tw_seed_at(nth)); nth++) {
-    for (const orientation *way = state->ways; way < state->ways + 2; way++) {
-      const bool serves =
-          !(seed->needs & ~way->traits & ~ignored) && !(seed->unless & way->traits & ~ignored);
-      if (serves && way->is_allowed && (way->is_natural || seed->mirrors || ignored))
-        try_seed(state, seed, way, TW_MAX_SHRINK);
+  const tw_tile *tile = NULL;
+  for (uint32_t row = 0; (tile = tw_tile_at(row)); row++) {
+    for (const tw_seed *seed = tile->seeds; seed && seed->why; seed++) {
+      for (const orientation *way = state->ways; way < state->ways + 2; way++) {
+        const bool serves =
+            !(seed->needs & ~way->traits & ~ignored) && !(seed->unless & way->traits & ~ignored);
+        if (serves && way->is_allowed && (way->is_natural || seed->mirrors || ignored) &&
+            may_compete(tile, way))
+          try_seed(state, tile, seed, way);
+      }
     }
   }
 }
@@ -207,4 +231,14 @@ tw_status tw_select(const tw_request *request, tw_ranking *ranking, tw_error *er
   if (ranking->count == 0) try_seeds(&state, ~(uint32_t)(TW_ON_CPU | TW_ON_GPU));
   if (ranking->count == 0) try_seeds(&state, ~0U);
   return ranking->count ? TW_OK : report_refusal(&state, error);
+}
+
+tw_status tw_select_as_a_call(const char *config, const tw_workload *workload,
+                              const tw_profile *profile, tw_ranking *ranking, tw_error *error) {
+  tw_pins pins;
+  TW_TRY(tw_config_parse(config, &pins, error));
+  tw_request request = {workload, profile, &pins, .workspace_limit = TW_POOL_BYTES};
+  const tw_status status = tw_select(&request, ranking, error);
+  request.workspace_limit = SIZE_MAX;
+  return status == TW_OUT_OF_MEMORY ? tw_select(&request, ranking, error) : status;
 }

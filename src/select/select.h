@@ -28,14 +28,9 @@ typedef struct tw_ranking {
 // Gives at least one candidate that keeps every pinned key, or says why there is none.
 tw_status tw_select(const tw_request *request, tw_ranking *ranking, tw_error *error);
 
-// A small problem whose kernel leans on one vendor feature, and on no higher tw_feature bit.
-typedef struct tw_feature_trial {
-  uint32_t m, n, k;
-  tw_dtype dtype;
-  const char *config;
-} tw_feature_trial;
-
-// Row-major A and C, column-major B, no gaps.
-const tw_feature_trial *tw_feature_trial_of(tw_feature feature);
+// What a call with no workspace of its own would get: what fits the pool, unless the pinned keys
+// need more.
+tw_status tw_select_as_a_call(const char *config, const tw_workload *workload,
+                              const tw_profile *profile, tw_ranking *ranking, tw_error *error);
 
 #endif

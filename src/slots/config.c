@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/lines.h"
+#include "slots/tile.h"
 
 enum { BOTH_SIDES = 2, FIELD_COUNT = sizeof(tw_config) / sizeof(uint32_t) };
 
@@ -165,12 +166,27 @@ tw_pins tw_pins_of(const tw_config *config) {
   return pins;
 }
 
-bool tw_pins_allow(const tw_pins *pins, const tw_config *config) {
-  const uint32_t *given = (const uint32_t *)&pins->given;
-  const uint32_t *pinned = (const uint32_t *)&pins->value;
-  const uint32_t *values = (const uint32_t *)config;
+bool tw_pins_merge(const tw_pins *pins, const tw_pins *more, tw_pins *merged) {
+  *merged = *pins;
+  uint32_t *values = (uint32_t *)&merged->value;
+  uint32_t *given = (uint32_t *)&merged->given;
   for (size_t field = 0; field < FIELD_COUNT; field++) {
-    if (given[field] && pinned[field] != values[field]) return false;
+    if (!((const uint32_t *)&more->given)[field]) continue;
+    const uint32_t value = ((const uint32_t *)&more->value)[field];
+    if (!given[field]) values[field] = value;
+    if (values[field] != value && &values[field] != &merged->value.tile) return false;
+    given[field] = 1;
   }
-  return true;
+  if (!more->given.tile) return true;
+  // A tile may have two names.
+  tw_config respelled = merged->value;
+  respelled.tile = more->value.tile;
+  return tw_tile_of(&respelled, 0) == tw_tile_of(&merged->value, 0) ||
+         tw_tile_at(merged->value.tile)->other == tw_tile_at(respelled.tile);
+}
+
+bool tw_pins_allow(const tw_pins *pins, const tw_config *config) {
+  const tw_pins all = tw_pins_of(config);
+  tw_pins merged;
+  return tw_pins_merge(pins, &all, &merged);
 }

@@ -1,40 +1,35 @@
-// The one table of config keys, and how their values are spelled.
-#include "base/numbers.h"
-#include "problem/dtype.h"
-#include "slots/config.h"
+#include "slots/config_keys.h"
 
-#define SPELL(function, ...)                             \
-  const char *function(uint32_t value) {                 \
-    static const char *const NAMES[] = {__VA_ARGS__};    \
-    return value < TW_COUNT(NAMES) ? NAMES[value] : "?"; \
-  }
+#include "slots/loader.h"
+#include "slots/pipeline.h"
+#include "slots/schedule.h"
+#include "slots/stage_map.h"
+#include "slots/tile.h"
+#include "slots/writer.h"
 
-// clang-format off
-SPELL(tw_tile_name, "register", "vecmat", "mma", "wgmma", "mfma", "wmma", "wmma-rdna4", "dpas")
-SPELL(tw_pipeline_name, "naive", "simple", "double", "ordered", "multistage", "specialized")
-SPELL(tw_plane_name, "emulated", "sub-group", "nvidia")
-SPELL(tw_writer_name, "direct", "staged", "tma")
-SPELL(tw_schedule_name, "row", "col", "banded")
-SPELL(tw_tiling_name, "strided", "row-major", "col-major", "ordered", "tma")
-SPELL(tw_swizzle_name, "none", "32", "64", "128")
-SPELL(tw_layout_name, "row-major", "col-major")
-SPELL(tw_loader_name, "direct", "sync-full-cyclic", "sync-partial-cyclic", "sync-full-strided",
-      "sync-full-tilewise", "sync-partial-tilewise", "sync-full-ordered", "async-full-cooperative",
-      "async-full-strided", "async-partial-strided", "async-full-cyclic", "async-partial-cyclic",
-      "async-full-tma", "async-partial-tma")
-// clang-format on
+static const char *tile_name(uint32_t row) { return tw_tile_at(row)->name; }
+static const char *pipeline_name(uint32_t row) { return tw_pipeline_at(row)->name; }
+static const char *plane_name(uint32_t row) { return tw_plane_at(row)->name; }
+static const char *writer_name(uint32_t row) { return tw_writer_at(row)->name; }
+static const char *schedule_name(uint32_t row) { return tw_schedule_at(row)->name; }
+const char *tw_tiling_name(uint32_t value) { return tw_tiling_info_of(value)->name; }
+const char *tw_loader_name(uint32_t value) { return tw_loader_info_of(value)->name; }
+const char *tw_layout_name(uint32_t value) { return value ? "col-major" : "row-major"; }
+
+const char *tw_swizzle_name(uint32_t value) {
+  static const char *const NAMES[] = {"none", "32", "64", "128"};
+  return NAMES[value];
+}
 
 static const char *switch_name(uint32_t value) { return value ? "on" : "off"; }
 
-static const char *dtype_name(uint32_t value) {
-  return value < TW_DTYPE_COUNT ? tw_dtype_info_of((tw_dtype)value)->name : "?";
-}
+static const char *dtype_name(uint32_t value) { return tw_dtype_info_of((tw_dtype)value)->name; }
 
 #define KEY(field) #field, offsetof(tw_config, field), false
 #define OPERAND_KEY(field) #field, offsetof(tw_config, operands[TW_LHS].field), true
 
 static const tw_config_key KEYS[] = {
-    {KEY(tile), 0, TW_TILE_COUNT - 1, tw_tile_name, "how one small multiply is done"},
+    {KEY(tile), 0, TW_TILE_ROW_COUNT - 1, tile_name, "how one small multiply is done"},
     {KEY(tile_m), 1, 4096, NULL, "rows of a tile"},
     {KEY(tile_n), 1, 4096, NULL, "columns of a tile"},
     {KEY(tile_k), 1, 4096, NULL, "depth of a tile"},
@@ -45,15 +40,17 @@ static const tw_config_key KEYS[] = {
     {KEY(partitions_m), 1, 1024, NULL, "partitions that lie along m"},
     {KEY(partitions_n), 1, 1024, NULL, "partitions that lie along n"},
     {KEY(plane_dim), 1, 64, NULL, "units in a plane"},
-    {KEY(lanes_m), 1, 64, NULL, "lanes along m in a register or vecmat tile"},
-    {KEY(lanes_n), 1, 64, NULL, "lanes along n in a register or vecmat tile"},
-    {KEY(plane), 0, TW_PLANE_NVIDIA, tw_plane_name, "how a plane's barrier and sum are done"},
+    {KEY(lanes_m), 1, 64, NULL, "lanes along m in a tile that is not a matrix instruction"},
+    {KEY(lanes_n), 1, 64, NULL, "lanes along n in a tile that is not a matrix instruction"},
+    {KEY(plane), 0, TW_PLANE_COUNT - 1, plane_name, "how a plane's barrier and sum are done"},
     {KEY(emulate), 0, 1, switch_name, "a matrix tile runs as portable code"},
-    {KEY(pipeline), 0, TW_PIPELINE_COUNT - 1, tw_pipeline_name, "how loading overlaps multiplying"},
+    {KEY(pipeline), 0, TW_PIPELINE_ROW_COUNT - 1, pipeline_name,
+     "how loading overlaps multiplying"},
     {KEY(stages), 1, 16, NULL, "buffers in the stage"},
     {KEY(load_planes), 0, 32, NULL, "extra planes that only load, in a specialized pipeline"},
-    {KEY(writer), 0, TW_WRITER_TMA, tw_writer_name, "how sums reach global memory"},
-    {KEY(schedule), 0, TW_SCHEDULE_BANDED, tw_schedule_name, "the order in which blocks are taken"},
+    {KEY(writer), 0, TW_WRITER_ROW_COUNT - 1, writer_name, "how sums reach global memory"},
+    {KEY(schedule), 0, TW_SCHEDULE_ROW_COUNT - 1, schedule_name,
+     "the order in which blocks are taken"},
     {KEY(band), 1, 1024, NULL, "stage rows that a banded schedule walks together"},
     {KEY(persistent), 0, 1, switch_name, "a work-group takes block after block"},
     {KEY(occupancy), 1, 64, NULL, "work-groups meant to share a compute unit"},

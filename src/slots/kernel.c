@@ -2,41 +2,31 @@
 
 #include <string.h>
 
-#include "base/numbers.h"
-#include "slots/slots.h"
+#include "slots/operand.h"
+#include "slots/pipeline.h"
+#include "slots/swap.h"
+#include "slots/sync.h"
+#include "slots/tile.h"
+#include "slots/writer.h"
 
 enum {
-  GATE_PAIR_BYTES = 16,
-  TENSOR_MAP_DRAFT_BYTES = 3 * 128,
   // A CPU's sums live on the stack of one of the driver's threads.
   CPU_PRIVATE_BYTES = 1 << 20,
   GPU_UNIT_PRIVATE_BYTES = 4096,
 };
 
-bool tw_kernel_uses_transfer(const tw_kernel *kernel, tw_transfer transfer) {
-  return kernel->operands[TW_LHS].transfer == transfer ||
-         kernel->operands[TW_RHS].transfer == transfer;
-}
-
-bool tw_kernel_uses_gates(const tw_kernel *kernel) {
-  return kernel->roles_use_gates || tw_kernel_uses_transfer(kernel, TW_TRANSFER_TMA);
-}
-
-bool tw_kernel_uses_tensor_maps(const tw_kernel *kernel) {
-  return kernel->own.writer == TW_WRITER_TMA || tw_kernel_uses_transfer(kernel, TW_TRANSFER_TMA);
-}
-
 uint32_t tw_kernel_registers(const tw_kernel *kernel) {
   enum { ADDRESSES_AND_COUNTERS = 24 };
   const tw_tile_plan *tile = &kernel->tile;
-  const uint32_t sums = tile->minds_edges ? tile->patch_runs * tile->sum_run : tile->unit_sums;
+  const uint32_t sums =
+      tile->kind->minds_edges ? tile->patch_runs * tile->sum_run : tile->unit_sums;
   uint32_t bytes = sums * tw_element_bytes(kernel->sum_dtype) +
                    tile->fragment_bytes * (kernel->looks_ahead ? 2 : 1);
   for (int side = 0; side < 2 && !kernel->own.load_planes; side++) {
     const tw_operand *operand = &kernel->operands[side];
-    if (operand->transfer != TW_TRANSFER_REGISTERS) continue;
+    if (!operand->transfer->holds_lines) continue;
     bytes += operand->tasks *
-             TW_MAX(4, operand->config.vector_size * tw_element_bytes(operand->config.stage_dtype));
+             TW_MAX(4, operand->config.vector_size * tw_element_bytes(operand->stage.dtype));
   }
   return bytes / 4 + ADDRESSES_AND_COUNTERS;
 }
@@ -45,18 +35,23 @@ static tw_status derive_plane(tw_kernel *kernel, tw_error *error) {
   const tw_config *config = &kernel->own;
   TW_REQUIRE(tw_is_power_of_two(config->plane_dim), "plane_dim=%u is not a power of two",
              config->plane_dim);
-  const bool needs_warps = kernel->features & (TW_FEATURE_MMA | TW_FEATURE_TMA | TW_FEATURE_WGMMA);
-  TW_REQUIRE(!(needs_warps || config->plane == TW_PLANE_NVIDIA) || config->plane_dim == 32,
-             "plane_dim=%u: NVIDIA's planes have 32 units", config->plane_dim);
-  TW_REQUIRE(config->plane != TW_PLANE_SUB_GROUP || config->plane_dim >= 4,
-             "plane_dim=%u: a sub-group has at least 4 units; use plane=emulated",
-             config->plane_dim);
-  if (config->plane == TW_PLANE_NVIDIA) kernel->features |= TW_FEATURE_PTX;
-  if (config->plane == TW_PLANE_SUB_GROUP) kernel->features |= TW_FEATURE_SUB_GROUPS;
-  TW_REQUIRE(!needs_warps || config->plane == TW_PLANE_NVIDIA,
-             "plane=%s: mma, wgmma and TMA need plane=nvidia", tw_plane_name(config->plane));
-  TW_REQUIRE(!(kernel->features & TW_FEATURE_DPAS) || config->plane == TW_PLANE_SUB_GROUP,
-             "plane=%s: dpas needs plane=sub-group", tw_plane_name(config->plane));
+  const tw_plane *plane = tw_plane_at(config->plane);
+  const tw_tile *tile = kernel->tile.kind;
+  const bool uses_engine = kernel->features & TW_FEATURE_TMA;
+  const uint32_t demanded = uses_engine ? TW_PLANE_NVIDIA : config->emulate ? 0 : tile->plane;
+  const tw_plane *needed = demanded ? tw_plane_at(demanded) : plane;
+  TW_REQUIRE(needed->narrowest < needed->widest || config->plane_dim == needed->widest,
+             "plane_dim=%u: plane=%s has %u units", config->plane_dim, needed->name,
+             needed->widest);
+  TW_REQUIRE(plane == needed, "plane=%s: %s%s needs plane=%s", plane->name,
+             uses_engine ? "TMA" : "tile=", uses_engine ? "" : tile->name, needed->name);
+  TW_REQUIRE(config->emulate || !tile->plane || config->plane == tile->plane,
+             "plane=%s: tile=%s needs plane=%s", plane->name, tile->name,
+             tw_plane_at(tile->plane)->name);
+  TW_REQUIRE(config->plane_dim >= plane->narrowest,
+             "plane_dim=%u: a %s has at least %u units; use plane=emulated", config->plane_dim,
+             plane->name, plane->narrowest);
+  kernel->features |= plane->feature;
   TW_REQUIRE(config->teams == 1 || !config->split_k,
              "teams=%u: teams keep step through k, so it cannot be split; use split_k=0",
              config->teams);
@@ -83,10 +78,10 @@ static void lay_out_local_memory(tw_kernel *kernel) {
   kernel->writer_at =
       reserve(&end, config->planes * writer->buffers * writer->bytes, 128U << writer->swizzle);
   kernel->exchange_at = reserve(&end, kernel->tile.exchange_bytes, 16);
-  kernel->drafts_at =
-      reserve(&end, tw_kernel_uses_tensor_maps(kernel) ? TENSOR_MAP_DRAFT_BYTES : 0, 128);
-  kernel->gates_at =
-      reserve(&end, tw_kernel_uses_gates(kernel) ? config->stages * GATE_PAIR_BYTES : 0, 8);
+  const uint32_t maps = tw_kernel_uses_tensor_maps(kernel) ? TW_TENSOR_MAPS : 0;
+  kernel->tensor_maps_at = reserve(&end, maps * TW_TENSOR_MAP_BYTES, TW_TENSOR_MAP_BYTES);
+  const uint32_t gates = kernel->sync.has_gates ? 2 * config->stages : 0;
+  kernel->gates_at = reserve(&end, gates * TW_GATE_BYTES, TW_GATE_BYTES);
   kernel->team_bytes = (uint32_t)tw_round_up(TW_MAX(end, 1), config->teams > 1 ? 128 : 16);
   kernel->local_bytes = (uint32_t)TW_MIN((uint64_t)kernel->team_bytes * config->teams, UINT32_MAX);
 }
@@ -105,7 +100,7 @@ static tw_status check_device(tw_kernel *kernel, const tw_profile *profile, tw_e
        tw_feature_name(missing & TW_FEATURE_F64 ? TW_FEATURE_F64
                                                 : 1U << (31 - __builtin_clz(missing))));
   const bool needs_real_planes =
-      config->plane == TW_PLANE_SUB_GROUP || (config->tile >= TW_TILE_MMA && !config->emulate);
+      kernel->features & TW_FEATURE_SUB_GROUPS || (kernel->tile.instruction && !config->emulate);
   NEED(!needs_real_planes || profile->is_cpu || config->plane_dim == profile->plane_dim,
        "has planes of %u units, not %u", profile->plane_dim, config->plane_dim);
   NEED(kernel->units <= profile->max_units,
@@ -125,12 +120,9 @@ static tw_status check_device(tw_kernel *kernel, const tw_profile *profile, tw_e
   NEED(unit_bytes <= most,
        "has room for %llu bytes of sums in a unit, not %llu; use a smaller stage",
        (unsigned long long)most, (unsigned long long)unit_bytes);
-  // wgmma names all its sums in one instruction, so they cannot spill.
-  const uint32_t registers =
-      kernel->multiply_registers
-          ? kernel->multiply_registers
-          : TW_MIN(255, 65536 / (tw_round_up(kernel->units, 128) * config->occupancy) / 8 * 8);
-  NEED(config->tile != TW_TILE_WGMMA || tw_kernel_registers(kernel) <= registers,
+  const uint32_t registers = kernel->sync.multiply_registers ? kernel->sync.multiply_registers
+                                                             : tw_register_budget(kernel);
+  NEED(!kernel->tile.kind->sums_cannot_spill || tw_kernel_registers(kernel) <= registers,
        "has %u registers for each of these units, not %u; use a smaller stage", registers,
        tw_kernel_registers(kernel));
   return TW_OK;
@@ -170,6 +162,7 @@ tw_status tw_kernel_derive(const tw_signature *signature, const tw_config *confi
   kernel->own_signature = config->swap ? tw_swap_signature(signature) : *signature;
   kernel->sum_dtype = tw_sum_dtype(signature);
   kernel->features = mentions_f64(signature) ? TW_FEATURE_F64 : 0;
+  kernel->unit_kind = tw_unit_kind_of(config->plane_dim);
   kernel->is_on_cpu = profile->is_cpu;
   kernel->device_features = profile->features;
   kernel->units = (config->planes + config->load_planes) * config->plane_dim * config->teams;
@@ -188,6 +181,7 @@ tw_status tw_kernel_derive(const tw_signature *signature, const tw_config *confi
   STEP(tw_derive_operand(kernel, TW_LHS, error));
   STEP(tw_derive_operand(kernel, TW_RHS, error));
   STEP(tw_derive_pipeline(kernel, error));
+  STEP(tw_derive_sync(kernel, error));
   STEP(tw_derive_writer(kernel, error));
   STEP(derive_plane(kernel, error));
   lay_out_local_memory(kernel);

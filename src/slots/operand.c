@@ -1,7 +1,8 @@
-// Lays out one operand's stage, and picks the transfer that fills it.
-#include "base/numbers.h"
-#include "slots/slots.h"
+#include "slots/operand.h"
+
+#include "slots/loader.h"
 #include "slots/stage_map.h"
+#include "slots/tile.h"
 
 // More lines than this in flight would spill a unit's registers.
 enum { MAX_HELD_WORDS = 128 };
@@ -43,14 +44,14 @@ static tw_status check_stage(const tw_kernel *kernel, const tw_operand *operand,
 static uint32_t widest_access(const tw_operand *operand, uint32_t wanted) {
   const tw_operand_config *config = &operand->config;
   const uint32_t sizes = tw_tile_length(operand) | config->padding | wanted;
-  const uint32_t width = sizes & -sizes;
-  return config->swizzle ? TW_MIN(width, 16 / tw_element_bytes(config->stage_dtype)) : width;
+  const uint32_t width = tw_lowest_bit(sizes);
+  return config->swizzle ? TW_MIN(width, 16 / tw_element_bytes(operand->stage.dtype)) : width;
 }
 
 static uint32_t assumed_alignment(const tw_kernel *kernel, const tw_operand *operand) {
-  const tw_dtype_info *type = tw_dtype_info_of(operand->global.dtype);
+  const tw_dtype_info *type = tw_dtype_info_of(operand->moved_dtype);
   const uint32_t has = operand->global.alignment;
-  if (type->kind == TW_KIND_BLOCK) return TW_MIN(has, type->block_bytes & -type->block_bytes);
+  if (type->kind == TW_KIND_BLOCK) return TW_MIN(has, tw_lowest_bit(type->block_bytes));
   const tw_walk walk = tw_loader_info_of(operand->config.loader)->walk;
   if (walk == TW_WALK_BOXES) return TW_MAX_ALIGNMENT;
   const uint32_t line = operand->config.vector_size * type->block_bytes / type->block_elements;
@@ -58,82 +59,161 @@ static uint32_t assumed_alignment(const tw_kernel *kernel, const tw_operand *ope
   // many.
   const bool follows_m = (operand->side == TW_LHS) != kernel->own.swap &&
                          !tw_k_is_contiguous(operand->side, operand->global.layout);
-  if (follows_m && has < TW_MAX_ALIGNMENT) return tw_dtype_unit_bytes(operand->global.dtype);
+  if (follows_m && has < TW_MAX_ALIGNMENT) return tw_dtype_unit_bytes(operand->moved_dtype);
   // A CPU loads unaligned vectors as fast, so one kernel serves every alignment.
-  const bool helps = kernel->own.plane_dim > 1 && walk != TW_WALK_SLICES && line > 0 && has >= line;
-  return helps ? line : tw_dtype_unit_bytes(operand->global.dtype);
+  const bool helps =
+      kernel->unit_kind->needs_alignment && walk != TW_WALK_SLICES && line > 0 && has >= line;
+  return helps ? line : tw_dtype_unit_bytes(operand->moved_dtype);
 }
 
-static tw_transfer transfer_for(const tw_kernel *kernel, const tw_operand *operand) {
+static const tw_transfer *transfer_for(const tw_kernel *kernel, const tw_operand *operand) {
   const tw_loader_info *loader = tw_loader_info_of(operand->config.loader);
-  if (loader->walk == TW_WALK_NONE) return TW_TRANSFER_NONE;
-  if (loader->walk == TW_WALK_SLICES) return TW_TRANSFER_GROUP_COPY;
-  if (loader->walk == TW_WALK_BOXES) return TW_TRANSFER_TMA;
+  if (loader->walk == TW_WALK_NONE) return &tw_transfer_none;
+  if (loader->walk == TW_WALK_SLICES) return &tw_transfer_group_copy;
+  if (loader->walk == TW_WALK_BOXES) return &tw_transfer_engine;
   const uint32_t line = operand->config.vector_size;
-  const uint32_t bytes = line * tw_element_bytes(operand->config.stage_dtype);
+  const uint32_t bytes = line * tw_element_bytes(operand->stage.dtype);
   if (loader->is_async && kernel->device_features & TW_FEATURE_CP_ASYNC && bytes >= 4 &&
       operand->alignment >= bytes && operand->piece == line)
-    return TW_TRANSFER_CP_ASYNC;
+    return &tw_transfer_cp_async;
   const bool fits =
-      kernel->own.plane_dim > 1 && operand->tasks * tw_ceil_div(bytes, 4) <= MAX_HELD_WORDS;
-  return fits ? TW_TRANSFER_REGISTERS : TW_TRANSFER_COPY;
+      kernel->unit_kind->holds_lines && operand->tasks * tw_ceil_div(bytes, 4) <= MAX_HELD_WORDS;
+  return fits ? &tw_transfer_registers : &tw_transfer_copy;
 }
 
 static void plan_reads(const tw_kernel *kernel, tw_operand *operand) {
-  const tw_config *config = &kernel->own;
-  if (operand->transfer == TW_TRANSFER_NONE) {
+  const tw_tile *tile = kernel->tile.kind;
+  const tw_reads *reads = &operand->reads;
+  if (!operand->transfer->has_stage) {
     operand->read = operand->config.vector_size;
     return;
   }
-  if (operand->packed_dtype) {
-    operand->read = operand->run_is_along_k ? operand->run : 1;
+  if (operand->keeps_blocks) {
+    operand->read = reads->run_is_along_k ? reads->run : 1;
     return;
   }
-  const uint32_t bytes = tw_element_bytes(operand->config.stage_dtype);
-  const bool along_k = tw_k_is_contiguous(operand->side, operand->config.stage_layout);
-  operand->read = along_k == operand->run_is_along_k ? widest_access(operand, operand->run) : 1;
-  // Steps that follow each other share a read, as far as a tile is deep.
-  if (along_k && config->tile == TW_TILE_REGISTER && config->plane_dim > 1)
-    operand->read = widest_access(operand, config->tile_k | 16 / bytes);
-  operand->uses_ldmatrix = config->tile == TW_TILE_MMA && !config->emulate && bytes <= 4 &&
-                           (along_k || bytes == 2) &&
-                           widest_access(operand, 16 / bytes) == 16 / bytes;
+  const uint32_t bytes = tw_element_bytes(operand->stage.dtype);
+  const bool along_k = tw_stage_runs_along_k(operand);
+  operand->read = along_k == reads->run_is_along_k ? widest_access(operand, reads->run) : 1;
+  if (along_k && tile->steps_share_reads)
+    operand->read = widest_access(operand, kernel->own.tile_k | 16 / bytes);
+  operand->reads_quarters = tile->reads_quarters && !kernel->own.emulate && bytes <= 4 &&
+                            (along_k || bytes == 2) &&
+                            widest_access(operand, 16 / bytes) == 16 / bytes;
 }
 
-static tw_status keep_blocks_packed(const tw_kernel *kernel, tw_operand *operand, tw_error *error) {
+static void shape_stage(const tw_kernel *kernel, tw_operand *operand) {
+  const tw_config *config = &kernel->own;
+  const uint32_t deep_tiles = config->stage_k / config->tile_k;
+  const bool is_lhs = operand->side == TW_LHS;
+  operand->moved_dtype = operand->global.dtype;
+  operand->stage = (tw_stage_memory_config){
+      .num_planes = config->planes,
+      .elements_per_tile_along_row = is_lhs ? config->tile_m : config->tile_k,
+      .elements_per_tile_along_col = is_lhs ? config->tile_k : config->tile_n,
+      .tiles_per_partition_along_row =
+          is_lhs ? kernel->tile.partition_m / config->tile_m : deep_tiles,
+      .tiles_per_partition_along_col =
+          is_lhs ? deep_tiles : kernel->tile.partition_n / config->tile_n,
+      .partitions_per_stage_along_row = is_lhs ? config->partitions_m : 1,
+      .partitions_per_stage_along_col = is_lhs ? 1 : config->partitions_n,
+      .vector_size = operand->config.vector_size,
+      .matrix_layout = operand->config.stage_layout,
+      .swizzle = operand->config.swizzle,
+      .num_stages = tw_loader_info_of(operand->config.loader)->is_partial ? config->stages : 1,
+      .dtype = operand->config.stage_dtype,
+  };
+}
+
+static uint32_t swizzle_length(const tw_operand *operand) {
+  return (16U << operand->config.swizzle) / tw_element_bytes(operand->stage.dtype);
+}
+
+// Makes the stage's tiles as long as its swizzle, if a partition is a whole number of those.
+static void cut_into_boxes(tw_operand *operand) {
+  tw_stage_memory_config *stage = &operand->stage;
+  const bool col_major = stage->matrix_layout == TW_COL_MAJOR;
+  uint32_t *length =
+      col_major ? &stage->elements_per_tile_along_row : &stage->elements_per_tile_along_col;
+  uint32_t *tiles =
+      col_major ? &stage->tiles_per_partition_along_row : &stage->tiles_per_partition_along_col;
+  if (*length * *tiles % swizzle_length(operand) != 0) return;
+  *tiles = *length * *tiles / swizzle_length(operand);
+  *length = swizzle_length(operand);
+}
+
+static tw_status check_boxes(const tw_tile *tile, const tw_operand *operand, tw_error *error) {
+  const tw_operand_config *config = &operand->config;
+  const tw_loader_info *loader = tw_loader_info_of(config->loader);
+  TW_REQUIRE(loader->walk != TW_WALK_NONE, "%s.loader=%s: tile=%s reads local memory only",
+             operand->name, loader->name, tile->name);
+  TW_REQUIRE(config->swizzle != TW_SWIZZLE_NONE && config->padding == 0,
+             "tile=%s needs %s.swizzle of 32, 64 or 128, and no padding", tile->name,
+             operand->name);
+  const bool along_k = tw_stage_runs_along_k(operand);
+  TW_REQUIRE(
+      along_k || !tw_tile_needs_k_contiguous(tile, config->stage_dtype),
+      "%s.stage_layout: tile=%s cannot transpose %s; let a sync loader lay the stage along k",
+      operand->name, tile->name, tw_dtype_info_of(config->stage_dtype)->name);
+  const uint32_t box = swizzle_length(operand);
+  const uint32_t slice = tw_elements_per_stage_along_contiguous_dim(&operand->stage);
+  const uint32_t extent =
+      along_k ? slice : tw_elements_per_tile_along_contiguous_dim(&operand->stage);
+  TW_REQUIRE(extent % box == 0,
+             "%s.swizzle=%u: tile=%s reads slices of %u elements, which do not divide %u",
+             operand->name, 16U << config->swizzle, tile->name, box, extent);
+  TW_REQUIRE(config->tiling != TW_TILING_STRIDED || slice == box,
+             "%s.tiling=strided: tile=%s reads slices of %u elements, not %u; use tiling=tma",
+             operand->name, tile->name, box, slice);
+  TW_REQUIRE(!operand->keeps_blocks,
+             "%s.loader=%s leaves %s packed, which tile=%s cannot read; use a sync loader",
+             operand->name, loader->name, tw_dtype_info_of(operand->global.dtype)->name,
+             tile->name);
+  return TW_OK;
+}
+
+static tw_status shape_stage_of_blocks(const tw_kernel *kernel, tw_operand *operand,
+                                       tw_error *error) {
   const tw_dtype_info *type = tw_dtype_info_of(operand->global.dtype);
-  tw_operand_config *config = &operand->config;
-  const char *loader = tw_loader_name(config->loader);
-  TW_REQUIRE(kernel->own.tile != TW_TILE_WGMMA,
-             "%s.loader=%s leaves %s packed, which tile=wgmma cannot read; use a sync loader",
-             operand->name, loader, type->name);
+  const tw_operand_config *config = &operand->config;
   TW_REQUIRE(
       config->tiling == TW_TILING_STRIDED && !config->swizzle &&
           config->stage_layout == operand->global.layout &&
           kernel->own.stage_k % type->block_elements == 0,
       "%s.loader=%s leaves %s packed, so it needs tiling=strided, no swizzle, the layout of global "
       "memory, and a stage_k of whole blocks of %u",
-      operand->name, loader, type->name, type->block_elements);
+      operand->name, tw_loader_info_of(config->loader)->name, type->name, type->block_elements);
   const uint32_t bytes = kernel->own.stage_k / type->block_elements * type->block_bytes;
   tw_stage_memory_config *stage = &operand->stage;
   const bool is_lhs = operand->side == TW_LHS;
   *(is_lhs ? &stage->elements_per_tile_along_col : &stage->elements_per_tile_along_row) = bytes;
   *(is_lhs ? &stage->tiles_per_partition_along_col : &stage->tiles_per_partition_along_row) = 1;
-  operand->packed_dtype = operand->global.dtype;
-  config->stage_dtype = stage->dtype = operand->global.dtype = TW_U8;
+  operand->moved_dtype = stage->dtype = TW_U8;
   return TW_OK;
+}
+
+static tw_status derive_stage(const tw_kernel *kernel, tw_operand *operand, tw_error *error) {
+  const tw_tile *tile = kernel->tile.kind;
+  const tw_operand_config *config = &operand->config;
+  operand->keeps_blocks = tw_keeps_blocks(&operand->global, config->loader);
+  shape_stage(kernel, operand);
+  if (tile->reads_boxes) TW_TRY(check_boxes(tile, operand, error));
+  // The copy engine is slow with boxes as narrow as one matrix instruction.
+  const bool has_narrow_boxes =
+      tw_tile_is_matrix(tile) && tw_walk_of(config) == TW_WALK_BOXES && config->swizzle &&
+      swizzle_length(operand) > tw_elements_per_tile_along_contiguous_dim(&operand->stage);
+  if (tile->reads_boxes || has_narrow_boxes) cut_into_boxes(operand);
+  TW_TRY(check_stage_dtype(kernel, operand, error));
+  if (operand->keeps_blocks) TW_TRY(shape_stage_of_blocks(kernel, operand, error));
+  operand->box_length = tw_tile_length(operand);
+  operand->box_word = operand->keeps_blocks ? tw_block_word_bytes(operand->global.dtype) : 1;
+  return check_stage(kernel, operand, error);
 }
 
 tw_status tw_derive_operand(tw_kernel *kernel, tw_side side, tw_error *error) {
   tw_operand *operand = &kernel->operands[side];
   const tw_operand_config *config = &operand->config;
-  TW_TRY(check_stage_dtype(kernel, operand, error));
-  operand->tile_dtype = config->stage_dtype;
-  if (tw_stays_packed(&operand->global, config->loader))
-    TW_TRY(keep_blocks_packed(kernel, operand, error));
-  TW_TRY(check_stage(kernel, operand, error));
-  operand->box_length = tw_tile_length(operand);
-  operand->box_grain = operand->packed_dtype ? tw_block_grain(operand->packed_dtype) : 1;
+  TW_TRY(derive_stage(kernel, operand, error));
   TW_TRY(tw_loader_validate_with_problem(operand, error));
   TW_TRY(tw_loader_validate_with_config(kernel, operand, error));
 
@@ -143,26 +223,16 @@ tw_status tw_derive_operand(tw_kernel *kernel, tw_side side, tw_error *error) {
                        ? widest_access(operand, config->vector_size)
                        : 1;
   operand->transfer = transfer_for(kernel, operand);
+  kernel->features |= operand->transfer->feature;
   plan_reads(kernel, operand);
-  if (operand->transfer == TW_TRANSFER_NONE) return TW_OK;
-  if (operand->transfer == TW_TRANSFER_CP_ASYNC) kernel->features |= TW_FEATURE_CP_ASYNC;
-  if (operand->transfer == TW_TRANSFER_TMA) kernel->features |= TW_FEATURE_TMA;
+  if (!operand->transfer->has_stage) return TW_OK;
 
   const uint64_t slices = tw_elements_per_stage(&operand->stage) / tw_tile_length(operand);
   const uint64_t bytes =
-      slices * (tw_tile_length(operand) + config->padding) * tw_element_bytes(config->stage_dtype);
+      slices * (tw_tile_length(operand) + config->padding) * tw_element_bytes(operand->stage.dtype);
   TW_REQUIRE(bytes <= 16U << 20, "the stage of %s takes %llu bytes, more than 16 MiB",
              operand->name, (unsigned long long)bytes);
   operand->buffer_bytes =
       (uint32_t)tw_round_up(bytes, 128U << config->swizzle) * (kernel->tile.splits_to_tf32 ? 2 : 1);
   return TW_OK;
-}
-
-const char *tw_transfer_name(tw_transfer transfer) {
-  static const char *const NAMES[] = {
-      [TW_TRANSFER_NONE] = "none",         [TW_TRANSFER_REGISTERS] = "registers",
-      [TW_TRANSFER_COPY] = "copy",         [TW_TRANSFER_GROUP_COPY] = "async_work_group_copy",
-      [TW_TRANSFER_CP_ASYNC] = "cp.async", [TW_TRANSFER_TMA] = "TMA",
-  };
-  return NAMES[transfer];
 }

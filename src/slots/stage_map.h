@@ -3,14 +3,12 @@
 #ifndef TW_SLOTS_STAGE_MAP_H
 #define TW_SLOTS_STAGE_MAP_H
 
-#include "slots/kernel.h"
+#include "slots/kernel_parts.h"
+#include "slots/place.h"
 
-#define INLINE static inline
-#define uint uint32_t
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // clang-format off
-#include "templates/common/place.cl"
 #include "templates/tiling/shape.cl"
 #include "templates/tiling/strided.cl"
 #include "templates/tiling/row_major.cl"
@@ -23,11 +21,10 @@
 #include "templates/loader/ordered.cl"
 // clang-format on
 #pragma GCC diagnostic pop
-#undef uint
-#undef INLINE
 
 typedef struct tw_tiling_info {
-  const char *fragment;  // in templates/tiling, and the prefix of its functions
+  const char *name;
+  const char *fragment;  // its last part is the prefix of its functions
   uint32_t (*to_nth_tile)(stage_shape shape, place tile);
   place (*to_row_col)(stage_shape shape, uint32_t nth);
 } tw_tiling_info;
@@ -37,7 +34,7 @@ stage_shape tw_stage_shape(const tw_stage_memory_config *stage, uint32_t tiling,
 
 // How a loader that moves lines walks its stage.
 typedef struct tw_walk_plan {
-  const char *fragment;  // in templates/loader, and the prefix of its functions
+  const char *fragment;  // its last part is the prefix of its functions
   walk_shape shape;
   tw_tiling order;  // of the tiles that it walks
   uint32_t (*task_count)(walk_shape walk);
@@ -50,6 +47,10 @@ tw_walk_plan tw_walk_plan_of(const tw_kernel *kernel, const tw_operand *operand)
 
 // The first element of the line that a loading unit moves in a task; false if it has none.
 bool tw_find_line(const tw_walk_plan *walk, uint32_t unit, uint32_t task, place *line);
+
+// Whether every piece of every line is its unit's first line plus unit 0's piece, in the operand
+// and in the stage alike.
+bool tw_walk_is_regular(const tw_operand *operand, const tw_walk_plan *walk);
 
 // A unit's lines, the work-group's slices, or the copy engine's boxes.
 uint32_t tw_task_count(const tw_kernel *kernel, const tw_operand *operand);

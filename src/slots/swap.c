@@ -1,5 +1,6 @@
-// Swaps the operands: C' = B' A'. A transposed matrix is the same memory in the other layout.
-#include "slots/slots.h"
+#include "slots/swap.h"
+
+#include "slots/schedule.h"
 
 static void exchange(uint32_t *left, uint32_t *right) {
   const uint32_t kept = *left;
@@ -36,8 +37,7 @@ static tw_config mirror_keys(const tw_config *config) {
 
 tw_config tw_swap_config(const tw_config *config) {
   tw_config swapped = mirror_keys(config);
-  if (config->schedule != TW_SCHEDULE_BANDED)
-    swapped.schedule = config->schedule == TW_SCHEDULE_ROW ? TW_SCHEDULE_COL : TW_SCHEDULE_ROW;
+  swapped.schedule = tw_schedule_mirror_row(config->schedule);
   for (int side = 0; side < 2; side++) {
     tw_operand_config *operand = &swapped.operands[side];
     operand->stage_layout = operand->stage_layout == TW_ROW_MAJOR ? TW_COL_MAJOR : TW_ROW_MAJOR;

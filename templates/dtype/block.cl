@@ -24,8 +24,10 @@ INLINE codec_bytes codec_load_bytes(CODEC_SPACE const uchar *from, uint alignmen
   return CODEC_WIDTH == 1 ? codec_load_byte(from, alignment) : codec_load_pair(from, alignment);
 #else
   if (!alignment) return 0;
+#if ON_CPU
   typedef struct __attribute__((packed)) { codec_bytes value; } unaligned;
-  if (ON_CPU) return ((CODEC_SPACE const unaligned *)from)->value;
+  return ((CODEC_SPACE const unaligned *)from)->value;
+#else
   if (alignment >= CODEC_WIDTH) return *(CODEC_SPACE const codec_bytes *)from;
   codec_bytes bytes;
   UNROLL for (uint i = 0; i < CODEC_WORDS; i++) {
@@ -35,6 +37,7 @@ INLINE codec_bytes codec_load_bytes(CODEC_SPACE const uchar *from, uint alignmen
                                      (uint)codec_load_pair(from + 4 * i + 2, alignment) << 16;
   }
   return bytes;
+#endif
 #endif
 }
 

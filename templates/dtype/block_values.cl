@@ -3,14 +3,12 @@ INLINE codec_floats codec_decode(codec_line line) {
 #if USES_PTX
   // Converting integers is slow. But a code placed in the mantissa of a power of two reads as their
   // sum, and the multiply-add that scales it takes the excess off.
-  const float power = codec_BITS < 8 ? 128 : 32768;
+  const float power = codec_CODE_BITS < 8 ? 128 : 32768;
   const float offset = parts.minimum - parts.scale * (power + codec_ZERO);
   codec_floats values;
   UNROLL for (uint i = 0; i < CODEC_WIDTH; i++) {
-    uint raised;
-    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(raised)
-            : "r"(PART(uint, parts.codes, i / 4)), "r"(as_uint(power)),
-              "r"(codec_BITS < 8 ? 0x7044 | i % 4 << 8 : 0x7404 | i % 4 << 4));
+    const uint picks = codec_CODE_BITS < 8 ? 0x7044 | i % 4 << 8 : 0x7404 | i % 4 << 4;
+    const uint raised = pick_bytes(PART(uint, parts.codes, i / 4), as_uint(power), picks);
     PART(float, values, i) = fma(as_float(raised), parts.scale, offset);
   }
   return values;

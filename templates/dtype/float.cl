@@ -1,3 +1,2 @@
-// A floating-point type of the language.
 #define codec_decode(line) (line)
-#define codec_encode(values) CONVERT(CODEC_BITS, CODEC_WIDTH)(values)
+#define codec_encode(values) CONVERT(CODEC_STORAGE, CODEC_WIDTH)(values)

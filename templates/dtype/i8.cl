@@ -1,15 +1,13 @@
 // Signed bytes. Results round to the nearest even, and saturate.
 #define codec_encode(values) JOIN(CONVERT(char, CODEC_WIDTH), _sat_rte)(values)
 
-#if USES_PTX && !SUM_IS_INTEGER && CODEC_WIDTH >= 4
+#if USES_PTX && !SUM_IS_INTEGER && CODEC_WIDTH > 2
 // Converting is slow, but a byte in the mantissa of 2^23 reads as their sum.
 INLINE codec_floats codec_decode(codec_line line) {
   VECTOR(uint, CODEC_WORDS) words = REINTERPRET(uint, CODEC_WORDS)(line) ^ 0x80808080U;
   codec_floats values;
   UNROLL for (uint i = 0; i < CODEC_WIDTH; i++) {
-    uint raised;
-    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(raised)
-            : "r"(PART(uint, words, i / 4)), "r"(0x4b000000), "r"(0x7440 | i % 4));
+    const uint raised = pick_bytes(PART(uint, words, i / 4), 0x4b000000, 0x7440 | i % 4);
     PART(float, values, i) = as_float(raised) - (0x1p23f + 128);
   }
   return values;

@@ -1,5 +1,6 @@
 // q4_0: an f16 scale, then 16 bytes. Byte j holds elements j and j + 16, each 8 too large.
-enum { codec_BITS = 4, codec_ZERO = 8 };
+#define codec_CODE_BITS 4
+#define codec_ZERO 8
 
 typedef struct {
   ushort scale;

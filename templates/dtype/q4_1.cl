@@ -1,5 +1,6 @@
 // q4_1: an f16 scale and an f16 minimum, then 16 bytes. Byte j holds elements j and j + 16.
-enum { codec_BITS = 4, codec_ZERO = 0 };
+#define codec_CODE_BITS 4
+#define codec_ZERO 0
 
 typedef struct {
   ushort scale, minimum;

@@ -1,6 +1,7 @@
 // q4_k: an f16 scale and an f16 minimum, 12 bytes with a 6-bit factor of each for eight groups of
 // 32 elements, then 128 bytes. Two groups share 32 bytes, the even one in the low nibbles.
-enum { codec_BITS = 4, codec_ZERO = 0 };
+#define codec_CODE_BITS 4
+#define codec_ZERO 0
 
 typedef struct {
   ushort scale, minimum;

@@ -1,6 +1,7 @@
 // q6_k: 128 bytes of low nibbles, 64 of high bit pairs, a signed factor for each 16 elements, and
 // an f16 scale. Each half of the block has four groups of 32; codes are 32 too large.
-enum { codec_BITS = 6, codec_ZERO = 32 };
+#define codec_CODE_BITS 6
+#define codec_ZERO 32
 
 typedef struct {
   ushort scale;

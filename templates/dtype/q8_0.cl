@@ -1,5 +1,6 @@
 // q8_0: an f16 scale, then 32 signed bytes.
-enum { codec_BITS = 8, codec_ZERO = 128 };
+#define codec_CODE_BITS 8
+#define codec_ZERO 128
 
 typedef struct {
   ushort scale;

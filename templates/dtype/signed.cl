@@ -1,2 +1,2 @@
 // Two's complement.
-#define codec_decode(line) (codec_spread(line) >> (32 - CODEC_CODE_BITS))
+#define codec_decode(line) (codec_spread(line) >> (32 - CODEC_ELEMENT_BITS))

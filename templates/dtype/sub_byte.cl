@@ -1,5 +1,5 @@
-// Codes of CODEC_CODE_BITS bits, side by side in one word.
-#if CODEC_WIDTH * CODEC_CODE_BITS > 32
+// Codes of CODEC_ELEMENT_BITS bits, side by side in one word.
+#if CODEC_WIDTH == 16 && CODEC_ELEMENT_BITS == 4
 typedef ulong codec_line;
 #else
 typedef uint codec_line;
@@ -10,8 +10,8 @@ typedef VECTOR(int, CODEC_WIDTH) codec_codes;
 INLINE codec_codes codec_spread(codec_line line) {
   codec_codes codes;
   UNROLL for (uint i = 0; i < CODEC_WIDTH; i++) {
-    const uint at = i * CODEC_CODE_BITS;
-    PART(int, codes, i) = as_int((uint)(line >> at / 32 * 32) << (32 - CODEC_CODE_BITS - at % 32));
+    const uint at = i * CODEC_ELEMENT_BITS;
+    PART(int, codes, i) = as_int((uint)(line >> at / 32 * 32) << (32 - CODEC_ELEMENT_BITS - at % 32));
   }
   return codes;
 }

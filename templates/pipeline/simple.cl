@@ -1,20 +1,17 @@
-// Simple: load, barrier, multiply, barrier.
+// Simple: load a stage, then multiply it.
 INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slot *slot) {
-  readers both = new_readers(self, work);
-  for (int left = stage_count(work); left > 0; left--) {
+  for (cursor at = start_of(self, work); at.depth > 0; advance(&at)) {
     lhs_transit lhs;
     rhs_transit rhs;
     cpu_barrier();
-    load_stages(self, &both, &lhs, &rhs, *slot);
-    COMMIT_COPIES();
-    WAIT_FOR_COPIES(0);
-    lhs_wait(self, &lhs, *slot, true);
-    rhs_wait(self, &rhs, *slot, true);
-    publish_stores();
-    group_barrier();
-    multiply_stages(self, sums, &both, *slot);
-    tile_wait(sums, true);
-    group_barrier();
+    load_stages(self, &at, &lhs, &rhs, *slot);
+    sync_publish(self, *slot);
+    sync_wait(self, &lhs, &rhs, *slot, true);
+    tile_multiply_stages(self, sums, stages_at(self, &at, *slot));
+    tile_wait(sums);
+    sync_release(self, *slot);
+#if USES_GATES
     *slot = next_slot(*slot);
+#endif
   }
 }

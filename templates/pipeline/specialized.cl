@@ -1,24 +1,75 @@
-// Specialized, in portable code: the loading planes run STAGES - 1 stages ahead of those that
-// multiply, and both meet at one barrier a stage, outside their branches.
-INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slot *slot) {
-  readers both = new_readers(self, work);
-  ring_slot filling = *slot;
-  const int count = stage_count(work);
-  for (int turn = 0; turn < count + STAGES - 1; turn++) {
-    cpu_barrier();
-    if (self->plane >= PLANES) {
+// Specialized: some planes only load, and the others only multiply. Where both go in step, the
+// loads are SYNC_LEAD stages ahead; elsewhere they are as far ahead as there are free buffers.
+INLINE void run_roles(const worker *self, bool loads, bool multiplies) {
+  const bool waits = multiplies || SYNC_IS_COLLECTIVE;
+  ring_slot filling = {0, 0}, draining = {0, 0};
+  uint rounds = 0;
+  job next;
+  bool more = next_job(self, &rounds, &next);
+  WHILE_JOBS (more) {
+    const job work = next;
+    cursor loading = start_of(self, work), multiplying = start_of(self, work);
+    const int count = stages_left(&loading);
+    tile_sums sums;
+    if (waits) tile_begin(&sums);
+#if RELEASES_LATE
+    ring_slot before = draining;
+#endif
+    NO_UNROLL for (int turn = 0; turn < count + SYNC_LEAD; turn++) {
       lhs_transit lhs;
       rhs_transit rhs;
-      if (turn < count) load_stages(self, &both, &lhs, &rhs, filling);
-      COMMIT_COPIES();
-      WAIT_FOR_COPIES(STAGES - 2);
-      publish_stores();
-      filling = next_slot(filling);
-    } else if (turn >= STAGES - 1) {
-      multiply_stages(self, sums, &both, *slot);
-      tile_wait(sums, true);
+      cpu_barrier();
+      if (loads) {
+        if (turn < count) load_stages(self, &loading, &lhs, &rhs, filling);
+        sync_publish(self, filling);
+        if (turn < count) filling = next_slot(filling);
+        advance(&loading);
+      }
+      if (waits) sync_wait(self, &lhs, &rhs, draining, turn >= SYNC_LEAD);
+      if (multiplies && turn >= SYNC_LEAD) {
+        tile_multiply_stages(self, &sums, stages_at(self, &multiplying, draining));
+#if RELEASES_LATE
+        // The tile goes on multiplying, and is by now done only with the buffer before.
+        tile_wait_for_earlier();
+        if (turn > 0) sync_release(self, before);
+        before = draining;
+#else
+        tile_wait(&sums);
+        sync_release(self, draining);
+#endif
+        draining = next_slot(draining);
+        advance(&multiplying);
+      }
+      cpu_barrier();
     }
-    if (turn >= STAGES - 1) *slot = next_slot(*slot);
-    group_barrier();
+#if PERSISTENT
+    // Finding the next job takes several divisions, which the last multiplies hide.
+    more = next_job(self, &rounds, &next);
+#endif
+    cpu_barrier();
+    if (multiplies) {
+#if RELEASES_LATE
+      tile_wait(&sums);
+      if (count > 0) sync_release(self, before);
+#endif
+      write_job(self, work, &sums);
+    }
+    cpu_barrier();
   }
+  if (loads) sync_drain();
+  if (waits) writer_finish();
+}
+
+INLINE void run_pipeline(const worker *self) {
+#if SYNC_IS_COLLECTIVE
+  run_roles(self, self->plane >= PLANES, self->plane < PLANES);
+#else
+  // Each role is a branch of its own, so that it needs only its own registers.
+  if (self->plane >= PLANES) {
+    if (sync_begin_loading(self)) run_roles(self, true, false);
+  } else {
+    sync_begin_multiplying();
+    run_roles(self, false, true);
+  }
+#endif
 }

@@ -1,3 +1,5 @@
 // A plane is a warp.
-INLINE void plane_barrier(void) { __asm__ volatile("bar.warp.sync -1;" ::: "memory"); }
-INLINE void plane_global_barrier(void) { plane_barrier(); }
+#define PLANE_ATTRIBUTE
+INLINE uint unit_id(void) { return get_local_id(0); }
+INLINE void plane_barrier(void) { warp_barrier(); }
+INLINE void plane_global_barrier(void) { warp_barrier(); }

@@ -3,7 +3,7 @@
 #elif defined(cl_khr_subgroups)
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #else
-// AMD's compiler hides these from OpenCL C 1.2, though its library has them.
+// Some compilers hide these from OpenCL C 1.2, though their libraries have them.
 __attribute__((overloadable)) uint get_sub_group_id(void);
 __attribute__((overloadable)) uint get_sub_group_local_id(void);
 __attribute__((overloadable)) void sub_group_barrier(cl_mem_fence_flags flags);
@@ -11,9 +11,14 @@ __attribute__((overloadable)) SUM sub_group_reduce_add(SUM value);
 #endif
 #ifdef cl_intel_required_subgroup_size
 #define PLANE_ATTRIBUTE __attribute__((intel_reqd_sub_group_size(PLANE_DIM)))
+#else
+#define PLANE_ATTRIBUTE
 #endif
+
 // OpenCL does not say which units make up a sub-group, so units take their numbers from it.
-#define UNIT_ID (get_sub_group_id() * PLANE_DIM + get_sub_group_local_id() % PLANE_DIM)
+INLINE uint unit_id(void) {
+  return get_sub_group_id() * PLANE_DIM + get_sub_group_local_id() % PLANE_DIM;
+}
 
 INLINE void plane_barrier(void) { sub_group_barrier(CLK_LOCAL_MEM_FENCE); }
 INLINE void plane_global_barrier(void) {

@@ -3,3 +3,7 @@
 #error "This kernel gives wrong results unless its PTX is retargeted to sm_90a: see its header."
 #endif
 #define SM90A "\n//sm_90a "
+
+// Four planes together lower ("dec") or raise ("inc") the number of registers that each unit has.
+#define SET_REGISTERS(way, count) \
+  __asm__ volatile(SM90A "setmaxnreg." way ".sync.aligned.u32 " STRING(count) ";\n")

@@ -1,25 +1,31 @@
-// An operand's stage in local memory. A place in it comes as a base, which differs from unit to
-// unit, plus a delta that is known at compile time and carries into no other tile or partition.
+// An operand's stage in local memory.
 typedef local uchar *operand_stage;
 
-INLINE local uchar *operand_buffer(const worker *self, ring_slot slot) {
-  return self->memory + OPERAND_STAGE_AT +
-         (OPERAND_BUFFERS > 1 ? slot.buffer : 0) * OPERAND_BUFFER_BYTES;
+INLINE operand_stage operand_stage_of(const worker *self, window at, ring_slot slot) {
+#if OPERAND_BUFFERS > 1
+  return self->memory + OPERAND_STAGE_AT + slot.buffer * OPERAND_BUFFER_BYTES;
+#else
+  return self->memory + OPERAND_STAGE_AT;
+#endif
 }
 
-// In bytes, before the swizzle.
+// In bytes, before any swizzle.
 INLINE uint operand_locate(place at) {
   const uint nth = OPERAND_TILING(to_nth_tile)(OPERAND_SHAPE, tile_of(OPERAND_SHAPE, at));
-  return element_offset(OPERAND_SHAPE, nth, at) * OPERAND_STAGE_BYTES;
+  return element_offset(OPERAND_SHAPE, nth, at) * OPERAND_ELEMENT_BYTES;
 }
 
-INLINE local uchar *operand_address(local uchar *buffer, place base, place delta) {
+// A place comes as a base, which differs from unit to unit, plus a delta that is known at compile
+// time and carries into no other tile or partition.
+INLINE local uchar *operand_address(operand_stage stage, place base, place delta) {
+#if OPERAND_SWIZZLE
   // Whole periods of the swizzle stay a constant offset.
-  const uint near = OPERAND_SWIZZLE ? operand_locate(delta) % (128 << OPERAND_SWIZZLE) : 0;
-  return buffer + swizzle(operand_locate(base) + near, OPERAND_SWIZZLE) +
+  const uint near = operand_locate(delta) % (128 << OPERAND_SWIZZLE);
+  return stage + swizzle(operand_locate(base) + near, OPERAND_SWIZZLE) +
          (operand_locate(delta) - near);
+#else
+  return stage + operand_locate(base) + operand_locate(delta);
+#endif
 }
 
-INLINE bool operand_needs_guard(operand_stage stage, place base, uint outer, uint depth) {
-  return false;
-}
+#define operand_needs_guard(stage, base, outer, depth) false

@@ -6,11 +6,6 @@
 #else
 #define DPAS intel_sub_group_f16_f16_matrix_mad_k16
 #endif
-#if PLANE_DIM == 8
-#define DPAS_LHS int8
-#else
-#define DPAS_LHS short8
-#endif
 // Older compilers have the function, but do not declare it.
 #ifndef cl_intel_subgroup_matrix_multiply_accumulate
 __attribute__((overloadable)) VECTOR(SUM, 8) DPAS(DPAS_LHS a, int8 b, VECTOR(SUM, 8) c);

@@ -1,5 +1,4 @@
-// The part of the contract that is the same for every tile whose multiply is done when it returns,
-// and whose sums are a plain array of runs.
+// For a tile whose sums are a plain array of runs.
 typedef struct {
   sum_run runs[UNIT_SUMS / SUM_RUN];
 } tile_sums;
@@ -8,7 +7,5 @@ INLINE void tile_begin(tile_sums *sums) {
   UNROLL for (uint nth = 0; nth < UNIT_SUMS / SUM_RUN; nth++) sums->runs[nth] = 0;
 }
 
-INLINE void tile_wait(tile_sums *sums, bool for_all) {}
 INLINE void tile_finish(const worker *self, tile_sums *sums) {}
-INLINE bool tile_owns_sums(const worker *self) { return true; }
 INLINE sum_run tile_run(const tile_sums *sums, uint nth) { return sums->runs[nth]; }

@@ -14,15 +14,16 @@ INLINE place tile_run_place(uint nth) {
   return place_add(place_at(0, nth / TILE_RUNS * TILE_N), matrix_sum_place(0, nth % TILE_RUNS));
 }
 
-INLINE void tile_load(const worker *self, tile_fragments *fragments, stages from, uint step) {
+INLINE void tile_load(const worker *self, tile_fragments *fragments, stage_pair from, uint step,
+                      bool guarded) {
   const place origin = partition_origin(self);
   UNROLL for (uint part = 0; part < FRAGMENT_PARTS; part++) {
     UNROLL for (uint i = 0; i < TILES_M; i++)
       lhs_load_fragment(self, fragments->lhs[part][i], from.lhs, part, origin.row,
-                        lhs_place(i * TILE_M, step * TILE_K), from.guarded);
+                        lhs_place(i * TILE_M, step * TILE_K), guarded);
     UNROLL for (uint j = 0; j < TILES_N; j++)
       rhs_load_fragment(self, fragments->rhs[part][j], from.rhs, part, origin.col,
-                        rhs_place(j * TILE_N, step * TILE_K), from.guarded);
+                        rhs_place(j * TILE_N, step * TILE_K), guarded);
   }
 }
 

@@ -2,9 +2,6 @@
 // what the hardware would: a fragment loaded into the wrong lane gives a wrong result here too.
 #define LHS_ELEMENTS (LHS_WORDS * LHS_RUN)
 #define LANE_ELEMENTS (LHS_ELEMENTS + RHS_WORDS * RHS_RUN)
-#define WORD_VALUES(SIDE, word) \
-  CONVERT(SUM, SIDE##_RUN)      \
-  (SIDE##_RUN_CODEC(decode)(REINTERPRET(SIDE##_STAGE_BITS, SIDE##_RUN)(word)))
 
 INLINE SUM matrix_input(local const SUM *elements, uint2 holder) {
   const SUM value = elements[holder.x * LANE_ELEMENTS + holder.y];
@@ -20,10 +17,15 @@ INLINE void matrix_multiply(const worker *self, sum_run *sums, const LHS_WORD *l
   local SUM *elements =
       (local SUM *)(self->memory + EXCHANGE_AT) + self->plane * PLANE_DIM * LANE_ELEMENTS;
   local SUM *mine = elements + self->lane * LANE_ELEMENTS;
-  UNROLL for (uint word = 0; word < LHS_WORDS; word++)
-    VSTORE(LHS_RUN)(WORD_VALUES(LHS, lhs[word]), word, mine);
-  UNROLL for (uint word = 0; word < RHS_WORDS; word++)
-    VSTORE(RHS_RUN)(WORD_VALUES(RHS, rhs[word]), word, mine + LHS_ELEMENTS);
+  UNROLL for (uint word = 0; word < LHS_WORDS; word++) {
+    const LHS_RUN_CODEC(line) run = REINTERPRET(LHS_TILE_STORAGE, LHS_RUN)(lhs[word]);
+    VECTOR(vstore, LHS_RUN)(CONVERT(SUM, LHS_RUN)(LHS_RUN_CODEC(decode)(run)), word, mine);
+  }
+  mine += LHS_ELEMENTS;
+  UNROLL for (uint word = 0; word < RHS_WORDS; word++) {
+    const RHS_RUN_CODEC(line) run = REINTERPRET(RHS_TILE_STORAGE, RHS_RUN)(rhs[word]);
+    VECTOR(vstore, RHS_RUN)(CONVERT(SUM, RHS_RUN)(RHS_RUN_CODEC(decode)(run)), word, mine);
+  }
   plane_barrier();
   UNROLL_ON_GPU for (uint nth = 0; nth < TILE_M * TILE_N / PLANE_DIM; nth++) {
     const place at = matrix_sum_meaning(self->lane, nth);

@@ -1,6 +1,6 @@
 // Loads a fragment a word at a time. A word is a run of elements along k.
 INLINE void operand_load_fragment(const worker *self, OPERAND_WORD *words, operand_stage stage,
-                                  uint part, uint outer, place tile, bool guarded) {
+    uint part, uint outer, place tile, bool guarded) {
 #if SPLITS_TO_TF32
   stage += part * (OPERAND_BUFFER_BYTES / 2);
 #endif

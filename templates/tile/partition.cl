@@ -7,12 +7,12 @@ typedef VECTOR(SUM, SUM_RUN) sum_run;
 typedef struct {
   lhs_stage lhs;
   rhs_stage rhs;
+#if TILE_MINDS_EDGES
   int rows, cols, depth;  // how much of them lies within the edges
-  bool guarded;           // a direct operand may cross an edge
-} stages;
+#endif
+} stage_pair;
 
 INLINE place partition_origin(const worker *self) {
-  const uint nth = self->plane / PARTITION_PLANES;
-  return place_at(nth / (STAGE_N / PARTITION_N) * PARTITION_M,
-                  nth % (STAGE_N / PARTITION_N) * PARTITION_N);
+  const uint nth = self->plane / PARTITION_PLANES, across = STAGE_N / PARTITION_N;
+  return place_at(nth / across * PARTITION_M, nth % across * PARTITION_N);
 }

@@ -1,7 +1,7 @@
 // Register: each lane multiplies LHS_RUN x RHS_RUN elements of every tile, one k to a step.
 typedef struct {
-  lhs_run lhs[TILES_M];
-  rhs_run rhs[TILES_N];
+  VECTOR(SUM, LHS_RUN) lhs[TILES_M];
+  VECTOR(SUM, RHS_RUN) rhs[TILES_N];
 } tile_fragments;
 
 INLINE place tile_lane_place(const worker *self) {
@@ -10,14 +10,15 @@ INLINE place tile_lane_place(const worker *self) {
 
 INLINE place tile_run_place(uint nth) { return place_at(nth % LHS_RUN, nth / LHS_RUN * TILE_N); }
 
-INLINE void tile_load(const worker *self, tile_fragments *fragments, stages from, uint step) {
+INLINE void tile_load(const worker *self, tile_fragments *fragments, stage_pair from, uint step,
+                      bool guarded) {
   const place mine = place_add(partition_origin(self), tile_lane_place(self));
   UNROLL for (uint i = 0; i < TILES_M; i++)
     fragments->lhs[i] =
-        lhs_read_run(from.lhs, lhs_place(mine.row, 0), lhs_place(i * TILE_M, step), from.guarded);
+        lhs_read_run(from.lhs, lhs_place(mine.row, 0), lhs_place(i * TILE_M, step), guarded);
   UNROLL for (uint j = 0; j < TILES_N; j++)
     fragments->rhs[j] =
-        rhs_read_run(from.rhs, rhs_place(mine.col, 0), rhs_place(j * TILE_N, step), from.guarded);
+        rhs_read_run(from.rhs, rhs_place(mine.col, 0), rhs_place(j * TILE_N, step), guarded);
 }
 
 INLINE void tile_multiply(const worker *self, tile_sums *sums, tile_fragments *fragments) {

@@ -3,13 +3,8 @@
 #define LANES_K (PLANE_DIM / LANES_N)
 #define LANE_DEPTH (TILE_K / LANES_K)
 #define LANE_COLS (TILES_N * SUM_RUN)
-// A CPU keeps a whole vector of sums along k for each element, and adds those up at the end too.
-#if PLANE_DIM == 1 && RHS_RUN_IS_ALONG_K
-#define SPREAD RHS_RUN
-#else
-#define SPREAD 1
-#endif
 
+// A CPU keeps a whole vector of sums along k for each element, and adds those up at the end too.
 typedef VECTOR(SUM, SPREAD) spread;
 
 typedef struct {
@@ -33,13 +28,14 @@ INLINE void tile_begin(tile_sums *sums) {
     UNROLL for (uint j = 0; j < LANE_COLS; j++) sums->running[i][j] = 0;
 }
 
-INLINE void tile_load(const worker *self, tile_fragments *fragments, stages from, uint step) {
+INLINE void tile_load(const worker *self, tile_fragments *fragments, stage_pair from, uint step,
+                      bool guarded) {
   const place mine = place_add(partition_origin(self), tile_lane_place(self));
   const uint lane_k = self->lane / LANES_N * LANE_DEPTH;
   UNROLL for (uint i = 0; i < PARTITION_M; i++) {
     UNROLL for (uint k = 0; k < LANE_DEPTH; k += LHS_RUN) {
-      lhs_run run = lhs_read_run(from.lhs, lhs_place(mine.row, lane_k),
-                                 lhs_place(i, step * TILE_K + k), from.guarded);
+      const place delta = lhs_place(i, step * TILE_K + k);
+      VECTOR(SUM, LHS_RUN) run = lhs_read_run(from.lhs, lhs_place(mine.row, lane_k), delta, guarded);
       UNROLL for (uint nth = 0; nth < LHS_RUN / SPREAD; nth++)
         fragments->lhs[i][k / SPREAD + nth] = PART(spread, run, nth);
     }
@@ -47,7 +43,7 @@ INLINE void tile_load(const worker *self, tile_fragments *fragments, stages from
   UNROLL for (uint j = 0; j < LANE_COLS; j += RHS_RUN_IS_ALONG_K ? 1 : RHS_RUN) {
     UNROLL for (uint k = 0; k < LANE_DEPTH; k += RHS_RUN_IS_ALONG_K ? RHS_RUN : 1) {
       const place delta = rhs_place(j / SUM_RUN * TILE_N + j % SUM_RUN, step * TILE_K + k);
-      rhs_run run = rhs_read_run(from.rhs, rhs_place(mine.col, lane_k), delta, from.guarded);
+      VECTOR(SUM, RHS_RUN) run = rhs_read_run(from.rhs, rhs_place(mine.col, lane_k), delta, guarded);
       UNROLL for (uint nth = 0; nth < RHS_RUN / SPREAD; nth++) {
         if (RHS_RUN_IS_ALONG_K)
           fragments->rhs[j][k / SPREAD + nth] = PART(spread, run, nth);
@@ -66,8 +62,6 @@ INLINE void tile_multiply(const worker *self, tile_sums *sums, tile_fragments *f
             MULTIPLY_ADD(fragments->lhs[i][k], fragments->rhs[j][k], sums->running[i][j]);
 }
 
-INLINE void tile_wait(tile_sums *sums, bool for_all) {}
-
 INLINE void tile_finish(const worker *self, tile_sums *sums) {
   UNROLL for (uint i = 0; i < PARTITION_M; i++) {
     UNROLL for (uint j = 0; j < LANE_COLS; j++) {
@@ -80,7 +74,6 @@ INLINE void tile_finish(const worker *self, tile_sums *sums) {
   plane_sum(self, sums->totals);
 }
 
-INLINE bool tile_owns_sums(const worker *self) { return self->lane < LANES_N; }
 INLINE sum_run tile_run(const tile_sums *sums, uint nth) {
-  return VLOAD(SUM_RUN)(nth, sums->totals);
+  return VECTOR(vload, SUM_RUN)(nth, sums->totals);
 }

@@ -11,10 +11,6 @@ INLINE uint tile_stride(stage_shape shape) {
   return (shape.col_major ? shape.tile_rows : shape.tile_cols) + shape.padding;
 }
 
-INLINE uint tile_start(stage_shape shape, uint nth) {
-  return nth * (shape.col_major ? shape.tile_cols : shape.tile_rows) * tile_stride(shape);
-}
-
 // A dimension of one tile needs no division, which keeps a deep loop's addresses linear.
 INLINE place tile_of(stage_shape shape, place element) {
   return place_at(shape.rows == 1 ? 0 : element.row / shape.tile_rows,
@@ -25,7 +21,8 @@ INLINE place tile_of(stage_shape shape, place element) {
 INLINE uint element_offset(stage_shape shape, uint nth, place element) {
   const place within = place_at(shape.rows == 1 ? element.row : element.row % shape.tile_rows,
                                 shape.cols == 1 ? element.col : element.col % shape.tile_cols);
-  return tile_start(shape, nth) + slice_of(within, shape.col_major) * tile_stride(shape) +
+  const uint slices = shape.col_major ? shape.tile_cols : shape.tile_rows;
+  return nth * slices * tile_stride(shape) + slice_of(within, shape.col_major) * tile_stride(shape) +
          along_of(within, shape.col_major);
 }
 

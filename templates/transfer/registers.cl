@@ -4,14 +4,11 @@ typedef struct {
 } operand_transit;
 
 INLINE void operand_issue_line(operand_transit *transit, uint task, window line,
-                               local uchar *buffer, place base, place delta, bool guarded) {
+    operand_stage stage, place base, place delta, bool guarded) {
   transit->lines[task] = operand_fetch(line, guarded);
 }
 
-INLINE void operand_commit_line(operand_transit *transit, uint task, local uchar *buffer,
-                                place base, place delta) {
-  operand_store_line(buffer, base, delta, operand_to_stage(transit->lines[task]));
+INLINE void operand_commit_line(operand_transit *transit, uint task, operand_stage stage,
+    place base, place delta) {
+  operand_store_line(stage, base, delta, operand_to_stage(transit->lines[task]));
 }
-
-INLINE void operand_wait(const worker *self, operand_transit *transit, ring_slot slot,
-                         bool issued) {}

@@ -1,27 +1,36 @@
-// A line goes in pieces where the stage transposes, swizzles or pads it.
-INLINE void operand_store_pieces(local uchar *buffer, place base, place delta,
-                                 OPERAND_STAGE(line) line) {
-  typedef VECTOR(OPERAND_STORED_BITS, OPERAND_PIECE) piece;
+INLINE void operand_store_bits(operand_stage stage, place base, place delta,
+    OPERAND_STAGE(line) line) {
+#if OPERAND_PIECE == OPERAND_LINE
+  *(local OPERAND_STAGE(line) *)operand_address(stage, base, delta) = line;
+#else
+  // The stage transposes, swizzles or pads the line, so it goes in pieces.
+  typedef VECTOR(OPERAND_STAGE_STORAGE, OPERAND_PIECE) piece;
   UNROLL for (uint nth = 0; nth < OPERAND_LINE / OPERAND_PIECE; nth++) {
-    const place step = place_in_slice(0, nth * OPERAND_PIECE, OPERAND_GLOBAL_COL_MAJOR);
-    local uchar *to = OPERAND_WALK_IS_REGULAR
-                          ? operand_address(buffer, base, place_add(delta, step))
-                          : operand_address(buffer, place_add(base, step), delta);
+    const place step = place_in_slice(0, nth * OPERAND_PIECE, OPERAND_COL_MAJOR);
+#if OPERAND_WALK_IS_REGULAR
+    local uchar *to = operand_address(stage, base, place_add(delta, step));
+#else
+    local uchar *to = operand_address(stage, place_add(base, step), delta);
+#endif
     *(local piece *)to = PART(piece, line, nth);
   }
+#endif
 }
 
-INLINE void operand_store_line(local uchar *buffer, place base, place delta,
-                               OPERAND_STAGE(line) line) {
 #if ROUNDS_TO_TF32 || SPLITS_TO_TF32
-  OPERAND_STAGE(line) high, low;
-  UNROLL for (uint i = 0; i < OPERAND_LINE; i++) {
-    const float value = PART(float, line, i);
-    PART(float, high, i) = SPLITS_TO_TF32 ? tf32_high_part(value) : round_to_tf32(value);
-    PART(float, low, i) = value - PART(float, high, i);
-  }
-  if (SPLITS_TO_TF32) operand_store_pieces(buffer + OPERAND_BUFFER_BYTES / 2, base, delta, low);
-  line = high;
+INLINE void operand_store_line(operand_stage stage, place base, place delta,
+    OPERAND_STAGE(line) line) {
+  OPERAND_STAGE(line) high;
+#if SPLITS_TO_TF32
+  UNROLL for (uint i = 0; i < OPERAND_LINE; i++)
+    PART(float, high, i) = tf32_high_part(PART(float, line, i));
+  operand_store_bits(stage + OPERAND_BUFFER_BYTES / 2, base, delta, line - high);
+#else
+  UNROLL for (uint i = 0; i < OPERAND_LINE; i++)
+    PART(float, high, i) = round_to_tf32(PART(float, line, i));
 #endif
-  operand_store_pieces(buffer, base, delta, line);
+  operand_store_bits(stage, base, delta, high);
 }
+#else
+#define operand_store_line operand_store_bits
+#endif

@@ -1,11 +1,4 @@
 // Writes a plane's sums patch by patch. A patch is PATCH_RUNS runs of each lane, in a row of tiles.
-#define PATCHES_N (PARTITION_N / PATCH_N)
-#if TILE_MINDS_EDGES
-#define UNROLL_PATCHES NO_UNROLL
-#else
-#define UNROLL_PATCHES UNROLL_ON_GPU
-#endif
-
 INLINE void finish_patch(const worker *self, output patch, const tile_sums *sums, uint nth_patch,
                          OUT(line) *lines, bool reads_c, bool guarded) {
   const output mine = move_output(patch, tile_lane_place(self));
@@ -16,10 +9,13 @@ INLINE void finish_patch(const worker *self, output patch, const tile_sums *sums
 
 // All of C is read before any result is stored, so that the reads overlap.
 INLINE void write_patch(const worker *self, output patch, const tile_sums *sums, uint nth_patch) {
-  const bool is_whole = patch_is_whole(patch);
-  const bool reads_c = self->beta != 0;
+  const bool is_whole = patch_is_whole(patch), reads_c = self->beta != 0;
   OUT(line) lines[PATCH_RUNS];
-  if (!reads_c && (is_whole || !(HAS_BIAS || HAS_EPILOGUE_SOURCE)))
+#if HAS_BIAS || HAS_EPILOGUE_SOURCE
+  if (!reads_c && is_whole)
+#else
+  if (!reads_c)
+#endif
     finish_patch(self, patch, sums, nth_patch, lines, false, false);
   else if (is_whole)
     finish_patch(self, patch, sums, nth_patch, lines, true, false);
@@ -28,44 +24,58 @@ INLINE void write_patch(const worker *self, output patch, const tile_sums *sums,
   store_patch(self, patch, lines, nth_patch);
 }
 
-// The sums of one part of k wait in the workspace, as a row-major block, for `reduce`.
+#if SPLITS_K
+// Sums that are not final go to the workspace as they are.
 INLINE void write_partial_patch(const worker *self, job work, place at, const tile_sums *sums,
                                 uint nth_patch) {
   const place mine = place_add(at, tile_lane_place(self));
-  global SUM *to = (global SUM *)(self->workspace + (ulong)work.partial * PARTIAL_BYTES) +
-                   mine.row * STAGE_N + mine.col;
+  global SUM *to = partial_sums(self, work.partial, mine);
   UNROLL_ON_GPU for (uint nth = 0; nth < PATCH_RUNS; nth++) {
     const place run = tile_run_place(nth);
-    if ((int)(mine.row + run.row) < work.rows && (int)(mine.col + run.col) < work.cols)
+    if ((int)(mine.row + run.row) < (int)work.out.size.row &&
+        (int)(mine.col + run.col) < (int)work.out.size.col)
       *(global sum_run *)(to + run.row * STAGE_N + run.col) =
           tile_run(sums, nth_patch * PATCH_RUNS + nth);
   }
 }
 
+#endif
 INLINE void write_patches(const worker *self, job work, const tile_sums *sums, bool is_partial) {
   const place origin =
       place_add(partition_origin(self), place_at(self->plane % PARTITION_PLANES * PATCH_M, 0));
-  const output mine = move_output(new_output(self, work), origin);
-  const int rows =
-      TILE_MINDS_EDGES && !OUT_IS_STAGED ? min(mine.rows_left, PARTITION_M) : PARTITION_M;
-  const int cols =
-      TILE_MINDS_EDGES && !OUT_IS_STAGED ? min(mine.cols_left, PARTITION_N) : PARTITION_N;
+  const output mine = move_output(open_output(self, work.out), origin);
+#if WRITER_MINDS_EDGES
+  const int rows = min(mine.rows_left, PARTITION_M), cols = min(mine.cols_left, PARTITION_N);
+#else
+  const int rows = PARTITION_M, cols = PARTITION_N;
+#endif
   UNROLL_PATCHES for (int i = 0; i * TILE_M < rows; i++) {
     UNROLL_PATCHES for (int j = 0; j * PATCH_N < cols; j++) {
       const place at = place_at(i * TILE_M, j * PATCH_N);
+      const uint nth = i * (PARTITION_N / PATCH_N) + j;
+#if SPLITS_K
       if (is_partial)
-        write_partial_patch(self, work, place_add(origin, at), sums, i * PATCHES_N + j);
+        write_partial_patch(self, work, place_add(origin, at), sums, nth);
       else
-        write_patch(self, move_output(mine, at), sums, i * PATCHES_N + j);
+        write_patch(self, move_output(mine, at), sums, nth);
+#else
+      write_patch(self, move_output(mine, at), sums, nth);
+#endif
     }
   }
 }
 
 INLINE void write_job(const worker *self, job work, tile_sums *sums) {
   tile_finish(self, sums);
-  if (!tile_owns_sums(self)) return;
-  if (SPLITS_K && work.partial >= 0)
+#if WRITING_LANES < PLANE_DIM
+  if (self->lane >= WRITING_LANES) return;
+#endif
+#if SPLITS_K
+  if (work.partial >= 0)
     write_patches(self, work, sums, true);
   else
     write_patches(self, work, sums, false);
+#else
+  write_patches(self, work, sums, false);
+#endif
 }

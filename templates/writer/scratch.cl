@@ -1,29 +1,23 @@
 // A plane gathers a patch in local memory, in the output's layout.
-#define PATCH_SLICES (OUT_COL_MAJOR ? PATCH_N : PATCH_M)
-#define PATCH_LENGTH (OUT_COL_MAJOR ? PATCH_M : PATCH_N)
-
 INLINE local OUT(bits) *patch_address(local uchar *scratch, place at) {
   const uint offset = slice_of(at, OUT_COL_MAJOR) * PATCH_PITCH +
                       along_of(at, OUT_COL_MAJOR) * (uint)sizeof(OUT(bits));
   return (local OUT(bits) *)(scratch + swizzle(offset, PATCH_SWIZZLE));
 }
 
-#if PATCH_USES_STMATRIX
-// One stmatrix stores four runs of each lane: lanes 8r to 8r + 7 name the slices of run r.
+#if GATHERS_QUARTERS
+// One instruction stores four runs of each lane.
 INLINE void gather_patch(const worker *self, local uchar *scratch, const OUT(line) *lines) {
   UNROLL for (uint nth = 0; nth < PATCH_RUNS; nth += 4) {
     const place quarter = place_add(tile_run_place(nth), tile_run_place(self->lane / 8));
     const place at = place_add(quarter, place_in_slice(self->lane % 8, 0, OUT_COL_MAJOR));
-    __asm__ volatile(
-        "stmatrix.sync.aligned.m8n8.x4"
+    const uint4 words = (uint4)(as_uint(lines[nth]), as_uint(lines[nth + 1]),
+                                as_uint(lines[nth + 2]), as_uint(lines[nth + 3]));
 #if OUT_COL_MAJOR
-        ".trans"
+    STORE_QUARTERS(".trans", words, shared_address((local uchar *)patch_address(scratch, at)));
+#else
+    STORE_QUARTERS("", words, shared_address((local uchar *)patch_address(scratch, at)));
 #endif
-        ".shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(
-            shared_address((local uchar *)patch_address(scratch, at))),
-        "r"(as_uint(lines[nth])), "r"(as_uint(lines[nth + 1])), "r"(as_uint(lines[nth + 2])),
-        "r"(as_uint(lines[nth + 3]))
-        : "memory");
   }
 }
 #else

@@ -1,6 +1,6 @@
 // Staged: a patch passes through local memory, so that neighbouring lanes store neighbouring lines.
 INLINE void copy_patch(const worker *self, output patch, local uchar *scratch, bool guarded) {
-  typedef VECTOR(OUT_BITS, PATCH_LINE) line;
+  typedef VECTOR(OUT_STORAGE, PATCH_LINE) line;
   enum { SLICE_LINES = PATCH_LENGTH / PATCH_LINE, LINES = PATCH_SLICES * SLICE_LINES };
   UNROLL_ON_GPU for (uint first = 0; first < LINES; first += PLANE_DIM) {
     const uint nth = first + self->lane;

@@ -10,7 +10,6 @@ import unittest
 from pathlib import Path
 
 LAYERS = "base problem device slots reference select generate cache runtime api clblast".split()
-CHECKED = ["base", "reference", "cache", "runtime", "clblast"]
 
 SOURCES = Path(__file__).parents[2] / "src"
 INCLUDE = re.compile(r'^#include "(\w+/\w+)\.h"', re.MULTILINE)
@@ -64,7 +63,7 @@ class Layers(unittest.TestCase):
     def test_the_library_points_one_way(self):
         uses = uses_of(read_modules())
         self.assertIn("runtime/plan", uses["runtime/measure"])
-        for layer in CHECKED:
+        for layer in LAYERS:
             with self.subTest(layer):
                 self.assertIsNone(circle_in(uses, layer))
                 self.assertEqual(upward_uses(uses, layer), [])

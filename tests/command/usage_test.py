@@ -53,7 +53,7 @@ class UsageTest(CommandCase):
             ("dump --shape 8x8x8 --layout xy", "nn, nt, tn, tt"),
             ("dump --shape 8x8x8 --config plains=4", "plains"),
             ("dump --shape 8x8x8 --config planes=4 --config stages=2", "one --config"),
-            ("dump --shape 8x8x8 --json", "no option --json"),
+            ("explain --shape 8x8x8 --json", "no option --json"),
             ("dump --shape 8x8x8 -x", "no option -x"),
             ("dump --shape 8x8x8 kernel.cl", '"kernel.cl"'),
             ("dump --shape 8x8x8 --device cpu --target cpu", "either"),

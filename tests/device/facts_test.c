@@ -1,4 +1,5 @@
 #include "device/facts.h"
+#include "device/profile_file.h"
 
 #include <stdlib.h>
 
@@ -6,9 +7,9 @@
 #include "unit.h"
 
 enum {
-  SM_80 = TW_FEATURE_PTX | TW_FEATURE_LARGE_LOCAL | TW_FEATURE_CP_ASYNC | TW_FEATURE_MMA,
-  SM_89 = SM_80 | TW_FEATURE_MMA_FP8,
-  SM_90 = SM_89 | TW_FEATURE_TMA | TW_FEATURE_WGMMA,
+  SM_80 = TW_FEATURE_PTX | TW_FEATURE_LARGE_LOCAL | TW_FEATURE_CP_ASYNC | TW_FEATURE_TENSOR_CORES,
+  SM_89 = SM_80 | TW_FEATURE_FP8_TENSOR_CORES,
+  SM_90 = SM_89 | TW_FEATURE_TMA | TW_FEATURE_GROUP_TENSOR_CORES,
   SUB_GROUPS = TW_FEATURE_SUB_GROUPS,
   LOCAL = 49152,
 };
@@ -48,15 +49,15 @@ static void a_gpu_gets_only_the_features_of_its_generation(void **state) {
       {NVIDIA(8, 9), SM_89, 32, 101376},
       {NVIDIA(9, 0), SM_90, 32, 232448},
       {NVIDIA(12, 0), SM_89 & ~TW_FEATURE_LARGE_LOCAL, 32, LOCAL},
-      {AMD("gfx942:sramecc+:xnack-", 64), SUB_GROUPS | TW_FEATURE_MFMA, 64, LOCAL},
+      {AMD("gfx942:sramecc+:xnack-", 64), SUB_GROUPS | TW_FEATURE_CDNA_MATRIX, 64, LOCAL},
       {AMD("gfx906", 64), SUB_GROUPS, 64, LOCAL},
       {AMD("gfx1030", 32), SUB_GROUPS, 32, LOCAL},
-      {AMD("gfx1100", 32), SUB_GROUPS | TW_FEATURE_WMMA_RDNA3, 32, LOCAL},
+      {AMD("gfx1100", 32), SUB_GROUPS | TW_FEATURE_RDNA3_MATRIX, 32, LOCAL},
       {AMD("gfx1100", 64), SUB_GROUPS, 64, LOCAL},
-      {AMD("gfx1201", 32), SUB_GROUPS | TW_FEATURE_WMMA_RDNA4, 32, LOCAL},
+      {AMD("gfx1201", 32), SUB_GROUPS | TW_FEATURE_RDNA4_MATRIX, 32, LOCAL},
       {AMD("AMD Radeon (radeonsi, gfx1100)", 0), 0, 32, LOCAL},
       {{.vendor_id = 0x8086, .extensions = DPAS, .intel_sub_group_sizes = {8, 16, 32}},
-       SUB_GROUPS | TW_FEATURE_DPAS,
+       SUB_GROUPS | TW_FEATURE_XMX,
        8,
        LOCAL},
       {{.vendor_id = 0x8086, .extensions = DPAS "_tf32", .intel_sub_group_sizes = {8, 16, 32}},

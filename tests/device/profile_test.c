@@ -1,4 +1,4 @@
-#include "device/profile.h"
+#include "device/profile_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>

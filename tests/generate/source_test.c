@@ -1,5 +1,7 @@
 // The text that the generator writes, and what it does to the driver's.
 #include "generate/source.h"
+#include "generate/callers_epilogue.h"
+#include "generate/retarget.h"
 
 #include <stdlib.h>
 

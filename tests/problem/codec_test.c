@@ -1,5 +1,6 @@
 // Holds the library's codec and the tests' own formats to known bytes, and to each other.
 #include "problem/codec.h"
+#include "problem/ggml.h"
 
 #include <math.h>
 

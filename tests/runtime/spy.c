@@ -130,6 +130,8 @@ WRAP(cl_mem, clCreateBuffer,
 }
 
 WRAP(cl_kernel, clCreateKernel, (cl_program program, const char *name, cl_int *code)) {
+  // A stand-in has no epilogue, and so its kernels have their plain names.
+  if (program == spy.only_program && strchr(name, '_')) name = strchr(name, '_') + 1;
   return CREATE(clCreateKernel(program, name, code));
 }
 

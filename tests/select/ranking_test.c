@@ -7,6 +7,7 @@
 #include "generate/launch.h"
 #include "generate/source.h"
 #include "select/select.h"
+#include "slots/tile.h"
 #include "unit.h"
 
 static tw_kernel choose(const char *target, tw_problem problem, size_t workspace_limit,
@@ -107,14 +108,12 @@ static void each_kind_of_shape_gets_its_kind_of_kernel(void **state) {
   (void)state;
   tw_geometry geometry;
   const tw_problem square = {.m = 4096, .n = 4096, .k = 4096, .dtype = TW_F16};
-  assert_int_equal(choose("h100", square, TW_POOL_BYTES, &geometry).config.tile, TW_TILE_WGMMA);
-  assert_int_equal(choose("a100", square, TW_POOL_BYTES, &geometry).config.tile, TW_TILE_MMA);
+  assert_ptr_equal(choose("h100", square, TW_POOL_BYTES, &geometry).tile.kind, &tw_tile_wgmma);
+  assert_ptr_equal(choose("a100", square, TW_POOL_BYTES, &geometry).tile.kind, &tw_tile_mma);
   const tw_problem full_f32 = {.m = 4096, .n = 4096, .k = 4096};
-  assert_int_equal(choose("h100", full_f32, TW_POOL_BYTES, &geometry).config.tile,
-                   TW_TILE_REGISTER);
+  assert_ptr_equal(choose("h100", full_f32, TW_POOL_BYTES, &geometry).tile.kind, &tw_tile_register);
   const tw_problem one_column = {.m = 8192, .n = 1, .k = 8192};
-  assert_int_equal(choose("h100", one_column, TW_POOL_BYTES, &geometry).config.tile,
-                   TW_TILE_VECMAT);
+  assert_ptr_equal(choose("h100", one_column, TW_POOL_BYTES, &geometry).tile.kind, &tw_tile_vecmat);
   const tw_problem tiny = {
       .m = 8, .n = 8, .k = 8, .batch_rank = 1, .batch = {100000}, .c.batch_strides = {64}};
   assert_true(choose("h100", tiny, TW_POOL_BYTES, &geometry).config.teams > 1);
@@ -125,7 +124,7 @@ static void narrow_lines_travel_by_cp_async_or_not_asynchronously_at_all(void **
   tw_geometry geometry;
   const tw_problem words = {.m = 1101, .n = 1028, .k = 198, .dtype = TW_F16};
   const tw_kernel kernel = choose("h100", words, TW_POOL_BYTES, &geometry);
-  assert_int_equal(kernel.operands[TW_LHS].transfer, TW_TRANSFER_CP_ASYNC);
+  assert_ptr_equal(kernel.operands[TW_LHS].transfer, &tw_transfer_cp_async);
   assert_int_equal(kernel.operands[TW_LHS].config.vector_size, 2);
   assert_int_equal(kernel.operands[TW_RHS].config.vector_size, 4);
   for (tw_dtype format = TW_Q8_0; format <= TW_MXFP4; format++) {
@@ -135,8 +134,8 @@ static void narrow_lines_travel_by_cp_async_or_not_asynchronously_at_all(void **
                                .dtype = TW_F16,
                                .b = {.layout = TW_COL_MAJOR, .dtype = format}};
     const tw_operand rhs = choose("h100", blocks, TW_POOL_BYTES, &geometry).operands[TW_RHS];
-    assert_true(!rhs.packed_dtype || rhs.transfer == TW_TRANSFER_CP_ASYNC ||
-                rhs.transfer == TW_TRANSFER_TMA);
+    assert_true(!rhs.keeps_blocks || rhs.transfer == &tw_transfer_cp_async ||
+                rhs.transfer == &tw_transfer_engine);
   }
 }
 

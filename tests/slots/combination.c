@@ -7,7 +7,9 @@
 
 #include "base/numbers.h"
 #include "base/random.h"
-#include "slots/slots.h"
+#include "slots/loader.h"
+#include "slots/schedule.h"
+#include "slots/tile.h"
 
 static const char *const SIDES[] = {"lhs", "rhs"};
 
@@ -23,7 +25,7 @@ combination combination_at(size_t nth) {
   result.planes = PLANES[next_digit(&nth, PLANE_COUNTS)];
   result.tiling = next_digit(&nth, TW_TILING_COUNT);
   result.loader = next_digit(&nth, TW_LOADER_COUNT);
-  result.pipeline = next_digit(&nth, TW_PIPELINE_COUNT);
+  result.pipeline = next_digit(&nth, TW_PIPELINE_ROW_COUNT);
   result.side = next_digit(&nth, 2);
   return result;
 }
@@ -45,7 +47,8 @@ void trial_pin(trial *subject, const char *format, ...) {
 
 void trial_pin_combination(trial *subject, combination pinned) {
   if (!*subject->pins)
-    trial_pin(subject, "pipeline=%s,planes=%u", tw_pipeline_name(pinned.pipeline), pinned.planes);
+    trial_pin(subject, "pipeline=%s,planes=%u", tw_pipeline_at(pinned.pipeline)->name,
+              pinned.planes);
   trial_pin(subject, "%s.tiling=%s,%s.loader=%s", SIDES[pinned.side], tw_tiling_name(pinned.tiling),
             SIDES[pinned.side], tw_loader_name(pinned.loader));
 }
@@ -120,11 +123,11 @@ static void draw_problem(drawing *draw) {
 }
 
 static void draw_tile(drawing *draw) {
-  const bool has_wgmma = draw->kept.profile->features & TW_FEATURE_WGMMA;
+  const bool has_wgmma = draw->kept.profile->features & TW_FEATURE_GROUP_TENSOR_CORES;
   if (has_wgmma) offer(draw, "", "tile", "wgmma wgmma -");
   offer(draw, "", "tile", "register register vecmat mma mma mma");
   offer(draw, "", "tile", "register register vecmat");
-  if (draw->kernel.config.tile == TW_TILE_MMA) offer(draw, "", "emulate", "on - - -");
+  if (draw->kernel.tile.kind == &tw_tile_mma) offer(draw, "", "emulate", "on - - -");
   offer(draw, "", "plane_dim", "1 8 16 32 64");
   offer(draw, "", "plane", "emulated - -");
   offer(draw, "", "swap", "on off off");
@@ -152,7 +155,7 @@ static void offer_extent(drawing *draw, const char *key, uint32_t tile, uint32_t
 
 static void draw_sizes(drawing *draw) {
   const tw_config *config = &draw->kernel.config;
-  if (config->tile == TW_TILE_REGISTER) offer(draw, "", "tile_k", "2 4 4");
+  if (draw->kernel.tile.kind->complete_tile_depth) offer(draw, "", "tile_k", "2 4 4");
   offer_extent(draw, "stage_k", config->tile_k, 2 + one_of(draw, 4) / 3);
   offer_extent(draw, "stage_m", config->tile_m * config->partitions_m, 1 + one_of(draw, 2));
   offer_extent(draw, "stage_n", config->tile_n * config->partitions_n, 1 + one_of(draw, 2));
@@ -162,7 +165,7 @@ static void draw_sizes(drawing *draw) {
 static void draw_schedule(drawing *draw) {
   offer(draw, "", "writer", "direct staged tma -");
   offer(draw, "", "schedule", "row col banded");
-  if (draw->kernel.config.schedule == TW_SCHEDULE_BANDED) offer(draw, "", "band", "2 3");
+  if (tw_schedule_at(draw->kernel.config.schedule)->has_band) offer(draw, "", "band", "2 3");
   offer(draw, "", "persistent", "on off off");
   offer(draw, "", "teams", "2 3 - - - -");
   offer(draw, "", "split_k", "0 0 0 2 3");

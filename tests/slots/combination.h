@@ -4,6 +4,7 @@
 
 #include "host_case.h"
 #include "select/select.h"
+#include "slots/pipeline.h"
 
 typedef struct combination {
   uint32_t side, tiling, loader, pipeline, planes;
@@ -11,7 +12,7 @@ typedef struct combination {
 
 enum {
   PLANE_COUNTS = 5,  // 1, 2, 3, 4 and 8
-  COMBINATIONS = 2 * TW_TILING_COUNT * TW_LOADER_COUNT * TW_PIPELINE_COUNT * PLANE_COUNTS,
+  COMBINATIONS = 2 * TW_TILING_COUNT * TW_LOADER_COUNT * TW_PIPELINE_ROW_COUNT * PLANE_COUNTS,
 };
 
 combination combination_at(size_t nth);

@@ -1,4 +1,6 @@
 #include "slots/config.h"
+#include "slots/pipeline.h"
+#include "slots/tile.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -77,8 +79,8 @@ static void names_stand_for_the_public_values(void **state) {
                       "rhs.tiling=col-major,stage_dtype=bf16,pipeline=multistage,tile=wgmma",
                       &pins, &failure));
   const tw_config expected = {
-      .tile = TW_TILE_WGMMA,
-      .pipeline = TW_PIPELINE_MULTISTAGE,
+      .tile = tw_tile_row(&tw_tile_wgmma),
+      .pipeline = tw_pipeline_row_for(tw_pipeline_multistage, 3),
       .operands = {{.loader = TW_LOADER_SYNC_FULL_ORDERED,
                     .swizzle = TW_SWIZZLE_64,
                     .stage_dtype = TW_BF16},

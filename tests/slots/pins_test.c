@@ -68,8 +68,9 @@ static bool has_obstacle(const trial *subject, combination pinned, const char *m
   const bool is_direct = pinned.loader == TW_LOADER_DIRECT;
   const bool is_ordered = pinned.loader == TW_LOADER_SYNC_FULL_ORDERED;
   const bool is_tma = loader_is(pinned.loader, "tma");
-  const bool has_one_lhs = pinned.pipeline == TW_PIPELINE_ORDERED && pinned.side == TW_LHS;
-  const bool has_buffers = pinned.pipeline > TW_PIPELINE_SIMPLE && !has_one_lhs;
+  const tw_pipeline *pipeline = tw_pipeline_at(pinned.pipeline);
+  const bool has_one_lhs = pipeline == &tw_pipeline_ordered && pinned.side == TW_LHS;
+  const bool has_buffers = pipeline->fewest_stages > 1 && !has_one_lhs;
   const struct {
     bool stands;
     const char *words;
@@ -81,9 +82,9 @@ static bool has_obstacle(const trial *subject, combination pinned, const char *m
       {is_tma && is_tiled && pinned.tiling != TW_TILING_TMA, "use tiling=tma or strided"},
       {is_tma && subject->spec.pitch == PITCH_ODD, "multiples of 16 bytes"},
       {is_tma && !has_copy_engine(subject), "has no tma"},
-      {pinned.pipeline == TW_PIPELINE_NAIVE && !is_direct, "has no stage to load"},
+      {pipeline == &tw_pipeline_naive && !is_direct, "has no stage to load"},
       {has_buffers && loader_is(pinned.loader, "full"), "fills the whole stage"},
-      {pinned.pipeline == TW_PIPELINE_SIMPLE && loader_is(pinned.loader, "partial"),
+      {pipeline == &tw_pipeline_simple && loader_is(pinned.loader, "partial"),
        "fills one of several buffers"},
       {has_one_lhs && !is_ordered, "one Lhs buffer is safe only"},
   };

@@ -97,7 +97,7 @@ static void no_loader_or_pipeline_races_or_strays(void **state) {
   assert_int_equal(faulty, 0);
   assert_true(clean >= sampled_floor(TW_COUNT(KERNELS), EVERY));
   assert_int_equal(loaders, (1U << TW_LOADER_ASYNC_FULL_TMA) - 1);
-  assert_int_equal(pipelines, (1U << TW_PIPELINE_COUNT) - 1);
+  assert_int_equal(pipelines, (1U << TW_PIPELINE_ROW_COUNT) - 1);
 }
 
 static void launch(const test_device *device, const tw_kernel *kernel, const tw_source *source,
@@ -134,12 +134,10 @@ static void a_kernel_with_one_barrier_removed_is_caught(void **state) {
   launch(*state, &kernel, &source, &problem);
   ASSERT_OK(oclgrind_check(&failure));
 
-  // The simple pipeline's second barrier keeps a load off a stage that is still being read.
-  char *barrier = strstr(source.text, "void multiply_job(");
-  for (int nth = 0; nth < 2; nth++) {
-    assert_non_null(barrier);
-    barrier = strstr(barrier + 1, BARRIER);
-  }
+  // With one buffer, this barrier keeps a load off a stage that is still being read.
+  const char *release = strstr(source.text, "void sync_release(");
+  assert_non_null(release);
+  char *barrier = strstr(release, BARRIER);
   assert_non_null(barrier);
   memset(barrier, ' ', strlen(BARRIER));
   launch(*state, &kernel, &source, &problem);

@@ -3,7 +3,7 @@
 
 #include "base/numbers.h"
 #include "combination.h"
-#include "slots/slots.h"
+#include "slots/loader.h"
 #include "slots/stage_map.h"
 #include "unit.h"
 
@@ -114,7 +114,7 @@ static void a_tilewise_loader_gives_each_tile_to_one_plane(void **state) {
 // On a device that has every transfer: two loaders differ in buffers, transfer or walk.
 static void no_two_loaders_are_aliases(void **state) {
   (void)state;
-  uint32_t habits[TW_LOADER_COUNT][4] = {0};
+  uintptr_t habits[TW_LOADER_COUNT][4] = {0};
   for (uint32_t loader = 0; loader < TW_LOADER_COUNT; loader++) {
     const tw_walk kind = tw_loader_info_of(loader)->walk;
     const bool has_tiles = kind >= TW_WALK_CYCLIC && kind <= TW_WALK_ORDERED;
@@ -127,7 +127,7 @@ static void no_two_loaders_are_aliases(void **state) {
     ASSERT_OK(trial_complete(&subject, &kernel, &failure));
     const tw_operand *lhs = &kernel.operands[TW_LHS];
     habits[loader][0] = lhs->stage.num_stages > 1;
-    habits[loader][1] = lhs->transfer;
+    habits[loader][1] = (uintptr_t)lhs->transfer;
     if (has_tiles) {
       const tw_walk_plan walk = tw_walk_plan_of(&kernel, lhs);
       place line;

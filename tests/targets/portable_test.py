@@ -6,10 +6,11 @@ from pathlib import Path
 
 from dumps import CLANG, COMMAND, TargetTest, dump, main, run
 
-VENDORS_OWN = r"""ptx/.*|.*_gates|.*nvidia|(loader|writer)/tma|transfer/cp_async
-    |dtype/block_halves|tile/(ldmatrix|wgmma.*|mma|mfma|wmma_rdna.|dpas)"""
-# Only the C API can ask for these.
-NOT_IN_DUMPS = {"writer/callers"}
+VENDORS_OWN = r"""ptx/.*|sync/(gate.*|copy_groups)|plane/(nvidia|sum_shuffles)|(loader|writer)/tma
+    |transfer/cp_async|view/.*coordinates|common/prepare|dtype/block_halves
+    |tile/(matrix_quarters|wgmma.*|mfma|wmma_rdna.|dpas)"""
+# One has only functions that do nothing, and the other no code at all.
+NOT_IN_DUMPS = r"tile/synchronous|.*/contract"
 SMALL = "planes=2,stage_m=32,stage_n=32"
 QUANTISED = {"vecmat": "q4_0 q4_k mxfp4 i4 u2", "register": "q8_0 q4_1 q6_k e2m1"}
 
@@ -57,9 +58,10 @@ class Portable(TargetTest):
     def test_the_kernels_cover_every_portable_fragment(self):
         paths = Path("templates").glob("*/*.cl")
         names = {f"{path.parent.name}/{path.stem}" for path in paths}
-        portable = {name for name in names if not re.fullmatch(VENDORS_OWN, name, re.VERBOSE)}
-        used = set(re.findall(r"(?m)^// ---- ([\w/]+)", "".join(self.sources.values())))
-        self.assertEqual(used, portable - NOT_IN_DUMPS)
+        left_out = f"{VENDORS_OWN}|{NOT_IN_DUMPS}"
+        portable = {name for name in names if not re.fullmatch(left_out, name, re.VERBOSE)}
+        used = set(re.findall(r"(?m)^// ---- (\w+/\w+)", "".join(self.sources.values())))
+        self.assertEqual(used, portable)
 
     def test_none_has_a_warning_or_a_needless_double(self):
         for (target, words), source in self.sources.items():

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "generate/recipe.h"
 #include "select/select.h"
+#include "slots/tile.h"
 #include "unit.h"
 
 static tw_kernel kernel_for(tw_problem problem, const tw_profile *profile) {
@@ -22,10 +23,10 @@ static void halves_go_to_the_matrix_units_by_default(void **state) {
     const char *profile;
     tw_feature feature;
   } UNITS[] = {
-      {"h100", TW_FEATURE_WGMMA},       {"a100", TW_FEATURE_MMA},
-      {"ada", TW_FEATURE_MMA},          {"mi300", TW_FEATURE_MFMA},
-      {"rdna3", TW_FEATURE_WMMA_RDNA3}, {"rdna4", TW_FEATURE_WMMA_RDNA4},
-      {"intel-arc", TW_FEATURE_DPAS},   {"intel-pvc", TW_FEATURE_DPAS},
+      {"h100", TW_FEATURE_GROUP_TENSOR_CORES}, {"a100", TW_FEATURE_TENSOR_CORES},
+      {"ada", TW_FEATURE_TENSOR_CORES},        {"mi300", TW_FEATURE_CDNA_MATRIX},
+      {"rdna3", TW_FEATURE_RDNA3_MATRIX},      {"rdna4", TW_FEATURE_RDNA4_MATRIX},
+      {"intel-arc", TW_FEATURE_XMX},           {"intel-pvc", TW_FEATURE_XMX},
   };
   for (size_t nth = 0; nth < TW_COUNT(UNITS); nth++) {
     for (unsigned form = 0; form < 32; form++) {
@@ -39,9 +40,9 @@ static void halves_go_to_the_matrix_units_by_default(void **state) {
                                   .c.layout = form >> 2 & 1};
       const tw_kernel kernel = kernel_for(problem, tw_profile_builtin(UNITS[nth].profile));
       // Hopper may leave operands that its copy engine cannot read to mma.
-      const uint32_t also = size % 8 ? TW_FEATURE_MMA : 0;
+      const uint32_t also = size % 8 ? TW_FEATURE_TENSOR_CORES : 0;
       if (!(kernel.features & (UNITS[nth].feature | also)))
-        fail_msg("%s, form %u: tile=%s", UNITS[nth].profile, form, tw_tile_name(kernel.own.tile));
+        fail_msg("%s, form %u: tile=%s", UNITS[nth].profile, form, kernel.tile.kind->name);
     }
   }
 }
@@ -68,19 +69,19 @@ static void every_type_has_a_default_within_each_profiles_limits(void **state) {
 
 static void any_tile_on_any_profile_is_built_or_refused(void **state) {
   (void)state;
-  unsigned built[TW_TILE_COUNT] = {0};
+  unsigned built[TW_TILE_ROW_COUNT] = {0};
   for (size_t nth = 0; tw_profile_builtin_name(nth); nth++) {
-    for (unsigned form = 0; form < TW_TILE_COUNT * TW_I8 * 2; form++) {
-      const uint32_t tile = form % TW_TILE_COUNT;
+    for (unsigned form = 0; form < TW_TILE_ROW_COUNT * TW_I8 * 2; form++) {
+      const uint32_t tile = form % TW_TILE_ROW_COUNT;
       char config[32];
-      (void)snprintf(config, sizeof config, "tile=%s", tw_tile_name(tile));
+      (void)snprintf(config, sizeof config, "tile=%s", tw_tile_at(tile)->name);
       const tw_problem problem = {sizeof problem,
                                   .m = 8,
                                   .n = 8,
                                   .k = 8,
                                   .alpha = 1,
-                                  .dtype = TW_F32 + form / TW_TILE_COUNT / 2,
-                                  .b.layout = form / TW_TILE_COUNT % 2,
+                                  .dtype = TW_F32 + form / TW_TILE_ROW_COUNT / 2,
+                                  .b.layout = form / TW_TILE_ROW_COUNT % 2,
                                   .config = config};
       const tw_profile *profile = tw_profile_builtin(tw_profile_builtin_name(nth));
       tw_recipe *recipe = NULL;
@@ -90,7 +91,7 @@ static void any_tile_on_any_profile_is_built_or_refused(void **state) {
       assert_true(status == TW_OK || status == TW_UNSUPPORTED || status == TW_INVALID_CONFIG);
     }
   }
-  for (uint32_t tile = 0; tile < TW_TILE_COUNT; tile++) assert_true(built[tile] >= 4);
+  for (uint32_t tile = 0; tile < TW_TILE_ROW_COUNT; tile++) assert_true(built[tile] >= 4);
 }
 
 static void each_feature_of_a_profile_has_a_trial_that_uses_it(void **state) {
@@ -119,14 +120,14 @@ static void each_feature_of_a_profile_has_a_trial_that_uses_it(void **state) {
 static uint32_t wmma_features(const char *profile, const char *config) {
   const tw_problem problem = {.m = 256, .n = 256, .k = 256, .dtype = TW_F16, .config = config};
   return kernel_for(problem, tw_profile_builtin(profile)).features &
-         (TW_FEATURE_WMMA_RDNA3 | TW_FEATURE_WMMA_RDNA4);
+         (TW_FEATURE_RDNA3_MATRIX | TW_FEATURE_RDNA4_MATRIX);
 }
 
 static void wmma_is_the_devices_own_generation_unless_one_is_named(void **state) {
   (void)state;
-  assert_int_equal(wmma_features("rdna3", "tile=wmma"), TW_FEATURE_WMMA_RDNA3);
-  assert_int_equal(wmma_features("rdna4", "tile=wmma"), TW_FEATURE_WMMA_RDNA4);
-  assert_int_equal(wmma_features("rdna4", "tile=wmma-rdna4"), TW_FEATURE_WMMA_RDNA4);
+  assert_int_equal(wmma_features("rdna3", "tile=wmma"), TW_FEATURE_RDNA3_MATRIX);
+  assert_int_equal(wmma_features("rdna4", "tile=wmma"), TW_FEATURE_RDNA4_MATRIX);
+  assert_int_equal(wmma_features("rdna4", "tile=wmma-rdna4"), TW_FEATURE_RDNA4_MATRIX);
   assert_int_equal(wmma_features("rdna3", "tile=wmma-rdna4"), 0);
 }
 

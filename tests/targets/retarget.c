@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "generate/retarget.h"
 #include "generate/source.h"
 
 int main(void) {

@@ -1,3 +1,5 @@
+#include <jansson.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "commands.h"
@@ -43,6 +45,50 @@ static tw_status write_for_device(const options *given, tw_problem problem, tw_r
   return in_option_words(status, &given->spec, error);
 }
 
+static json_t *argument_json(const tw_launch_argument *argument) {
+  if (argument->buffer)
+    return json_pack("{ss ss}", "name", argument->name, "buffer", argument->buffer);
+  json_t *bytes = json_array();
+  for (size_t at = 0; at < argument->size; at++) {
+    json_array_append_new(bytes, json_integer(((const unsigned char *)argument->value)[at]));
+  }
+  return json_pack("{ss so}", "name", argument->name, "bytes", bytes);
+}
+
+static json_t *launches_json(const tw_recipe *recipe) {
+  json_t *launches = json_array();
+  const tw_launch *launch = NULL;
+  for (size_t nth = 0; (launch = tw_recipe_launch(recipe, nth)); nth++) {
+    json_t *arguments = json_array();
+    const tw_launch_argument *argument = NULL;
+    for (size_t index = 0; (argument = tw_recipe_argument(recipe, nth, index)); index++) {
+      json_array_append_new(arguments, argument_json(argument));
+    }
+    json_array_append_new(
+        launches, json_pack("{ss s[II] s[II] so}", "kernel", launch->kernel_name, "global_size",
+                            (json_int_t)launch->global_size[0], (json_int_t)launch->global_size[1],
+                            "local_size", (json_int_t)launch->local_size[0],
+                            (json_int_t)launch->local_size[1], "arguments", arguments));
+  }
+  return launches;
+}
+
+static tw_status write_json(const char *path, const tw_recipe *recipe, tw_error *error) {
+  json_t *root =
+      json_pack("{ss ss sb sI so ss}", "config", tw_recipe_config(recipe), "build_options",
+                tw_recipe_build_options(recipe), "needs_retarget", tw_recipe_needs_retarget(recipe),
+                "workspace_bytes", (json_int_t)tw_recipe_workspace_size(recipe), "launches",
+                launches_json(recipe), "source", tw_recipe_source(recipe));
+  char *line = json_dumps(root, 0);
+  json_decref(root);
+  if (!line) return NO_MEMORY(error);
+  const size_t length = strlen(line);
+  line[length] = '\n';  // in place of its NUL
+  const tw_status status = output_write(path, line, length + 1, error);
+  free(line);
+  return status;
+}
+
 tw_status dump_main(const options *given, tw_error *error) {
   const tw_problem problem = spec_problem(&given->spec, 0);
   tw_recipe *recipe = NULL;
@@ -50,8 +96,9 @@ tw_status dump_main(const options *given, tw_error *error) {
                     : write_for_target(given, &problem, &recipe, error));
   if (given->verbose) print_note("config %s", tw_recipe_config(recipe));
   const char *source = tw_recipe_source(recipe);
-  const tw_status status =
-      output_write(given->output ? given->output : "-", source, strlen(source), error);
+  const char *path = given->output ? given->output : "-";
+  const tw_status status = given->json ? write_json(path, recipe, error)
+                                       : output_write(path, source, strlen(source), error);
   tw_recipe_destroy(recipe);
   return status;
 }

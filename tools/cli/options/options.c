@@ -72,7 +72,7 @@ static const option_row ROWS[] = {
     {"bandwidth", NULL, BENCH, FIELD(FLAG, bandwidth), .help = "measure the read bandwidth"},
     {"overhead", NULL, BENCH, FIELD(FLAG, overhead),
      .help = "measure the host's time for a first and a warm call"},
-    {"json", NULL, BENCH, FIELD(FLAG, json), .help = "print one JSON object a line"},
+    {"json", NULL, BENCH | DUMP, FIELD(FLAG, json), .help = "print one JSON object a line"},
     {"svg", "FILE", BENCH | EXPLAIN, FIELD(TEXT, svg), .help = "draw the result"},
     {"from", "FILE", BENCH, FIELD(TEXT, from), .help = "report saved --json output; run nothing"},
     {"jobs", "N", CACHE, FIELD(JOBS, jobs), .help = "compile N at once (default: one a core)"},

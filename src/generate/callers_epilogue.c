@@ -1,0 +1,103 @@
+// The epilogue comes last, so its macros reach nothing of ours. Any name of ours that it mentions
+// takes the prefix that is reserved for us, so it sees nothing of ours either.
+#include "generate/callers_epilogue.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "generate/definitions.h"
+
+#define RESERVED "tilewright_"
+
+typedef struct {
+  tw_slice name;  // first, so that entries compare by name
+  bool is_mentioned;
+} own_name;
+
+typedef struct {
+  own_name *list;
+  size_t count;
+} own_names;
+
+static own_name *find(const own_names *names, tw_slice token) {
+  if (!tw_token_is_name(token)) return NULL;
+  return bsearch(&token, names->list, names->count, sizeof *names->list, tw_token_compare);
+}
+
+static bool list_names(tw_slice kernel, own_names *names) {
+  tw_definition definition;
+  size_t room = 1;
+  for (tw_slice rest = kernel; tw_next_definition(&rest, &definition);) room++;
+  *names = (own_names){calloc(room, sizeof *names->list), 0};
+  for (tw_slice rest = kernel; names->list && tw_next_definition(&rest, &definition);)
+    names->list[names->count++].name = definition.name;
+  if (names->list) qsort(names->list, names->count, sizeof *names->list, tw_token_compare);
+  return names->list;
+}
+
+static void mark_mentioned(const own_names *names, const char *epilogue) {
+  // What pastes or splices words can spell a name without mentioning it, and a quoted character can
+  // hide one from these tokens.
+  const bool may_hide = strstr(epilogue, "##") || strpbrk(epilogue, "\\'");
+  for (size_t nth = 0; nth < names->count; nth++) names->list[nth].is_mentioned = may_hide;
+  for (tw_slice rest = tw_slice_of(epilogue); rest.length;) {
+    own_name *found = find(names, tw_next_token(&rest));
+    if (found) found->is_mentioned = true;
+  }
+}
+
+static void append_renamed(const own_names *names, tw_slice kernel, tw_text *text) {
+  const char *copied = kernel.data;
+  for (tw_slice rest = kernel; rest.length;) {
+    const tw_slice token = tw_next_token(&rest);
+    const own_name *found = find(names, token);
+    if (!found || !found->is_mentioned) continue;
+    tw_text_add(text, tw_slice_between(copied, token.data));
+    tw_text_add(text, tw_slice_of(RESERVED));
+    copied = token.data;
+  }
+  tw_text_add(text, tw_slice_between(copied, tw_slice_end(kernel)));
+}
+
+size_t tw_join_epilogue(const tw_text *kernel, const char *epilogue, const char *result,
+                        tw_text *text) {
+  static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+  if (strncmp(epilogue, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+    epilogue += strlen(BYTE_ORDER_MARK);
+  const tw_slice ours = {kernel->data, kernel->length};
+  own_names names;
+  text->failed |= kernel->failed || !list_names(ours, &names);
+  if (text->failed) return 0;
+  mark_mentioned(&names, epilogue);
+  append_renamed(&names, ours, text);
+  free(names.list);
+  tw_text_printf(text,
+                 "\n// ---- The caller's epilogue, with its own line numbers\n"
+                 "#undef TW_WILL_RETARGET\n#line 1 \"epilogue\"\n");
+  size_t line = 1;
+  for (size_t at = 0; at < text->length; at++) line += text->data[at] == '\n';
+  // The declaration comes after the definition, which may then be static, inline, or both.
+  tw_text_printf(text,
+                 "%s\n\n"
+                 "%s " RESERVED "epilogue(%s " RESERVED "value, uint " RESERVED
+                 "row, uint " RESERVED
+                 "col) {\n"
+                 "  return epilogue(" RESERVED "value, " RESERVED "row, " RESERVED
+                 "col);\n}\n"
+                 "extern %s epilogue(%s, uint, uint);\n",
+                 epilogue, result, result, result, result);
+  return line;
+}
+
+void tw_renumber_log(size_t epilogue_line, const char *log, tw_text *renumbered) {
+  static const char PREFIX[] = "<kernel>:";
+  for (const char *found = NULL; epilogue_line && (found = strstr(log, PREFIX));) {
+    char *end = NULL;
+    const size_t line = strtoul(found + strlen(PREFIX), &end, 10);
+    const bool is_callers = line >= epilogue_line;
+    tw_text_append(renumbered, log, (size_t)((is_callers ? found : end) - log));
+    if (is_callers) tw_text_printf(renumbered, "epilogue:%zu", line - epilogue_line + 1);
+    log = end;
+  }
+  tw_text_append(renumbered, log, strlen(log));
+}

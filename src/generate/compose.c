@@ -1,0 +1,193 @@
+#include "generate/compose.h"
+
+#include <stdlib.h>
+
+#include "generate/compose_operand.h"
+#include "generate/compose_output.h"
+#include "generate/launch.h"
+#include "slots/pipeline.h"
+#include "slots/schedule.h"
+#include "slots/sync.h"
+#include "slots/tile.h"
+
+static void define_parameters(tw_outline *outline) {
+  const char *result = tw_result_type(outline->kernel);
+  tw_parameter parameters[TW_ROLE_COUNT + 1];
+  const size_t count = tw_parameters_of(outline->kernel, parameters);
+  const bool uses_workspace = parameters[count - 1].role == TW_ROLE_COUNT;
+  tw_text *text = &outline->constants;
+  tw_define(outline, "", "RESULT", "%s", result);
+  TW_DEFINE_NUMBERS(outline, "", {"USES_WORKSPACE", uses_workspace});
+  tw_text_printf(text, "#define INPUTS");
+  for (size_t nth = 1; nth < count - uses_workspace; nth++)
+    tw_text_printf(text, "%s %s", nth > 1 ? "," : "", parameters[nth].name);
+  tw_text_printf(text, "\n#define PARAMETERS problem sizes, %s alpha, %s beta", result, result);
+  for (size_t nth = 0; nth < count; nth++) {
+    const tw_role role = parameters[nth].role;
+    const bool is_written = role == TW_ROLE_D || role == TW_ROLE_COUNT;
+    tw_text_printf(text, ",%s%s%s", nth % 4 == 1 ? " \\\n    " : " ",
+                   is_written          ? "global uchar *"
+                   : role <= TW_ROLE_B ? "input restrict "
+                                       : "input ",
+                   parameters[nth].name);
+  }
+  tw_text_printf(text, "\n");
+}
+
+static void compose_groundwork(tw_outline *outline) {
+  const tw_kernel *kernel = outline->kernel;
+  const tw_config *config = &kernel->own;
+  const tw_plane *plane = tw_plane_at(config->plane);
+  const bool is_swizzled_by_hardware =
+      kernel->features & (TW_FEATURE_TMA | TW_FEATURE_GROUP_TENSOR_CORES);
+  tw_begin_constants(outline, "Planes", plane->name);
+  define_parameters(outline);
+  tw_define(outline, "", "MATMUL", "%s", tw_kernel_entry_name(kernel, 0));
+  if (config->split_k) tw_define(outline, "", "REDUCE", "%s", tw_kernel_entry_name(kernel, 1));
+  TW_DEFINE_NUMBERS(
+      outline, "", {"PLANE_DIM", config->plane_dim}, {"PLANES", config->planes},
+      {"FIRST_LOAD_UNIT", config->load_planes ? config->planes * config->plane_dim : 0},
+      {"TEAMS", config->teams}, {"GROUP_UNITS", kernel->units}, {"TEAM_BYTES", kernel->team_bytes},
+      {"LOCAL_ALIGNMENT", is_swizzled_by_hardware ? 1024 : 128}, {"ON_CPU", kernel->is_on_cpu},
+      {"USES_F64", (kernel->features & TW_FEATURE_F64) != 0},
+      {"USES_PTX", (plane->feature & TW_FEATURE_PTX) != 0},
+      {"USES_PTX_PAIRS", (kernel->features & TW_TENSOR_CORE_FEATURES) != 0});
+  tw_use(outline, "common/prelude");
+  tw_use(outline, kernel->is_on_cpu ? "target/cpu" : "target/gpu");
+  tw_use(outline, "common/place");
+  tw_use(outline, "common/arguments");
+  tw_use(outline, "common/worker");
+  tw_use(outline, "common/ring");
+  if (kernel->features & (TW_FEATURE_PTX | TW_FEATURE_CP_ASYNC)) tw_use(outline, "ptx/warp");
+  tw_use(outline, plane->fragment);
+}
+
+static void compose_schedule(tw_outline *outline) {
+  const tw_kernel *kernel = outline->kernel;
+  const tw_config *config = &kernel->own;
+  const tw_schedule *schedule = tw_schedule_at(config->schedule);
+  tw_begin_constants(outline, "Schedule", schedule->name);
+  TW_DEFINE_NUMBERS(outline, "", {"STAGE_M", config->stage_m}, {"STAGE_N", config->stage_n},
+                    {"STAGE_K", config->stage_k}, {"BAND", config->band},
+                    {"PERSISTENT", config->persistent}, {"SPLITS_K", config->split_k > 0},
+                    {"PARTIAL_BYTES", tw_partial_bytes(kernel)},
+                    {"REDUCE_UNITS", kernel->reduce_units});
+  tw_use(outline, "schedule/job");
+  tw_use(outline, schedule->fragment);
+  tw_use(outline, "schedule/batched");
+  tw_use(outline, config->split_k ? "schedule/split" : "schedule/whole");
+  tw_use(outline, "schedule/iterator");
+}
+
+// Instructions that nothing uses are left out later.
+static void compose_instructions(tw_outline *outline) {
+  const uint32_t features = outline->kernel->features;
+  if (features & TW_FEATURE_CP_ASYNC) tw_use(outline, "ptx/cp_async");
+  if (features & TW_FEATURE_PTX) tw_use(outline, "ptx/convert");
+  if (features & TW_TENSOR_CORE_FEATURES) tw_use(outline, "ptx/quarters");
+  if (tw_needs_retarget(outline->kernel)) tw_use(outline, "ptx/retarget");
+  if (features & TW_FEATURE_TMA) {
+    tw_use(outline, "ptx/mbarrier");
+    tw_use(outline, "ptx/tensor_map");
+    tw_use(outline, "ptx/boxes");
+    tw_use(outline, "sync/gate_pairs");
+  }
+}
+
+static void compose_operands(tw_outline *outline) {
+  const tw_operand *lhs = &outline->kernel->operands[TW_LHS];
+  const tw_operand *rhs = &outline->kernel->operands[TW_RHS];
+  tw_begin_constants(outline, "Operands", "both");
+  TW_DEFINE_NUMBERS(
+      outline, "",
+      {"HAS_PACKED_OPERAND",
+       tw_dtype_is_packed(lhs->moved_dtype) || tw_dtype_is_packed(rhs->moved_dtype)},
+      {"HAS_DIRECT_OPERAND", !lhs->transfer->has_stage || !rhs->transfer->has_stage},
+      {"WINDOWS_KNOW_PLACE", tw_is_scaled(&lhs->global) || tw_is_scaled(&rhs->global) ||
+                                 tw_kernel_uses_transfer(outline->kernel, &tw_transfer_engine)});
+  tw_use(outline, tw_only_engine_loads(outline->kernel) ? "view/coordinates" : "view/window");
+  tw_use(outline, "tiling/shape");
+  tw_use(outline, "loader/share");
+  tw_use(outline, "dtype/tf32");
+  tw_compose_operand(outline, lhs);
+  tw_compose_operand(outline, rhs);
+}
+
+static void compose_tile(tw_outline *outline) {
+  const tw_kernel *kernel = outline->kernel;
+  const tw_config *config = &kernel->own;
+  const tw_tile_plan *tile = &kernel->tile;
+  const tw_dtype_info *sums = tw_dtype_info_of(kernel->sum_dtype);
+  tw_begin_constants(outline, "Tile", tile->kind->name);
+  tw_define(outline, "", "SUM", "%s", sums->storage);
+  TW_DEFINE_NUMBERS(
+      outline, "", {"SUM_IS_INTEGER", sums->kind == TW_KIND_INTEGER}, {"TILE_M", config->tile_m},
+      {"TILE_N", config->tile_n}, {"TILE_K", config->tile_k}, {"PARTITION_M", tile->partition_m},
+      {"PARTITION_N", tile->partition_n}, {"PARTITION_PLANES", tile->kind->partition_planes},
+      {"LANES_N", config->lanes_n}, {"TILE_STEPS", tile->steps}, {"SUM_RUN", tile->sum_run},
+      {"UNIT_SUMS", tile->unit_sums}, {"WRITING_LANES", tile->writing_lanes},
+      {"TILE_MINDS_EDGES", tile->kind->minds_edges}, {"TILE_IS_ASYNC", tile->is_async},
+      {"PROMOTES_SUMS", tile->promotes_sums}, {"ROUNDS_TO_TF32", tile->rounds_to_tf32},
+      {"SPLITS_TO_TF32", tile->splits_to_tf32}, {"EXCHANGE_AT", kernel->exchange_at});
+  tw_use(outline, "tile/partition");
+  tile->kind->compose(outline);
+  if (tile->kind->works_in_steps) tw_use(outline, "tile/in_steps");
+  if (!tile->kind->reads_boxes) tw_use(outline, "tile/synchronous");
+}
+
+static void compose_sync(tw_outline *outline) {
+  const tw_kernel *kernel = outline->kernel;
+  const tw_config *config = &kernel->own;
+  const tw_sync_plan *sync = &kernel->sync;
+  uint32_t engines = 0;
+  bool units_load = false;
+  for (int side = 0; side < 2; side++) {
+    const tw_transfer *transfer = kernel->operands[side].transfer;
+    engines += transfer == &tw_transfer_engine;
+    units_load |= transfer->has_stage && transfer != &tw_transfer_engine;
+  }
+  const uint32_t arriving_units = units_load ? config->load_planes * config->plane_dim : 0;
+  tw_begin_constants(outline, "Synchronisation", sync->kind->name);
+  TW_DEFINE_NUMBERS(
+      outline, "", {"SYNC_IS_COLLECTIVE", sync->is_collective},
+      {"SYNC_LEAD", sync->is_collective && config->stages > 2 ? config->stages - 2 : 0},
+      {"RELEASES_LATE", kernel->tile.is_async && !sync->is_collective},
+      {"USES_COPY_GROUPS", tw_kernel_uses_transfer(kernel, &tw_transfer_cp_async)},
+      {"USES_GATES", sync->has_gates}, {"GATES_AT", kernel->gates_at},
+      {"GATE_BYTES", TW_GATE_BYTES}, {"BOUNDS_WAITS", sync->bounds_waits},
+      {"UNITS_LOAD", units_load}, {"FILL_ARRIVALS", engines + arriving_units},
+      {"LOAD_REGISTERS", sync->load_registers}, {"MULTIPLY_REGISTERS", sync->multiply_registers},
+      {"TENSOR_MAPS_AT", kernel->tensor_maps_at}, {"TENSOR_MAPS", TW_TENSOR_MAPS},
+      {"TENSOR_MAP_BYTES", TW_TENSOR_MAP_BYTES});
+  tw_use(outline, sync->kind->fragment);
+}
+
+static void compose_pipeline(tw_outline *outline) {
+  const tw_kernel *kernel = outline->kernel;
+  tw_begin_constants(outline, "Pipeline", kernel->pipeline->name);
+  TW_DEFINE_NUMBERS(outline, "", {"STAGES", kernel->own.stages},
+                    {"LOOKS_AHEAD", kernel->looks_ahead});
+  tw_use(outline, "pipeline/cursor");
+  tw_use(outline, "pipeline/load");
+  for (size_t nth = 0; nth < TW_COUNT(kernel->pipeline->fragments); nth++)
+    tw_use(outline, kernel->pipeline->fragments[nth]);
+}
+
+void tw_compose(const tw_kernel *kernel, tw_text *text) {
+  tw_outline outline = {.kernel = kernel};
+  compose_groundwork(&outline);
+  compose_schedule(&outline);
+  compose_instructions(&outline);
+  compose_operands(&outline);
+  compose_tile(&outline);
+  tw_compose_output(&outline);
+  compose_sync(&outline);
+  compose_pipeline(&outline);
+  tw_use(&outline, "common/prepare");
+  tw_use(&outline, "common/matmul");
+  if (kernel->own.split_k) tw_use(&outline, "schedule/reduce");
+  text->failed |= outline.constants.failed || outline.fragments.failed;
+  if (!text->failed) tw_text_printf(text, "%s%s", outline.constants.data, outline.fragments.data);
+  free(outline.constants.data);
+  free(outline.fragments.data);
+}

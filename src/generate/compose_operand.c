@@ -1,0 +1,159 @@
+#include "generate/compose_operand.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "slots/loader.h"
+#include "slots/stage_map.h"
+#include "slots/tile.h"
+
+enum { MAX_UNROLLED_TASKS = 128, SHAPE_CAPACITY = 96 };
+
+static const char *spell_shape(stage_shape shape, char text[SHAPE_CAPACITY]) {
+  (void)snprintf(text, SHAPE_CAPACITY, "{%u, %u, %u, %u, %u, %u, %u}", shape.tile_rows,
+                 shape.tile_cols, shape.rows, shape.cols, shape.col_major, shape.padding,
+                 shape.planes);
+  return text;
+}
+
+// Tilings and walks take the stage's shape as an argument, so both operands share them.
+static void use_index_functions(tw_outline *outline, const char *prefix, const char *macro,
+                                const char *fragment) {
+  tw_use(outline, fragment);
+  tw_define(outline, prefix, macro, "%s_##name", strchr(fragment, '/') + 1);
+}
+
+static void compose_view(tw_outline *outline, const tw_operand *operand) {
+  const char *prefix = tw_side_prefix(operand->side);
+  const char *name = tw_side_name(operand->side);
+  const tw_operand_class *global = &operand->global;
+  const tw_dtype_info *moved = tw_dtype_info_of(operand->moved_dtype);
+  const tw_dtype_info *type = tw_dtype_info_of(global->dtype);
+  const uint32_t line = operand->config.vector_size;
+  const uint32_t length = tw_slice_length(operand);
+  const uint32_t slices = tw_elements_per_stage(&operand->stage) / length;
+  tw_define(outline, prefix, "STORAGE", "((storage){%u, %u, %u})", global->layout,
+            moved->block_elements, moved->block_bytes);
+  TW_DEFINE_NUMBERS(
+      outline, prefix, {"IS_LHS", operand->side == TW_LHS}, {"COL_MAJOR", global->layout},
+      {"ALIGNMENT", operand->alignment}, {"BLOCK_ELEMENTS", type->block_elements},
+      {"BLOCK_BYTES", type->block_bytes}, {"KEEPS_BLOCKS", operand->keeps_blocks}, {"LINE", line},
+      {"SLICES", slices}, {"SLICE_LENGTH", length},
+      {"STAGE_DEPTH", tw_k_is_contiguous(operand->side, global->layout) ? length : slices},
+      {"STAGES_START_BLOCKS", moved->block_elements > 1 && length % moved->block_elements == 0},
+      {"CONVERTS", operand->stage.dtype != operand->moved_dtype},
+      {"HAS_SCALES", global->scale_dtype != 0}, {"HAS_ZERO_POINTS", global->zero_point_dtype != 0},
+      {"SCALE_ROWS", global->block_rows}, {"SCALE_COLS", global->block_cols},
+      {"DECODES_TO_F16", operand->config.stage_dtype == TW_F16 &&
+                             tw_decodes_to_f16(outline->kernel, global->dtype,
+                                               operand->keeps_blocks ? operand->read : line)});
+  tw_use_codec(outline, prefix, "GLOBAL", operand->moved_dtype, line, false);
+  tw_use_codec(outline, prefix, "STAGE", operand->stage.dtype, line, false);
+  if (global->scale_dtype) tw_use_codec(outline, prefix, "SCALE", global->scale_dtype, 1, false);
+  if (global->zero_point_dtype)
+    tw_use_codec(outline, prefix, "ZERO_POINT", global->zero_point_dtype, 1, false);
+  if (operand->keeps_blocks) tw_use_for(outline, "view/bytes", name);
+  tw_use_for(outline,
+             tw_only_engine_loads(outline->kernel) ? "view/operand_coordinates" : "view/operand",
+             name);
+  if (!operand->transfer->fetches) return;
+  const char *fetch = moved->kind == TW_KIND_BLOCK      ? "view/blocks"
+                      : moved->kind == TW_KIND_SUB_BYTE ? "view/sub_byte"
+                      : line == 1                       ? "view/element"
+                                                        : "view/elements";
+  tw_use_for(outline, fetch, name);
+  tw_use_for(outline, tw_is_scaled(global) ? "view/scaled" : "view/plain", name);
+}
+
+static void compose_reader(tw_outline *outline, const tw_operand *operand) {
+  const char *prefix = tw_side_prefix(operand->side);
+  const char *name = tw_side_name(operand->side);
+  const tw_operand_config *config = &operand->config;
+  const tw_reads *reads = &operand->reads;
+  const bool runs_lie_whole =
+      reads->run == 1 || reads->run_is_along_k == tw_stage_runs_along_k(operand);
+  const uint32_t block_sizes = tw_element_bytes(operand->global.dtype) | config->padding;
+  tw_define(outline, prefix, "TILE_STORAGE", "%s", tw_dtype_info_of(config->stage_dtype)->storage);
+  TW_DEFINE_NUMBERS(outline, prefix, {"STAGE_COL_MAJOR", config->stage_layout},
+                    {"ELEMENT_BYTES", tw_element_bytes(operand->stage.dtype)},
+                    {"READ", operand->read}, {"RUN", reads->run},
+                    {"RUN_IS_ALONG_K", reads->run_is_along_k},
+                    {"READS_WHOLE_RUNS", operand->read == reads->run && runs_lie_whole},
+                    {"HOLDS_SUM_TYPE", config->stage_dtype == outline->kernel->sum_dtype},
+                    {"BLOCK_ALIGNMENT", tw_lowest_bit(block_sizes | TW_MAX_ALIGNMENT)});
+  tw_use_codec(outline, prefix, "READ_CODEC", config->stage_dtype, operand->read, false);
+  tw_use_codec(outline, prefix, "RUN_CODEC", config->stage_dtype, reads->run, false);
+  if (operand->keeps_blocks)
+    tw_use_codec(outline, prefix, "BLOCKS", operand->global.dtype, operand->read, true);
+  if (operand->transfer->has_stage) {
+    char shape[SHAPE_CAPACITY];
+    tw_define(outline, prefix, "SHAPE", "((stage_shape)%s)",
+              spell_shape(tw_stage_shape(&operand->stage, config->tiling, config->padding), shape));
+    TW_DEFINE_NUMBERS(outline, prefix, {"SWIZZLE", config->swizzle},
+                      {"STAGE_AT", operand->stage_at}, {"BUFFERS", operand->stage.num_stages},
+                      {"BUFFER_BYTES", operand->buffer_bytes});
+    use_index_functions(outline, prefix, "TILING(name)",
+                        tw_tiling_info_of(config->tiling)->fragment);
+    tw_use_for(outline, "reader/stage", name);
+    tw_use_for(outline, operand->keeps_blocks ? "reader/packed" : "reader/elements", name);
+  } else {
+    tw_use_for(outline, "reader/direct", name);
+  }
+  tw_use_for(outline, "reader/run", name);
+}
+
+// Gives the fragment that goes through the walk's lines.
+static const char *compose_walk(tw_outline *outline, const tw_operand *operand) {
+  const char *prefix = tw_side_prefix(operand->side);
+  const tw_walk_plan walk = tw_walk_plan_of(outline->kernel, operand);
+  char shape[SHAPE_CAPACITY];
+  tw_use(outline, "loader/walk");
+  use_index_functions(outline, prefix, "WALK(name)", walk.fragment);
+  use_index_functions(outline, prefix, "WALK_ORDER(name)", tw_tiling_info_of(walk.order)->fragment);
+  tw_define(outline, prefix, "WALK_SHAPE", "((walk_shape){%s, %u, %u, %u, %u})",
+            spell_shape(walk.shape.stage, shape), walk.shape.line, walk.shape.lines_col_major,
+            walk.shape.planes, walk.shape.plane_dim);
+  // Left to choose, NVIDIA's compiler unrolls these loops late, and gets their indices wrong.
+  tw_define(outline, prefix, "UNROLL", "%s",
+            operand->tasks <= MAX_UNROLLED_TASKS ? "UNROLL_ON_GPU" : "NO_UNROLL");
+  TW_DEFINE_NUMBERS(outline, prefix, {"WALK_IS_REGULAR", tw_walk_is_regular(operand, &walk)});
+  const bool is_alone = outline->kernel->tile.kind->minds_edges && walk.shape.planes == 1 &&
+                        walk.order == TW_TILING_STRIDED && !operand->keeps_blocks;
+  return is_alone ? "loader/alone" : operand->transfer->loader;
+}
+
+static void compose_loader(tw_outline *outline, const tw_operand *operand) {
+  const tw_kernel *kernel = outline->kernel;
+  const char *prefix = tw_side_prefix(operand->side);
+  const char *name = tw_side_name(operand->side);
+  const tw_transfer *transfer = operand->transfer;
+  const uint32_t bytes = tw_element_bytes(operand->stage.dtype);
+  tw_define(outline, prefix, "STAGE_STORAGE", "%s",
+            tw_dtype_info_of(operand->stage.dtype)->storage);
+  tw_define(outline, prefix, "BOX", "((box_shape){%u, %u, %u, %u, %u, %u, %u, %u})",
+            operand->side == TW_LHS ? TW_LHS_MAP : TW_RHS_MAP, operand->global.layout, bytes,
+            operand->box_word, operand->box_length,
+            tw_elements_per_stage(&operand->stage) / tw_slice_length(operand),
+            operand->config.swizzle, kernel->tile.rounds_to_tf32);
+  // Each operand's boxes are asked for by a plane of its own, where there are two.
+  const bool second_issues = kernel->operands[TW_RHS].transfer == &tw_transfer_engine &&
+                             (operand->side == TW_RHS || transfer != &tw_transfer_engine) &&
+                             tw_loading_planes(&kernel->own) > 1;
+  TW_DEFINE_NUMBERS(outline, prefix, {"TASKS", operand->tasks}, {"PIECE", operand->piece},
+                    {"LINE_BYTES", operand->config.vector_size * bytes},
+                    {"HOLDS_LINES", transfer->holds_lines}, {"MASKS_LINES", transfer->masks_lines},
+                    {"USES_ENGINE", transfer == &tw_transfer_engine},
+                    {"ISSUER", second_issues ? kernel->own.plane_dim : 0});
+  const char *loader = tw_moves_lines(operand) ? compose_walk(outline, operand) : transfer->loader;
+  if (transfer->has_stage && transfer->fetches) tw_use_for(outline, "transfer/store", name);
+  tw_use_for(outline, transfer->fragment, name);
+  tw_use_for(outline, loader, name);
+}
+
+void tw_compose_operand(tw_outline *outline, const tw_operand *operand) {
+  tw_begin_constants(outline, operand->side == TW_LHS ? "Lhs" : "Rhs",
+                     tw_loader_info_of(operand->config.loader)->name);
+  compose_view(outline, operand);
+  compose_reader(outline, operand);
+  compose_loader(outline, operand);
+}

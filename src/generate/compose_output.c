@@ -1,0 +1,67 @@
+#include "generate/compose_output.h"
+
+#include "slots/tile.h"
+#include "slots/writer.h"
+
+static void compose_epilogue(tw_outline *outline) {
+  static const char *const ACTIVATIONS[] = {[TW_RELU] = "epilogue/relu",
+                                            [TW_GELU] = "epilogue/gelu",
+                                            [TW_GELU_TANH] = "epilogue/gelu_tanh",
+                                            [TW_SILU] = "epilogue/silu"};
+  const tw_kernel *kernel = outline->kernel;
+  const tw_signature *signature = &kernel->own_signature;
+  const uint32_t run = kernel->tile.sum_run;
+  const bool per_col = signature->bias_axis == TW_BIAS_PER_COL;
+  TW_DEFINE_NUMBERS(
+      outline, "", {"HAS_BIAS", signature->bias_axis != TW_BIAS_NONE}, {"BIAS_PER_COL", per_col},
+      {"BIAS_RUNS_ARE_CONTIGUOUS", per_col}, {"BIAS_RUNS_ARE_ALIGNED", 0},
+      {"C_RUNS_ARE_CONTIGUOUS", signature->out.layout == TW_ROW_MAJOR},
+      {"C_RUNS_ARE_ALIGNED",
+       kernel->writer.alignment >= run * tw_element_bytes(signature->c_dtype)},
+      {"HAS_ACTIVATION", signature->activation != TW_ACTIVATION_NONE},
+      {"HAS_EPILOGUE_SOURCE", signature->has_epilogue_source != 0}, {"SWAPPED", kernel->own.swap});
+  tw_use_for(outline, "epilogue/input", "c");
+  if (signature->bias_axis) tw_use_for(outline, "epilogue/input", "bias");
+  tw_use(outline, ACTIVATIONS[signature->activation]);
+  tw_use(outline, "epilogue/finish");
+}
+
+static void compose_writer(tw_outline *outline) {
+  const tw_kernel *kernel = outline->kernel;
+  const tw_operand_class *out = &kernel->own_signature.out;
+  const tw_writer_plan *writer = &kernel->writer;
+  const tw_tile_plan *tile = &kernel->tile;
+  const uint32_t bytes = tw_element_bytes(out->dtype);
+  tw_define(outline, "", "OUT_STORAGE", "%s", tw_dtype_info_of(out->dtype)->storage);
+  tw_define(outline, "", "OUT_BOX", "((box_shape){%u, %u, %u, 1, %u, %u, %u, 0})", TW_OUT_MAP,
+            out->layout, bytes, writer->length, writer->slices, writer->swizzle);
+  tw_define(outline, "", "UNROLL_PATCHES", "%s",
+            tile->kind->minds_edges ? "NO_UNROLL" : "UNROLL_ON_GPU");
+  TW_DEFINE_NUMBERS(
+      outline, "", {"OUT_COL_MAJOR", out->layout}, {"OUT_USES_ENGINE", writer->uses_engine},
+      {"OUT_RUNS_ARE_ALIGNED", writer->alignment >= tile->sum_run * bytes},
+      {"OUTPUT_KNOWS_PLACE", writer->uses_engine || kernel->signature.has_epilogue_source},
+      {"WRITER_MINDS_EDGES", tile->kind->minds_edges && !writer->kind->gathers},
+      {"GATHERS_QUARTERS", tile->kind->holds_quarters && bytes == 2 && writer->patch_runs % 4 == 0},
+      {"WRITER_AT", kernel->writer_at}, {"PATCH_M", tile->patch_m}, {"PATCH_N", writer->patch_n},
+      {"PATCH_RUNS", writer->patch_runs}, {"PATCH_SLICES", writer->slices},
+      {"PATCH_LENGTH", writer->length}, {"PATCH_PITCH", writer->pitch},
+      {"PATCH_SWIZZLE", writer->swizzle}, {"PATCH_LINE", writer->line},
+      {"PATCH_BYTES", writer->bytes}, {"PATCH_BUFFERS", writer->buffers});
+  if (writer->kind->gathers) tw_use(outline, "writer/scratch");
+  tw_use(outline, writer->kind->fragment);
+  tw_use(outline, "writer/job");
+}
+
+void tw_compose_output(tw_outline *outline) {
+  const tw_kernel *kernel = outline->kernel;
+  const tw_signature *signature = &kernel->own_signature;
+  const uint32_t run = kernel->tile.sum_run;
+  tw_begin_constants(outline, "Writer", kernel->writer.kind->name);
+  tw_use_codec(outline, "", "OUT", signature->out.dtype, run, false);
+  tw_use_codec(outline, "", "C", signature->c_dtype, run, false);
+  if (signature->bias_axis) tw_use_codec(outline, "", "BIAS", signature->bias_dtype, run, false);
+  tw_use(outline, "writer/output");
+  compose_epilogue(outline);
+  compose_writer(outline);
+}

@@ -1,0 +1,57 @@
+#include "generate/definitions.h"
+
+#include <string.h>
+
+#include "slots/outline.h"
+
+static bool starts_with(tw_slice text, const char *start) {
+  return text.length >= strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
+}
+
+// A conditional that is left to the driver counts as one definition, named by the first within it.
+static tw_slice name_in(tw_slice code) {
+  for (tw_slice token; (token = tw_next_token(&code)).length;) {
+    if (tw_token_is(token, "define")) return tw_next_token(&code);
+    const bool is_function = tw_token_is(token, "INLINE");
+    if (!is_function && !tw_token_is(token, "typedef")) continue;
+    tw_slice name = {0};
+    while ((token = tw_next_token(&code)).length && !(is_function && tw_token_is(token, "("))) {
+      if (tw_token_is_name(token)) name = token;
+    }
+    return name;
+  }
+  return (tw_slice){0};
+}
+
+static void take_code(tw_slice *rest) {
+  int braces = 0;
+  int conditionals = 0;
+  for (bool is_whole = false; !is_whole && rest->length;) {
+    tw_slice tokens;
+    const tw_slice directive = tw_directive_of(tw_next_line(rest), &tokens);
+    conditionals += tw_nesting_of(directive);
+    bool may_end = directive.length;
+    for (tw_slice token; !directive.length && (token = tw_next_token(&tokens)).length;) {
+      braces += tw_token_is(token, "{") - tw_token_is(token, "}");
+      may_end = tw_token_is(token, ";") || tw_token_is(token, "}");
+    }
+    is_whole = may_end && !braces && !conditionals;
+  }
+}
+
+bool tw_next_definition(tw_slice *rest, tw_definition *definition) {
+  *definition = (tw_definition){.follows_gap = starts_with(*rest, "\n")};
+  while (starts_with(*rest, "\n")) tw_next_line(rest);
+  if (!rest->length) return false;
+  const char *start = rest->data;
+  definition->is_heading = starts_with(*rest, TW_HEADING);
+  while (starts_with(*rest, "//")) tw_next_line(rest);
+  if (!definition->is_heading) {
+    const char *code = rest->data;
+    take_code(rest);
+    const tw_slice text = tw_slice_between(code, rest->data);
+    if (!starts_with(text, "kernel ")) definition->name = name_in(text);
+  }
+  definition->text = tw_slice_between(start, rest->data);
+  return true;
+}

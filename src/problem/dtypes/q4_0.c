@@ -1,0 +1,33 @@
+// An f16 scale, then 32 codes of 4 bits, each 8 too large.
+#include "problem/codec.h"
+#include "problem/ggml.h"
+
+static double decode(const uint8_t *block, size_t i) {
+  return tw_decode(TW_F16, block, 0) * (tw_decode(TW_U4, block + 2, tw_nibble_index(i, 16)) - 8);
+}
+
+static void pack(const tw_ggml_block *block, uint8_t *bytes) {
+  tw_encode(TW_F16, bytes, 0, block->d * block->scales[0]);
+  tw_pack_nibbles(TW_U4, block->codes, 32, 16, 8, bytes + 2);
+}
+
+static const tw_ggml_format FORMAT = {
+    .group_elements = 32,
+    .lowest_code = -8,
+    .highest_code = 7,
+    .highest_scale = 1,
+    .decode = decode,
+    .pack = pack,
+};
+
+const tw_dtype_info tw_dtype_q4_0 = {
+    .name = "q4_0",
+    .kind = TW_KIND_BLOCK,
+    .block_elements = 32,
+    .block_bytes = 18,
+    .uses = TW_USE_INPUT,
+    .ggml = &FORMAT,
+    .storage = "uchar",
+    .fragments = {"dtype/block", "dtype/q4_0", "dtype/block_values"},
+    .f16_fragment = "dtype/block_halves",
+};

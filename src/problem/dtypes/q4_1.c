@@ -1,0 +1,36 @@
+// An f16 scale and an f16 minimum, then 32 codes of 4 bits.
+#include "problem/codec.h"
+#include "problem/ggml.h"
+
+static double decode(const uint8_t *block, size_t i) {
+  return tw_decode(TW_F16, block, 0) * tw_decode(TW_U4, block + 4, tw_nibble_index(i, 16)) +
+         tw_decode(TW_F16, block, 1);
+}
+
+static void pack(const tw_ggml_block *block, uint8_t *bytes) {
+  tw_encode(TW_F16, bytes, 0, block->d * block->scales[0]);
+  tw_encode(TW_F16, bytes, 1, -block->dmin * block->mins[0]);
+  tw_pack_nibbles(TW_U4, block->codes, 32, 16, 0, bytes + 4);
+}
+
+static const tw_ggml_format FORMAT = {
+    .group_elements = 32,
+    .lowest_code = 0,
+    .highest_code = 15,
+    .highest_scale = 1,
+    .highest_min = 1,
+    .decode = decode,
+    .pack = pack,
+};
+
+const tw_dtype_info tw_dtype_q4_1 = {
+    .name = "q4_1",
+    .kind = TW_KIND_BLOCK,
+    .block_elements = 32,
+    .block_bytes = 20,
+    .uses = TW_USE_INPUT,
+    .ggml = &FORMAT,
+    .storage = "uchar",
+    .fragments = {"dtype/block", "dtype/q4_1", "dtype/block_values"},
+    .f16_fragment = "dtype/block_halves",
+};

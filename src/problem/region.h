@@ -1,0 +1,43 @@
+// Which bytes of which buffer a resolved problem touches.
+#ifndef TW_PROBLEM_REGION_H
+#define TW_PROBLEM_REGION_H
+
+#include <stdbool.h>
+
+#include <tilewright/problem.h>
+
+#define TW_ROLE_COUNT (TW_ROLE_B_ZERO_POINTS + 1)
+
+// The part of a buffer that a problem touches. Both ends are 0 if it touches none.
+typedef struct tw_span {
+  tw_buffer buffer;
+  size_t begin_byte;
+  size_t end_byte;
+} tw_span;
+
+// Where a role's values lie. Each number counts steps of tw_dtype_unit_bytes.
+typedef struct tw_region {
+  tw_buffer buffer;
+  tw_dtype dtype;  // TW_DTYPE_DEFAULT: the role is not in use, and the region is empty
+  size_t offset;
+  size_t extents[4];  // along a slice, across slices, and the two batch dimensions
+  size_t strides[4];
+} tw_region;
+
+// One past the region's last byte, or 0 if it is empty. False if that overflows.
+bool tw_region_end(const tw_region *region, size_t *end_byte);
+// Where the nth slice starts, counting through one matrix of the batch after another.
+size_t tw_region_slice(const tw_region *region, size_t nth);
+
+// These take a resolved problem. A region, unlike a span, does not depend on alpha and beta.
+tw_region tw_problem_region(const tw_problem *problem, tw_role role);
+void tw_problem_spans(const tw_problem *problem, tw_span spans[TW_ROLE_COUNT]);
+tw_buffer *tw_problem_buffer(tw_problem *problem, tw_role role);
+// Whether C and D are the same elements of the same buffer.
+bool tw_problem_is_in_place(const tw_problem *problem);
+// Whether the call leaves the output as it is: no elements, or D = 1 * C in place.
+bool tw_problem_is_noop(const tw_problem *problem);
+
+const char *tw_role_name(tw_role role);  // as the caller spells it: "a", "b_scaling.scales"
+
+#endif

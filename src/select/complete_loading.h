@@ -1,0 +1,19 @@
+// Completes the pipeline, and for each operand the loader, the tiling and the stage's type.
+#ifndef TW_SELECT_COMPLETE_LOADING_H
+#define TW_SELECT_COMPLETE_LOADING_H
+
+#include "slots/tile.h"
+
+void tw_complete_loading(tw_draft *draft);
+
+// The type that a matrix tile would multiply; TW_DTYPE_DEFAULT if none may.
+tw_dtype tw_matrix_dtype(const tw_signature *signature, const tw_tile *tile,
+                         const tw_profile *profile);
+
+// The bytes in a slice of a stage that keeps its blocks, at the seeds' depth of 256 elements.
+static inline uint32_t tw_seed_packed_bytes(tw_dtype dtype) {
+  const tw_dtype_info *type = tw_dtype_info_of(dtype);
+  return 256 / type->block_elements * type->block_bytes;
+}
+
+#endif

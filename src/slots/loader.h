@@ -1,0 +1,51 @@
+// The loader slot: which strategies exist, and what each can be combined with.
+#ifndef TW_SLOTS_LOADER_H
+#define TW_SLOTS_LOADER_H
+
+#include "slots/kernel_parts.h"
+
+typedef enum tw_walk {
+  TW_WALK_NONE,
+  TW_WALK_CYCLIC,
+  TW_WALK_STRIDED,
+  TW_WALK_TILEWISE,
+  TW_WALK_ORDERED,
+  TW_WALK_SLICES,
+  TW_WALK_BOXES,
+} tw_walk;
+
+typedef struct tw_loader_info {
+  const char *name;
+  tw_walk walk;
+  bool is_async;
+  bool is_partial;
+} tw_loader_info;
+
+const tw_loader_info *tw_loader_info_of(uint32_t loader);
+
+static inline tw_walk tw_walk_of(const tw_operand_config *operand) {
+  return tw_loader_info_of(operand->loader)->walk;
+}
+
+static inline bool tw_has_walk(const tw_config *config, tw_walk walk) {
+  return tw_walk_of(&config->operands[TW_LHS]) == walk ||
+         tw_walk_of(&config->operands[TW_RHS]) == walk;
+}
+
+// Whether the loader goes tile by tile, so that its lines must lie within tiles.
+static inline bool tw_walks_tiles(tw_walk walk, uint32_t tiling) {
+  return walk == TW_WALK_TILEWISE || walk == TW_WALK_ORDERED ||
+         (walk == TW_WALK_CYCLIC && tiling != TW_TILING_STRIDED);
+}
+
+// Whether the loader would bring the operand's blocks as they are.
+static inline bool tw_keeps_blocks(const tw_operand_class *operand, uint32_t loader) {
+  return tw_dtype_info_of(operand->dtype)->kind == TW_KIND_BLOCK &&
+         tw_loader_info_of(loader)->is_async;
+}
+
+tw_status tw_loader_validate_with_config(const tw_kernel *kernel, const tw_operand *operand,
+                                         tw_error *error);
+tw_status tw_loader_validate_with_problem(const tw_operand *operand, tw_error *error);
+
+#endif

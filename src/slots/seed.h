@@ -1,0 +1,76 @@
+// A seed is the outline of a good kernel for one kind of device and work. The selector completes
+// each that applies, around the pinned keys, and the cost model ranks the results.
+#ifndef TW_SLOTS_SEED_H
+#define TW_SLOTS_SEED_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// What is true of the device and the workload.
+typedef enum tw_trait {
+  TW_ON_CPU = 1 << 0,
+  TW_ON_GPU = 1 << 1,
+  TW_HAS_MATRIX = 1 << 2,        // a plane's matrix instruction can multiply these types
+  TW_HAS_GROUP_MATRIX = 1 << 3,  // so can one that several planes run together
+  TW_IS_COPYABLE = 1 << 4,       // both operands can reach their stages in plain 16-byte copies
+  TW_IS_F64 = 1 << 5,
+  TW_PROMOTES = 1 << 6,  // sums need twice the registers
+  TW_SPLITS = 1 << 7,    // tf32x3
+  TW_IS_QUANTISED = 1 << 8,
+  TW_LHS_ALONG_K = 1 << 9,  // in global memory
+  TW_RHS_ALONG_K = 1 << 10,
+  TW_LHS_IS_NATIVE = 1 << 11,  // of the type of the sums
+  TW_IS_BATCHED = 1 << 12,
+  TW_IS_TUNING = 1 << 13,   // for seeds that are seldom the best, so that only a tuner tries them
+  TW_HAS_BLOCKS = 1 << 14,  // Rhs is ggml's blocks, and can be copied asynchronously as it is
+  // A or C is column-major, so its alignment changes with m, and a sweep over m needs both aligned
+  // and unaligned kernels. To keep those few, some seeds serve neither, and most only the aligned.
+  TW_M_SETS_ALIGNMENT = 1 << 15,
+  TW_M_IS_RAGGED = 1 << 16,
+  TW_HAS_CP_ASYNC = 1 << 17,
+  TW_HAS_TMA = 1 << 18,
+  TW_NEEDS_TRANSPOSE = 1 << 19,  // before a group's matrix instruction could read it
+  TW_COPIES_IN_WORDS = 1 << 20,  // both operands are 16-bit, and aligned to 4 bytes at least
+  TW_RHS_IS_PACKED = 1 << 21,
+  TW_HAS_ODD_BLOCKS = 1 << 22,  // as TW_HAS_BLOCKS, but too ill aligned for cp.async
+} tw_trait;
+
+// The way in which a seed would load an operand, where the operand and the pins allow it.
+typedef enum tw_feed {
+  TW_FEED_SYNC,
+  TW_FEED_DIRECT,
+  TW_FEED_ASYNC,
+  TW_FEED_SCATTER,  // async, an element at a time if that turns the stage across k
+  TW_FEED_TMA,
+} tw_feed;
+
+// In the kernel's own terms. Widths that follow the device are scaled when the seed is completed.
+typedef struct tw_seed {
+  const char *why;
+  uint32_t needs, unless;              // tw_trait bits
+  uint32_t lanes_m, lanes_n, lanes_k;  // in a plane of 32; 0 for 1
+  uint32_t lane_m, lane_n, lane_k;     // a lane's share of a tile; on a CPU, lane_n counts vectors
+  uint32_t partition_m, partition_n;   // elements
+  uint32_t partitions_m, partitions_n;
+  uint32_t depth_bytes;  // of a stage
+  uint32_t stages;
+  uint32_t load_planes;
+  tw_feed feeds[2];
+  uint32_t occupancy;
+  uint32_t teams;
+  bool short_vectors;  // a CPU's vectors are of 16 bytes, however wide its registers
+  bool sheds_split;    // the code for splitting k slows it, enough to be worth a second kernel
+  bool mirrors;        // worth trying with the operands swapped too
+  float efficiency;    // of its main loop, as a share of the peak rate
+} tw_seed;
+
+// For tables of seeds.
+#define FOR(traits, but) .needs = (traits), .unless = (but)
+#define LANES(m, n, k) .lanes_m = (m), .lanes_n = (n), .lanes_k = (k)
+#define EACH(m, n, k) .lane_m = (m), .lane_n = (n), .lane_k = (k)
+#define BLOCK(count_m, count_n, m, n) \
+  .partitions_m = (count_m), .partitions_n = (count_n), .partition_m = (m), .partition_n = (n)
+#define RING(count, bytes) .stages = (count), .depth_bytes = (bytes)
+#define FEED(lhs, rhs) .feeds = {TW_FEED_##lhs, TW_FEED_##rhs}
+
+#endif

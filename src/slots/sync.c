@@ -1,0 +1,57 @@
+#include "slots/sync.h"
+
+#include "slots/pipeline.h"
+#include "slots/tile.h"
+#include "slots/writer.h"
+
+static const tw_sync BARRIERS = {"barriers", "sync/barriers"};
+static const tw_sync COPY_GROUPS = {"groups of cp.async", "sync/copy_groups"};
+static const tw_sync GATES = {"gates", "sync/gates"};
+
+// A matrix tile's sums want more than an even share of the registers, and loading needs few.
+// The instruction that trades them exists only in a kernel that is retargeted.
+static void trade_registers(tw_kernel *kernel) {
+  const tw_config *config = &kernel->own;
+  tw_sync_plan *sync = &kernel->sync;
+  const bool only_engine = tw_only_engine_loads(kernel);
+  const bool applies =
+      kernel->features & TW_FEATURE_GROUP_TENSOR_CORES || (kernel->tile.instruction && only_engine);
+  if (!applies || config->planes != 8 || config->occupancy != 1) return;
+  if (config->load_planes == 8) {
+    sync->load_registers = 88;
+    sync->multiply_registers = 168;
+  } else if (config->load_planes == 4 && !tw_kernel_uses_transfer(kernel, &tw_transfer_registers)) {
+    sync->load_registers = only_engine ? 40 : 72;
+    sync->multiply_registers = only_engine ? 232 : 216;
+  }
+}
+
+tw_status tw_derive_sync(tw_kernel *kernel, tw_error *error) {
+  const tw_config *config = &kernel->own;
+  const bool uses_engine = tw_kernel_uses_transfer(kernel, &tw_transfer_engine);
+  kernel->sync = (tw_sync_plan){
+      .kind = tw_kernel_uses_transfer(kernel, &tw_transfer_cp_async) ? &COPY_GROUPS : &BARRIERS,
+      .has_gates = uses_engine,
+      .is_collective = true,
+  };
+  if (!kernel->pipeline->has_roles) return TW_OK;
+
+  const tw_writer *writer = tw_writer_at(config->writer);
+  const uint32_t plane_feature = tw_plane_at(config->plane)->feature;
+  const bool needs_plane_barrier =
+      kernel->tile.exchange_bytes || (writer->gathers && !writer->uses_engine);
+  TW_REQUIRE(!needs_plane_barrier || plane_feature || config->plane_dim == 1,
+             "pipeline=%s: an emulated plane's barrier is the work-group's, and the loading planes "
+             "never reach the one in %s%s",
+             kernel->pipeline->name, kernel->tile.exchange_bytes ? "this tile" : "writer=",
+             kernel->tile.exchange_bytes ? "" : writer->name);
+  const bool can_use_gates = plane_feature & TW_FEATURE_PTX && config->teams == 1 &&
+                             (kernel->device_features | kernel->features) & TW_FEATURE_TMA;
+  TW_REQUIRE(can_use_gates || !uses_engine, "pipeline=%s with a TMA loader needs plane=nvidia",
+             kernel->pipeline->name);
+  if (!can_use_gates) return TW_OK;
+  kernel->sync = (tw_sync_plan){.kind = &GATES, .has_gates = true};
+  kernel->features |= TW_FEATURE_TMA;
+  trade_registers(kernel);
+  return TW_OK;
+}

@@ -1,0 +1,94 @@
+// NVIDIA's mma.sync, from Ampere on.
+#include "slots/matrix_tile.h"
+
+// With runs of one element, the layout's places count words along k.
+#define LHS_RUN 1
+#define RHS_RUN 1
+#include "templates/tile/mma_layout.cl"
+
+// clang-format off
+static const tw_instruction INSTRUCTIONS[] = {
+  {TW_FEATURE_TENSOR_CORES, TW_FEATURE_FP8_TENSOR_CORES, .plane_dim = 32, .m = 16, .n = 16, .k_bytes = 32,
+   .sum_run = 2, .word_bytes = {4, 4}, .copies = 1, .dtypes = {TW_F16, TW_BF16, TW_I8, TW_E4M3, TW_E5M2, TW_F32, TW_F64}},
+  {0},
+};
+// clang-format on
+
+#define MMA(traits, but) FOR(TW_HAS_MATRIX | (traits), but), FEED(ASYNC, ASYNC)
+
+// clang-format off
+static const tw_seed SEEDS[] = {
+  {"large blocks by mma", MMA(0, TW_HAS_GROUP_MATRIX | TW_IS_F64 | TW_PROMOTES),
+   BLOCK(2, 4, 64, 64), RING(3, 128), .efficiency = .48F},
+  {"large blocks by mma, fed by the copy engine", FEED(TMA, TMA),
+   FOR(TW_HAS_MATRIX | TW_HAS_TMA | TW_IS_COPYABLE, TW_HAS_GROUP_MATRIX | TW_IS_F64 | TW_PROMOTES),
+   BLOCK(2, 4, 64, 64), RING(4, 128), .load_planes = 4, .efficiency = .5F},
+  {"square blocks by mma", MMA(0, TW_HAS_GROUP_MATRIX | TW_M_IS_RAGGED),
+   BLOCK(2, 4, 64, 32), RING(3, 256), .efficiency = .42F},
+  {"medium blocks by mma", MMA(0, TW_HAS_GROUP_MATRIX),
+   BLOCK(2, 2, 32, 32), RING(3, 128), .occupancy = 3, .efficiency = .35F},
+  {"few rows by mma", MMA(0, TW_HAS_GROUP_MATRIX),
+   BLOCK(1, 4, 16, 16), RING(4, 256), .occupancy = 2, .mirrors = true, .efficiency = .2F},
+  {"few columns and a shallow k by mma", MMA(0, TW_M_IS_RAGGED),
+   BLOCK(4, 1, 64, 16), RING(1, 32), .occupancy = 8, .efficiency = .05F},
+  {"small matrices by mma", MMA(TW_IS_BATCHED, TW_M_IS_RAGGED),
+   BLOCK(2, 2, 16, 16), RING(1, 64), .occupancy = 12, .efficiency = .26F},
+  {"many tiny matrices to a work-group, by mma", MMA(TW_IS_BATCHED, TW_M_IS_RAGGED),
+   BLOCK(1, 1, 16, 16), RING(1, 32), .teams = 4, .occupancy = 8, .efficiency = .05F},
+  {"few rows by mma, against blocks that stay packed", FOR(TW_HAS_MATRIX | TW_HAS_BLOCKS, 0), FEED(ASYNC, TMA),
+   BLOCK(1, 8, 16, 16), RING(4, 512), .load_planes = 4, .mirrors = true, .efficiency = .25F},
+  {"the same on seven planes, to leave fewer compute units idle", FOR(TW_HAS_MATRIX | TW_HAS_BLOCKS, 0), FEED(ASYNC, TMA),
+   BLOCK(1, 7, 16, 16), RING(4, 512), .load_planes = 4, .mirrors = true, .efficiency = .25F},
+  {"large blocks by mma, where a group's instruction would need a transpose", MMA(TW_NEEDS_TRANSPOSE, TW_PROMOTES),
+   BLOCK(2, 4, 64, 64), RING(3, 128), .efficiency = .48F},
+  {0},
+};
+// clang-format on
+
+static const tw_feature_trial TRIALS[] = {
+    {TW_FEATURE_TENSOR_CORES, 150, 136, 200, TW_F16, TW_MATRIX_TRIAL("mma")},
+    {TW_FEATURE_FP8_TENSOR_CORES, 150, 136, 400, TW_E4M3, TW_MATRIX_TRIAL("mma")},
+    {TW_FEATURE_TMA, 150, 136, 200, TW_F16,
+     "tile=mma,pipeline=specialized,stages=3,loader=async-partial-tma,writer=tma," TW_TRIAL_BLOCK},
+    {0},
+};
+
+static void compose(tw_outline *outline) {
+  const tw_kernel *kernel = outline->kernel;
+  // Before Hopper, f64 has only an 8 x 8 form.
+  const bool in_quarters = tw_element_bytes(kernel->sum_dtype) == 8 &&
+                           !(kernel->device_features & TW_FEATURE_GROUP_TENSOR_CORES);
+  TW_DEFINE_NUMBERS(outline, "", {"MULTIPLIES_IN_QUARTERS", in_quarters});
+  tw_matrix_define_ptx(outline);
+  tw_matrix_compose(outline);
+}
+
+static place word_place(const tw_operand *operand, uint32_t lane, uint32_t word) {
+  const place lhs = matrix_lhs_place(lane, word);
+  const place rhs = matrix_rhs_place(lane, word);
+  return operand->side == TW_LHS ? lhs_place(lhs.row, lhs.col * operand->reads.run)
+                                 : rhs_place(rhs.col, rhs.row * operand->reads.run);
+}
+
+static place first_read(const tw_kernel *kernel, const tw_operand *operand, uint32_t lane) {
+  (void)kernel;
+  if (!operand->reads_quarters) return word_place(operand, lane, 0);
+  const place slice = place_in_slice(lane % 8, 0, operand->config.stage_layout == TW_COL_MAJOR);
+  return place_add(word_place(operand, 0, lane / 8), slice);
+}
+
+const tw_tile tw_tile_mma = {
+    .name = "mma",
+    .instructions = INSTRUCTIONS,
+    .layout_fragment = "tile/mma_layout",
+    .holders_fragment = "tile/mma_holders",
+    .fragment = "ptx/mma",
+    .plane = TW_PLANE_NVIDIA,
+    .bytes_read_across_k = 2 | 4 | 8,
+    .reads_quarters = true,
+    .seeds = SEEDS,
+    .trials = TRIALS,
+    .compose = compose,
+    .first_read = first_read,
+    TW_PLANE_INSTRUCTION,
+};

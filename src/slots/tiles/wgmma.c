@@ -1,0 +1,157 @@
+// Hopper's wgmma: four planes multiply straight from the stages, and go on while that runs.
+#include "slots/matrix_tile.h"
+#include "slots/stage_map.h"
+
+enum { ROWS = 64, MAX_COLS = 256 };
+
+static const tw_instruction INSTRUCTIONS[] = {
+    {TW_FEATURE_GROUP_TENSOR_CORES, .plane_dim = 32, .m = ROWS, .k_bytes = 32, .sum_run = 2,
+     .dtypes = {TW_F16, TW_BF16, TW_I8, TW_E4M3, TW_E5M2, TW_F32}},
+    {0},
+};
+
+#define WGMMA(traits, but) FOR(TW_HAS_GROUP_MATRIX | (traits), but), FEED(TMA, TMA)
+
+// clang-format off
+static const tw_seed SEEDS[] = {
+  {"wide blocks by wgmma", WGMMA(TW_IS_COPYABLE, TW_PROMOTES),
+   EACH(1, 256, 1), BLOCK(2, 1, 64, 256), RING(4, 128), .load_planes = 4, .efficiency = .82F},
+  {"wide blocks by wgmma, in halves whose sums move on", WGMMA(TW_IS_COPYABLE | TW_PROMOTES, 0),
+   EACH(1, 128, 1), BLOCK(2, 1, 64, 256), RING(4, 128), .load_planes = 4, .efficiency = .75F},
+  {"the largest blocks by wgmma, for the fewest loads", WGMMA(TW_IS_COPYABLE, TW_PROMOTES | TW_M_SETS_ALIGNMENT),
+   EACH(1, 192, 1), BLOCK(2, 1, 128, 192), RING(3, 128), .load_planes = 4, .efficiency = .74F},
+  {"tall blocks by wgmma", WGMMA(TW_IS_COPYABLE, 0),
+   EACH(1, 128, 1), BLOCK(2, 1, 128, 128), RING(4, 128), .load_planes = 4, .efficiency = .81F},
+  {"blocks between square and wide by wgmma, to fill the last wave", WGMMA(TW_IS_COPYABLE, TW_M_SETS_ALIGNMENT),
+   EACH(1, 192, 1), BLOCK(2, 1, 64, 192), RING(4, 128), .load_planes = 4, .efficiency = .8F},
+  {"square blocks by wgmma", WGMMA(TW_IS_COPYABLE, TW_M_IS_RAGGED),
+   EACH(1, 128, 1), BLOCK(2, 1, 64, 128), RING(6, 128), .load_planes = 4, .efficiency = .79F},
+  {"medium blocks by wgmma", WGMMA(TW_IS_COPYABLE, TW_M_IS_RAGGED),
+   EACH(1, 64, 1), BLOCK(2, 1, 64, 64), RING(8, 128), .load_planes = 4, .efficiency = .58F},
+  {"small blocks by wgmma", WGMMA(TW_IS_COPYABLE, 0),
+   EACH(1, 64, 1), BLOCK(1, 1, 64, 64), RING(6, 256), .load_planes = 4, .efficiency = .47F},
+  {"narrow blocks by wgmma", WGMMA(TW_IS_COPYABLE, TW_M_SETS_ALIGNMENT),
+   EACH(1, 32, 1), BLOCK(1, 1, 64, 32), RING(8, 256), .load_planes = 4, .mirrors = true, .efficiency = .24F},
+  {"few columns by wgmma", WGMMA(TW_IS_COPYABLE, 0),
+   EACH(1, 16, 1), BLOCK(1, 1, 64, 16), RING(8, 256), .load_planes = 4, .mirrors = true, .efficiency = .13F},
+  {"tf32x3 by wgmma, split by the loading planes", WGMMA(TW_SPLITS, 0),
+   EACH(1, 128, 1), BLOCK(2, 1, 64, 128), RING(3, 128), .load_planes = 4, .efficiency = .6F},
+  {"tall blocks by wgmma, decoded by the loading planes", WGMMA(TW_IS_QUANTISED, 0),
+   EACH(1, 128, 1), BLOCK(2, 1, 128, 128), RING(4, 128), .load_planes = 8, .sheds_split = true, .efficiency = .5F},
+  {"square blocks by wgmma, copied a word or two at a time", FEED(ASYNC, ASYNC),
+   FOR(TW_HAS_GROUP_MATRIX | TW_HAS_CP_ASYNC | TW_COPIES_IN_WORDS, TW_IS_COPYABLE | TW_M_SETS_ALIGNMENT),
+   EACH(1, 128, 1), BLOCK(2, 1, 64, 128), RING(4, 128), .load_planes = 8, .efficiency = .5F},
+  {"tall blocks by wgmma, through registers", WGMMA(0, TW_IS_COPYABLE | TW_PROMOTES),
+   EACH(1, 128, 1), BLOCK(4, 1, 64, 128), RING(2, 128), .efficiency = .19F},
+  {"square blocks by wgmma, through registers", WGMMA(0, TW_IS_COPYABLE | TW_SPLITS | TW_M_IS_RAGGED),
+   EACH(1, 128, 1), BLOCK(2, 1, 64, 128), RING(2, 64), .occupancy = 2, .efficiency = .13F},
+  {"small blocks by wgmma, through registers", WGMMA(0, TW_IS_COPYABLE),
+   EACH(1, 64, 1), BLOCK(1, 1, 64, 64), RING(2, 128), .occupancy = 3, .efficiency = .12F},
+  {"few columns by wgmma, through registers", WGMMA(0, TW_IS_COPYABLE | TW_M_IS_RAGGED),
+   EACH(1, 16, 1), BLOCK(1, 1, 64, 16), RING(2, 128), .occupancy = 5, .mirrors = true, .efficiency = .07F},
+  {"flat blocks by wgmma, two to a compute unit", WGMMA(TW_IS_TUNING | TW_IS_COPYABLE, 0),
+   EACH(1, 128, 1), BLOCK(1, 1, 64, 128), RING(4, 128), .load_planes = 4, .occupancy = 2, .efficiency = .55F},
+  {0},
+};
+// clang-format on
+
+static const tw_feature_trial TRIALS[] = {
+    {TW_FEATURE_GROUP_TENSOR_CORES, 150, 136, 400, TW_F16,
+     "tile=wgmma,planes=8,stage_m=128,stage_n=128,stages=3,split_k=0,swap=off"},
+    {0},
+};
+
+static void complete_plane(tw_draft *draft) {
+  CHOOSE(plane_dim, INSTRUCTIONS->plane_dim);
+  CHOOSE(emulate, false);
+}
+
+static uint32_t depth_of(tw_dtype dtype) { return INSTRUCTIONS->k_bytes / tw_element_bytes(dtype); }
+
+static void complete_tile(tw_draft *draft) {
+  const tw_config *config = &draft->config;
+  const tw_seed *seed = draft->seed;
+  const uint32_t width =
+      PINNED(stage_n) ? config->stage_n / tw_or_one(config->partitions_n) : seed->lane_n;
+  const bool is_cut = seed->lane_n < seed->partition_n && width % seed->lane_n == 0;
+  CHOOSE(lanes_m, 1);
+  CHOOSE(lanes_n, 1);
+  CHOOSE(tile_m, ROWS);
+  CHOOSE(tile_n, width > MAX_COLS || is_cut ? seed->lane_n : tw_or_one(width));
+  CHOOSE(tile_k, depth_of(config->operands[TW_LHS].stage_dtype));
+}
+
+static tw_status derive(tw_kernel *kernel, tw_error *error) {
+  const tw_config *config = &kernel->own;
+  tw_tile_plan *tile = &kernel->tile;
+  TW_TRY(tw_matrix_derive_types(kernel, INSTRUCTIONS, error));
+  const uint32_t depth = depth_of(kernel->operands[TW_LHS].config.stage_dtype);
+  TW_REQUIRE(config->tile_m == ROWS && config->tile_k == depth && config->tile_n <= MAX_COLS &&
+                 (config->tile_n == 8 || config->tile_n % 16 == 0),
+             "tile=wgmma is 64 by 8 or a multiple of 16 up to 256, and %u deep, not %u x %u x %u",
+             depth, config->tile_m, config->tile_n, config->tile_k);
+  TW_REQUIRE(!config->emulate && config->teams == 1, "tile=wgmma has no emulation, and no teams");
+  tile->unrolled_depth = 1;
+  tile->sum_run = INSTRUCTIONS->sum_run;
+  tile->patch_m = 16;
+  tile->patch_n = 8;
+  tile->patch_runs = 2;
+  tile->is_async = !tile->promotes_sums;
+  tile->fragment_bytes = tile->promotes_sums ? config->tile_n * 2 : 0;
+  tw_read_runs(&kernel->operands[TW_LHS], 1, true, 1, 1);
+  tw_read_runs(&kernel->operands[TW_RHS], 1, true, 1, 1);
+  return TW_OK;
+}
+
+// In bytes, from one of a tile's boxes to the next across k. A tile of one box has the least.
+static uint32_t box_distance(const tw_kernel *kernel, const tw_operand *operand) {
+  const bool is_lhs = operand->side == TW_LHS;
+  const uint32_t length = operand->box_length;
+  const uint32_t outer = is_lhs ? kernel->own.tile_m : kernel->own.tile_n;
+  if (tw_stage_runs_along_k(operand) || outer <= length) return 16;
+  return tw_locate(operand, is_lhs ? lhs_place(length, 0) : rhs_place(length, 0));
+}
+
+// How the instruction's text names the sums, which follow three other operands.
+static void define_names(tw_outline *outline) {
+  enum { FIRST = 3, IN_A_LINE = 19 };
+  tw_text *text = &outline->constants;
+  tw_text_printf(text, "#define WGMMA_NAMES");
+  for (uint32_t nth = 0; nth < outline->kernel->own.tile_n / 2; nth++) {
+    const char *gap = !nth ? " \\\n  \"" : nth % IN_A_LINE ? "," : ",\" \\\n  \"";
+    tw_text_printf(text, "%s%%%u", gap, FIRST + nth);
+  }
+  tw_text_printf(text, "\"\n");
+}
+
+static void compose(tw_outline *outline) {
+  const tw_kernel *kernel = outline->kernel;
+  tw_matrix_define_ptx(outline);
+  define_names(outline);
+  tw_use(outline, "ptx/wgmma_lists");
+  tw_use(outline, "ptx/wgmma");
+  for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
+    TW_DEFINE_NUMBERS(outline, tw_side_prefix(side),
+                      {"BOX_DISTANCE", box_distance(kernel, &kernel->operands[side])});
+    tw_use_for(outline, "tile/wgmma_stage", tw_side_name(side));
+  }
+  tw_use(outline, "tile/wgmma");
+}
+
+const tw_tile tw_tile_wgmma = {
+    .name = "wgmma",
+    .instructions = INSTRUCTIONS,
+    .partition_planes = 4,
+    .plane = TW_PLANE_NVIDIA,
+    .bytes_read_across_k = 2,
+    .reads_boxes = true,
+    .sums_cannot_spill = true,
+    .holds_quarters = true,
+    .seeds = SEEDS,
+    .trials = TRIALS,
+    .complete_plane = complete_plane,
+    .complete_tile = complete_tile,
+    .direct_start = tw_matrix_direct_start,
+    .derive = derive,
+    .compose = compose,
+};

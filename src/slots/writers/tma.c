@@ -1,0 +1,35 @@
+// The copy engine takes each patch from local memory, while the plane goes on.
+#include "base/numbers.h"
+#include "slots/writer.h"
+
+static tw_status derive(tw_kernel *kernel, tw_error *error) {
+  tw_writer_plan *writer = &kernel->writer;
+  const tw_operand_class *out = &kernel->own_signature.out;
+  TW_REQUIRE(
+      out->alignment >= 16,
+      "writer=tma needs the output's offset, ld and batch strides in multiples of 16 bytes, not %u",
+      out->alignment);
+  writer->pitch = writer->length * tw_element_bytes(out->dtype);
+  TW_REQUIRE(writer->pitch % 16 == 0 && writer->length <= TW_MAX_BOX_EXTENT &&
+                 writer->slices <= TW_MAX_BOX_EXTENT && kernel->own.teams == 1,
+             "writer=tma cannot copy patches of %u slices of %u bytes for %u teams; use "
+             "writer=staged",
+             writer->slices, writer->pitch, kernel->own.teams);
+  writer->swizzle = tw_swizzle_spanning(writer->pitch);
+  writer->bytes =
+      (uint32_t)tw_round_up((uint64_t)writer->slices * writer->pitch, 128U << writer->swizzle);
+  const uint32_t patches =
+      kernel->tile.partition_m / kernel->own.tile_m * (kernel->tile.partition_n / writer->patch_n);
+  writer->buffers = patches % 2 == 0 ? 2 : 1;
+  writer->alignment = 16;
+  kernel->features |= TW_FEATURE_TMA;
+  return TW_OK;
+}
+
+const tw_writer tw_writer_tma = {
+    .name = "tma",
+    .fragment = "writer/tma",
+    .gathers = true,
+    .uses_engine = true,
+    .derive = derive,
+};

@@ -1,0 +1,42 @@
+// Element type: a codec is one type at one width. The generator puts its name, such as f16x8, for
+// `codec`, and the values below for their names. Uses: ptx
+
+#define CODEC_WIDTH 4  // elements in a line; or 2, or 16
+#define CODEC_PAIRS 2
+#define CODEC_WORDS 1
+#define CODEC_STORAGE float   // the type of one element's bits
+#define CODEC_ELEMENT_BITS 4  // of a type below a byte
+#define CODEC_SPACE global    // where blocks lie
+
+// A type defines a line as it is loaded, and its values: a vector of any type that holds them.
+typedef CODEC_STORAGE codec_bits;
+#if SAMPLE_IS_BLOCK
+typedef struct {
+  ushort scale;  // only `block_halves` looks inside
+  codec_bytes codes;
+} codec_line;
+#else
+typedef VECTOR(CODEC_STORAGE, CODEC_WIDTH) codec_line;
+#endif
+INLINE VECTOR(float, CODEC_WIDTH) codec_decode(codec_line line);
+INLINE codec_line codec_encode(codec_floats values);  // unless it is packed
+
+// A block format defines how to load the line that starts at its nth element. It may then leave
+// `codec_decode` to `block_values`, by giving codes of so many bits that are so much too large,
+INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alignment);
+INLINE codec_parts codec_unpack(codec_line line);
+#define codec_CODE_BITS 4
+#define codec_ZERO 8
+// and `codec_decode_to_f16` to `block_halves`, if its scale and minimum are f16.
+INLINE uint codec_shift(codec_line line);  // of the codes within their bytes
+INLINE ushort codec_minimum(codec_line line);
+INLINE codec_line codec_decode_to_f16(codec_line line);
+
+// What several types share.
+#if SAMPLE_IS_SUB_BYTE
+#include "sub_byte.cl"
+#else
+#include "block.cl"
+#endif
+#include "fp8.cl"
+#include "tf32.cl"

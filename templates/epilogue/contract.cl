@@ -1,0 +1,27 @@
+// Epilogue: from a run of sums to a line of the output. Uses: writer tile dtype
+
+#define HAS_BIAS 1
+#define BIAS_PER_COL 1
+#define HAS_ACTIVATION 1
+#define HAS_EPILOGUE_SOURCE 1  // the caller's function
+#define SWAPPED 0              // the kernel's rows are the caller's columns
+#define C_RUNS_ARE_CONTIGUOUS 1
+#define C_RUNS_ARE_ALIGNED 0
+#define BIAS_RUNS_ARE_CONTIGUOUS 1
+#define BIAS_RUNS_ARE_ALIGNED 0
+
+// Codecs of a run.
+#define C(name) codec_##name
+#define BIAS(name) codec_##name
+
+// Writers call this. Without `guarded`, the whole run lies within the edges.
+INLINE OUT(line) finish_run(
+    const worker *self, output run, sum_run sums, bool reads_c, bool guarded);
+
+// An activation defines:
+INLINE VECTOR(RESULT, SUM_RUN) activate(VECTOR(RESULT, SUM_RUN) x);
+
+// `input` reads each array that is added, with `c` or `bias` for `operand`.
+INLINE VECTOR(RESULT, SUM_RUN) c_read_added(global const C(bits) *from, ulong step, int count);
+INLINE VECTOR(RESULT, SUM_RUN) bias_read_added(
+    global const BIAS(bits) *from, ulong step, int count);

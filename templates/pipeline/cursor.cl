@@ -1,0 +1,27 @@
+// How far a job's loads or its multiplies have got along k.
+typedef struct {
+  window lhs, rhs;
+  int rows, cols, depth;  // that are left
+} cursor;
+
+INLINE cursor start_of(const worker *self, job work) {
+  return (cursor){lhs_open(self, work.lhs), rhs_open(self, work.rhs), work.lhs.size.row,
+                  work.rhs.size.col, work.lhs.size.col};
+}
+
+INLINE int stages_left(const cursor *at) { return (at->depth + STAGE_K - 1) / STAGE_K; }
+
+INLINE void advance(cursor *at) {
+  at->lhs = lhs_move(at->lhs, lhs_place(0, LHS_STAGE_DEPTH));
+  at->rhs = rhs_move(at->rhs, rhs_place(0, RHS_STAGE_DEPTH));
+  at->depth -= STAGE_K;
+}
+
+INLINE stage_pair stages_at(const worker *self, const cursor *at, ring_slot slot) {
+#if TILE_MINDS_EDGES
+  return (stage_pair){lhs_stage_of(self, at->lhs, slot), rhs_stage_of(self, at->rhs, slot),
+                      at->rows, at->cols, min(at->depth, STAGE_K)};
+#else
+  return (stage_pair){lhs_stage_of(self, at->lhs, slot), rhs_stage_of(self, at->rhs, slot)};
+#endif
+}

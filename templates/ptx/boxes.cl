@@ -1,0 +1,26 @@
+// The copy engine moves a box between a tensor map's array and local memory.
+
+// Where a box starts, in the map's terms. A broadcast dimension has one entry.
+INLINE uint4 box_corner(box_shape box, strides array, uint2 matrix, place at) {
+  return (uint4)(along_of(at, box.col_major) / box.word, slice_of(at, box.col_major),
+                 array.inner_stride ? matrix.y : 0, array.outer_stride ? matrix.x : 0);
+}
+
+// It writes zeros past the edges, swizzles, and counts the bytes that have landed at the gate.
+INLINE void load_box(uint to, global const uchar *map, uint4 at, uint gate) {
+  __asm__ volatile("cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes"
+                   " [%0], [%1, {%2, %3, %4, %5}], [%6];" :: "r"(to), "l"(map), "r"(at.x),
+                   "r"(at.y), "r"(at.z), "r"(at.w), "r"(gate) : "memory");
+}
+
+INLINE void store_box(global const uchar *map, uint4 at, uint from) {
+  __asm__ volatile("cp.async.bulk.tensor.4d.global.shared::cta.bulk_group"
+                   " [%0, {%1, %2, %3, %4}], [%5];"
+                   :: "l"(map), "r"(at.x), "r"(at.y), "r"(at.z), "r"(at.w), "r"(from) : "memory");
+}
+
+INLINE void end_store_group(void) { __asm__ volatile("cp.async.bulk.commit_group;" ::: "memory"); }
+
+// Waits until only so many of the unit's groups still read local memory.
+#define AWAIT_STORE_GROUPS(pending) \
+  __asm__ volatile("cp.async.bulk.wait_group.read %0;" :: "n"(pending) : "memory")

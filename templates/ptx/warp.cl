@@ -1,0 +1,19 @@
+// NVIDIA's instructions for the lanes of a warp, and for its addresses.
+
+// A local pointer is a 32-bit address.
+INLINE uint shared_address(local const uchar *pointer) { return (uint)(size_t)pointer; }
+INLINE void warp_barrier(void) { __asm__ volatile("bar.warp.sync -1;" ::: "memory"); }
+
+INLINE uint from_first_lane(uint value) {
+  __asm__ volatile("shfl.sync.idx.b32 %0, %0, 0, 31, -1;" : "+r"(value));
+  return value;
+}
+
+// From the lane whose number differs in the bit `distance`.
+INLINE uint from_opposite_lane(uint value, uint distance) {
+  __asm__ volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(distance));
+  return value;
+}
+
+// The copy engine and asynchronous multiplies see ordinary stores only after this.
+INLINE void fence_stores(void) { __asm__ volatile("fence.proxy.async.shared::cta;" ::: "memory"); }

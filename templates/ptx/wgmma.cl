@@ -1,0 +1,27 @@
+// Hopper's wgmma, on TILE_N / 2 sums of each lane.
+#if SUM_IS_INTEGER
+#define WGMMA_OPTIONS ""
+#elif LHS_ELEMENT_BYTES == 2
+#define WGMMA_OPTIONS ", 1, 1, " STRING(LHS_STAGE_COL_MAJOR) ", 1 - " STRING(RHS_STAGE_COL_MAJOR)
+#else
+#define WGMMA_OPTIONS ", 1, 1"
+#endif
+#define WGMMA_DO(instruction) __asm__ volatile(SM90A "wgmma." instruction ";\n" ::: "memory")
+
+// Keeps the compiler from moving a use of the sums across the statement before.
+INLINE void pin_sums(SUM *d) { __asm__ volatile("" : JOIN(WGMMA_SUMS_, TILE_N)(d, 0) :: "memory"); }
+
+// Says where a tile lies: its address, the distance between swizzled boxes across k, the distance
+// between groups of eight slices, and the swizzle. Addresses count 16 bytes.
+INLINE ulong wgmma_descriptor(uint start, uint step, uint box_distance, uint swizzle_bits) {
+  return as_ulong((uint2)((start & 0x3ffff) / 16 + step / 16 + (box_distance / 16 << 16),
+                          8 << swizzle_bits | (4 - swizzle_bits) << 30));
+}
+
+INLINE void wgmma(SUM *d, ulong lhs, ulong rhs, uint adds) {
+  // The inputs pose as outputs so that they come first, and have the same numbers at every width.
+  __asm__ volatile(SM90A "{ .reg .pred p; setp.ne.b32 p, %2, 0; wgmma.mma_async.sync.aligned.m64n"
+                   STRING(TILE_N) "k" STRING(TILE_K) "." PTX_TYPES
+                   " {" WGMMA_NAMES "}, %0, %1, p" WGMMA_OPTIONS "; }\n"
+                   : "+l"(lhs), "+l"(rhs), "+r"(adds), JOIN(WGMMA_SUMS_, TILE_N)(d, 0));
+}

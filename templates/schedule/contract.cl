@@ -1,0 +1,26 @@
+// Schedule: which jobs there are, and who takes them. Nothing else knows of batches or of a split
+// k. Uses: tile writer epilogue
+
+#define BAND 8        // rows of blocks that a banded order walks together
+#define PERSISTENT 1  // a work-group takes job after job
+#define SPLITS_K 1
+#define PARTIAL_BYTES 16384  // that one part of a split block takes of the workspace
+#define REDUCE_UNITS 64
+
+#include "job.cl"
+
+// An order defines the place of the nth of a matrix's rows x cols blocks.
+INLINE place schedule_block(uint nth, uint rows, uint cols);
+
+// A kind of batch defines the regions of the nth block of all, over one range of k.
+INLINE job block_job(const worker *self, uint block, uint k, uint depth);
+
+// A way of cutting k defines the nth job, and how much of the workspace it keeps for itself.
+INLINE job nth_job(const worker *self, uint nth);
+INLINE ulong schedule_workspace_bytes(const worker *self);
+INLINE global SUM *partial_sums(const worker *self, uint slot, place at);  // if it splits
+
+// Pipelines see only this. Every unit of a work-group gets the same answer.
+INLINE bool next_job(const worker *self, uint *rounds, job *work);
+// `if` where there is only one job: out of a loop, compilers hoist what then takes up registers.
+#define WHILE_JOBS while

@@ -1,0 +1,26 @@
+// Gives a team its next job, if the work-group has one. `rounds` starts at 0.
+#if PERSISTENT
+#define WHILE_JOBS while
+#else
+#define WHILE_JOBS if
+#endif
+INLINE bool next_job(const worker *self, uint *rounds, job *work) {
+#if PERSISTENT
+  const uint first = (get_group_id(0) + (*rounds)++ * get_num_groups(0)) * TEAMS;
+#else
+  const uint first = get_group_id(0) * TEAMS;
+#endif
+#if PERSISTENT && TEAMS == 1
+  *work = nth_job(self, first);
+#else
+  // A team with no job repeats the first, to meet the barriers, and writes nothing.
+  const bool is_spare = first + self->team >= self->sizes->jobs;
+  *work = nth_job(self, is_spare ? 0 : first + self->team);
+  if (is_spare) work->out.size.row = 0;
+#endif
+#if PERSISTENT
+  return first < self->sizes->jobs;
+#else
+  return true;
+#endif
+}

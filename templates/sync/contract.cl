@@ -1,0 +1,30 @@
+// Synchronisation: how a buffer of the ring passes from those that load it to those that multiply
+// it, and back. Uses: loader transfer tile plane ptx
+
+#define SYNC_IS_COLLECTIVE 0  // every unit must call sync_wait, and at the same place
+#define SYNC_LEAD 0           // then a wait is for the buffer that was published so many before
+#define RELEASES_LATE 1       // an asynchronous tile keeps a buffer through the next multiply
+#define USES_COPY_GROUPS 1    // some operand moves by cp.async
+#define USES_GATES 1
+#define GATES_AT 0  // in local memory
+#define GATE_BYTES 8
+#define UNITS_LOAD 1      // and not only the copy engine
+#define FILL_ARRIVALS 2   // that open a buffer's first gate
+#define LOAD_REGISTERS 40  // that the roles trade; or 0
+#define MULTIPLY_REGISTERS 232
+
+#include "gate_pairs.cl"
+
+// A variant defines four moves.
+INLINE void sync_acquire(const worker *self, ring_slot slot);  // the buffer may now be written
+INLINE void sync_publish(const worker *self, ring_slot slot);  // this unit has issued all of it
+// It may now be read. Past the last stage there is still a wait, with `is_loaded` false.
+INLINE void sync_wait(const worker *self, lhs_transit *lhs, rhs_transit *rhs, ring_slot slot,
+                      bool is_loaded);
+INLINE void sync_release(const worker *self, ring_slot slot);  // this plane is done with it
+
+INLINE void sync_drain(void);  // waits for a unit's copies that nobody else will
+
+// One that is not collective also starts each role. A loading unit may be told that it has no work.
+INLINE bool sync_begin_loading(const worker *self);
+INLINE void sync_begin_multiplying(void);

@@ -1,0 +1,58 @@
+// Gates: those that load and those that multiply never meet, and each waits only for its buffer.
+INLINE void sync_acquire(const worker *self, ring_slot slot) {
+  gate_wait(drained_gate(self, slot), slot.phase ^ 1);
+}
+
+// The copy engine arrives by itself. Units arrive once their lines have landed.
+INLINE void sync_publish(const worker *self, ring_slot slot) {
+#if USES_COPY_GROUPS
+  gate_expect_copies(filled_gate(self, slot));
+#else
+  tile_see_stores();
+#endif
+#if UNITS_LOAD
+  gate_arrive(filled_gate(self, slot));
+#endif
+}
+
+INLINE void sync_wait(const worker *self, lhs_transit *lhs, rhs_transit *rhs, ring_slot slot,
+                      bool is_loaded) {
+  gate_wait(filled_gate(self, slot), slot.phase);
+#if USES_COPY_GROUPS
+  // A loading unit has moved on by the time that its copies land.
+  tile_see_stores();
+#endif
+}
+
+INLINE void sync_release(const worker *self, ring_slot slot) {
+#if !TILE_IS_ASYNC
+  plane_barrier();
+#endif
+  if (self->lane == 0) gate_arrive(drained_gate(self, slot));
+}
+
+INLINE void sync_drain(void) {
+#if USES_COPY_GROUPS
+  end_copy_group();
+  AWAIT_COPY_GROUPS(0);
+#endif
+}
+
+// The loading planes hand their spare registers to those that multiply. With only the copy engine
+// at work, one unit for each operand is enough.
+INLINE bool sync_begin_loading(const worker *self) {
+#if LOAD_REGISTERS
+  SET_REGISTERS("dec", LOAD_REGISTERS);
+#endif
+#if UNITS_LOAD
+  return true;
+#else
+  return load_unit(self) == LHS_ISSUER || load_unit(self) == RHS_ISSUER;
+#endif
+}
+
+INLINE void sync_begin_multiplying(void) {
+#if LOAD_REGISTERS
+  SET_REGISTERS("inc", MULTIPLY_REGISTERS);
+#endif
+}

@@ -1,0 +1,12 @@
+// Target: what one kind of compiler needs. Every fragment may use it.
+
+#define ON_CPU 1  // the device is a CPU, whatever the config
+
+// A variant defines:
+#define NO_UNROLL _Pragma("unroll 1")
+#define UNROLL_ON_GPU UNROLL  // for loops over arrays, outside the inner loops
+INLINE void prefetch_line(global const uchar *address);
+INLINE void cpu_barrier(void);  // fences code that diverges
+
+// A CPU's also defines a vector in global memory that is aligned only for its elements.
+#define UNALIGNED(type, at) (*(global type *)(at))

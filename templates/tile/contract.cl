@@ -1,0 +1,73 @@
+// Tile: how a plane multiplies its partition of the stages. It never learns how they were loaded.
+// Uses: reader view plane ptx dtype
+
+#define TILE_M 16  // or 1
+#define TILE_N 16
+#define TILE_K 16
+#define PARTITION_M 32
+#define PARTITION_N 32
+#define PARTITION_PLANES 1  // that share a partition
+#define LANES_N 4           // that share a tile's columns, where the config chooses; or 32
+#define TILE_STEPS 2        // to a stage
+#define UNIT_SUMS 32
+#define SUM_RUN 4         // a run is so many neighbouring sums of one row
+#define WRITING_LANES 32  // the first so many of a plane end up with its sums; or 4
+#define EXCHANGE_AT 0     // local memory through which lanes see each other's registers
+#define TILE_MINDS_EDGES 1
+#define TILE_IS_ASYNC 0   // it goes on reading a buffer after its multiply returns
+#define PROMOTES_SUMS 0   // the instruction starts afresh, and f32 additions take its sums on
+#define ROUNDS_TO_TF32 0
+#define SPLITS_TO_TF32 0  // a buffer has a second half, with the low parts
+
+#include "partition.cl"
+
+// A variant defines a unit's sums, and these, in the order in which they are called.
+typedef struct {
+  sum_run runs[UNIT_SUMS / SUM_RUN];  // only beside `in_registers`
+} tile_sums;
+INLINE void tile_prepare(worker *self);  // once; `synchronous` gives this and the two that wait
+INLINE void tile_begin(tile_sums *sums);
+INLINE void tile_see_stores(void);  // after ordinary stores into a stage, or before reading them
+INLINE void tile_multiply_stages(const worker *self, tile_sums *sums, stage_pair from);
+INLINE void tile_wait_for_earlier(void);  // for all multiplies but the last; only if TILE_IS_ASYNC
+INLINE void tile_wait(tile_sums *sums);
+INLINE void tile_finish(const worker *self, tile_sums *sums);
+
+// A writer sees only runs. They count along a row of tiles, and the nth lies at the lane's place
+// plus its own.
+INLINE sum_run tile_run(const tile_sums *sums, uint nth);
+INLINE place tile_lane_place(const worker *self);
+INLINE place tile_run_place(uint nth);
+
+// A tile that works in steps defines these, and `in_steps` gives it `tile_multiply_stages`.
+typedef struct {
+  uint opaque;
+} tile_fragments;
+INLINE void tile_load(const worker *self, tile_fragments *fragments, stage_pair from, uint step,
+                      bool guarded);
+INLINE void tile_multiply(const worker *self, tile_sums *sums, tile_fragments *fragments);
+
+// `matrix` is the tile for any instruction that one plane runs, which needs three fragments.
+#define OPERAND_WORD uint  // holds one run along k
+#define MULTIPLIES_BF16 0
+// Its layout says which elements a lane holds.
+#define OPERAND_WORDS 4
+INLINE place matrix_operand_place(uint lane, uint word);
+INLINE place matrix_sum_place(uint lane, uint run);
+// Its holders say which lane (x) holds an element, and where (y). The emulation uses them, so write
+// them from the vendor's description, and not from the layout.
+INLINE uint2 matrix_lhs_holder(uint row, uint k, uint asking_lane);
+INLINE uint2 matrix_rhs_holder(uint k, uint col, uint asking_lane);
+INLINE place matrix_sum_meaning(uint lane, uint nth);
+// The third is the instruction itself.
+INLINE void matrix_multiply(const worker *self, sum_run *sums, const LHS_WORD *lhs,
+                            const RHS_WORD *rhs);
+// `matrix_words` or `matrix_quarters` loads what the layout says.
+INLINE void operand_load_fragment(const worker *self, OPERAND_WORD *words, operand_stage stage,
+    uint part, uint outer, place tile, bool guarded);
+
+// What single tiles' descriptors and fragments define for themselves.
+#define SPREAD 4                 // vecmat: sums along k that are kept apart
+#define DPAS_LHS short8          // dpas: the type of its first argument
+#define OPERAND_BOX_DISTANCE 16  // wgmma: bytes between a tile's boxes
+INLINE ulong operand_descriptor(operand_stage stage, uint outer, place delta, uint part);

@@ -1,0 +1,20 @@
+// For a tile that loads a step of the stages into registers, and then multiplies that.
+INLINE void multiply_steps(const worker *self, tile_sums *sums, stage_pair from, bool guarded) {
+  UNROLL for (uint step = 0; step < TILE_STEPS; step++) {
+    tile_fragments fragments;
+    tile_load(self, &fragments, from, step, guarded);
+    tile_multiply(self, sums, &fragments);
+  }
+}
+
+INLINE void tile_multiply_stages(const worker *self, tile_sums *sums, stage_pair from) {
+#if HAS_DIRECT_OPERAND
+  if (lhs_needs_guard(from.lhs, place_at(0, 0), STAGE_M, STAGE_K) ||
+      rhs_needs_guard(from.rhs, place_at(0, 0), STAGE_N, STAGE_K))
+    multiply_steps(self, sums, from, true);
+  else
+    multiply_steps(self, sums, from, false);
+#else
+  multiply_steps(self, sums, from, false);
+#endif
+}

@@ -1,0 +1,45 @@
+// View: an operand in global memory, as lines of the stage's type. Uses: schedule dtype
+
+#define HAS_PACKED_OPERAND 1  // so windows know their place in a block
+#define WINDOWS_KNOW_PLACE 1  // in their matrix
+#define OPERAND_IS_LHS 1
+#define OPERAND_COL_MAJOR 0                     // in global memory
+#define OPERAND_STORAGE ((storage){0, 1, 4})    // of what the loader moves
+#define OPERAND_ALIGNMENT 16                    // bytes that offsets and strides are multiples of
+#define OPERAND_LINE 4                          // elements
+#define OPERAND_SLICES 64                       // of a stage, in global memory
+#define OPERAND_SLICE_LENGTH 16
+#define OPERAND_STAGE_DEPTH 16                  // how far a window moves along k for each stage
+#define OPERAND_BLOCK_ELEMENTS 2                // of a packed type; else 1
+#define OPERAND_BLOCK_BYTES 1
+#define OPERAND_KEEPS_BLOCKS 1                  // the loader moves them as bytes
+#define OPERAND_STAGES_START_BLOCKS 1           // no stage starts within a block
+#define OPERAND_CONVERTS 1                      // the stage has another type
+#define OPERAND_DECODES_TO_F16 0                // with no f32 in between
+#define OPERAND_HAS_SCALES 1
+#define OPERAND_HAS_ZERO_POINTS 1
+#define OPERAND_SCALE_ROWS 1                    // that share a scale; 0 for all
+#define OPERAND_SCALE_COLS 32
+
+// Codecs: of a line in global memory and in the stage, and of one scale and one zero point.
+#define OPERAND_GLOBAL(name) codec_##name
+#define OPERAND_STAGE(name) codec_##name
+#define OPERAND_SCALE(name) codec_##name
+#define OPERAND_ZERO_POINT(name) codec_##name
+
+#include "window.cl"
+#include "bytes.cl"
+
+// A view opens a window on a job's region, and moves it.
+INLINE window operand_open(const worker *self, region part);
+INLINE window operand_move(window view, place by);
+INLINE bool operand_covers_stage(window view);
+
+// One fragment fetches the codes of the line at a window's corner. With `guarded`, those past the
+// edge are zero.
+INLINE OPERAND_GLOBAL(line) operand_fetch_codes(window line, bool guarded);
+
+// Another adds any scales, and later turns all that into a line of the stage.
+typedef OPERAND_GLOBAL(line) operand_raw;
+INLINE operand_raw operand_fetch(window line, bool guarded);
+INLINE OPERAND_STAGE(line) operand_to_stage(operand_raw raw);

@@ -1,0 +1,40 @@
+// Writer: how a plane's finished runs reach global memory, patch by patch.
+// Uses: schedule tile epilogue plane tiling ptx dtype
+
+#define OUT(name) codec_##name  // of a run
+#define OUT_STORAGE float
+#define OUT_COL_MAJOR 0
+#define OUT_RUNS_ARE_ALIGNED 0
+#define OUTPUT_KNOWS_PLACE 1
+#define WRITER_MINDS_EDGES 0  // it skips the patches past them
+#define UNROLL_PATCHES UNROLL_ON_GPU
+#define PATCH_M 16
+#define PATCH_N 16
+#define PATCH_RUNS 4  // of each lane
+
+// For a patch that is gathered in local memory.
+#define WRITER_AT 0
+#define PATCH_SLICES 16
+#define PATCH_LENGTH 16
+#define PATCH_PITCH 80  // bytes
+#define PATCH_SWIZZLE 0
+#define PATCH_LINE 4  // elements that a lane stores at once
+#define PATCH_BYTES 1280
+#define PATCH_BUFFERS 2  // of each plane
+#define GATHERS_QUARTERS 0
+#define OUT_USES_ENGINE 1
+#define OUT_BOX ((box_shape){2, 0, 4, 1, 16, 16, 0, 0})
+
+#include "output.cl"
+#include "scratch.cl"
+
+// A variant stores a patch, of which each lane has PATCH_RUNS lines, and writes nothing past the
+// edges. Every lane has by then read its C.
+INLINE void store_patch(const worker *self, output patch, const OUT(line) *lines, uint nth_patch);
+INLINE void writer_finish(void);  // after the last job
+// One that uses the copy engine sets it up: before the work-group's first barrier, and after it.
+INLINE void writer_prepare(const worker *self);
+INLINE void writer_begin(const worker *self);
+
+// `job` gives pipelines this.
+INLINE void write_job(const worker *self, job work, tile_sums *sums);

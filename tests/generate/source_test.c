@@ -57,8 +57,7 @@ static void retargeting_switches_the_hidden_instructions_on(void **state) {
 static void a_log_counts_the_callers_lines_from_their_start(void **state) {
   (void)state;
   tw_text text = {0};
-  tw_renumber_log(&(tw_source){.epilogue_line = 1288},
-                  "<kernel>:1290:10: error\n<kernel>:7:1: note", &text);
+  tw_renumber_log(1288, "<kernel>:1290:10: error\n<kernel>:7:1: note", &text);
   assert_string_equal(text.data, "epilogue:3:10: error\n<kernel>:7:1: note");
   free(text.data);
 }

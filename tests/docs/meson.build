@@ -11,7 +11,7 @@ test(
 )
 test(
   'manual', system_python,
-  args: [files('manual_test.py'), cc.cmd_array()],
+  args: [files('manual_test.py'), meson.project_build_root() / 'src', cc.cmd_array()],
   suite: 'docs',
   kwargs: test_defaults,
 )

@@ -133,6 +133,13 @@ class DeviceTest(CommandCase):
         self.call("dump", *problem, *DEVICE, says="mistyped")
         self.call("dump", *problem, says="only with --device")
 
+    def test_tune_creates_a_tuning_file_with_no_warning(self):
+        problem = "--shape", SHAPE, "--config", QUICK, "--seconds", "0.01", *DEVICE
+        process = self.start("tune", *problem, "--tuning-file", "new")
+        self.assertNotIn("does not exist", process.communicate()[1])
+        self.assertEqual(process.returncode, 0)
+        self.assertTrue((self.directory / "new").exists())
+
     def test_warm_fails_where_it_can_keep_nothing(self):
         suite = self.suite("1x8x33 nt rhs-format=q4_0")
         self.call("cache", "warm", *suite, "--dir", "cache", status=1, says="1 of 1 problems")

@@ -85,7 +85,9 @@ tw_status tune_main(const options *given, tw_error *error) {
   TRY(load_problems(given, &problems, error));
   defer_interrupts();
   session on;
-  tw_status status = session_open(given, &on, error);
+  options creating = *given;
+  creating.creates_tuning_file = true;
+  tw_status status = session_open(&creating, &on, error);
   if (status == TW_OK) status = tune_rows(&on, &problems, given->seconds, error);
   session_close(&on);
   suite_release(&problems);

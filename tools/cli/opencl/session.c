@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "common/fail.h"
 #include "common/messages.h"
@@ -18,7 +19,23 @@ static void log_all(void *user, tw_log_level level, const char *message) {
   if (level != TW_LOG_WARNING) print_note("%s", message);
 }
 
+// To a command that creates the tuning file, its absence is no mistake.
+static tw_log_level level_for_creator(tw_log_level level, const char *message) {
+  const bool is_absence = strstr(message, "the tuning file ") && strstr(message, " does not exist");
+  return is_absence ? TW_LOG_INFO : level;
+}
+
+static void log_creators_warnings(void *user, tw_log_level level, const char *message) {
+  log_warnings(user, level_for_creator(level, message), message);
+}
+
+static void log_all_of_creator(void *user, tw_log_level level, const char *message) {
+  log_all(user, level_for_creator(level, message), message);
+}
+
 tw_context_options context_options(const options *given) {
+  static void (*const LOGS[2][2])(void *, tw_log_level, const char *) = {
+      {log_warnings, log_all}, {log_creators_warnings, log_all_of_creator}};
   return (tw_context_options){.struct_size = sizeof(tw_context_options),
                               .cache_dir = given->cache_dir,
                               .shipped_cache_dir = given->no_shipped_cache ? "" : NULL,
@@ -26,7 +43,7 @@ tw_context_options context_options(const options *given) {
                               .tuning_file = given->tuning_file,
                               .no_tuning_file = given->untuned,
                               .portable_only = given->portable,
-                              .log = given->verbose ? log_all : log_warnings,
+                              .log = LOGS[given->creates_tuning_file][given->verbose],
                               .log_user = given->warnings};
 }
 

@@ -29,7 +29,7 @@ typedef struct options {
   size_t jobs;
   bool help, json, list, verbose, portable, untuned, bandwidth, overhead;
   // These have no flag: a command sets them.
-  bool uncached, no_shipped_cache;
+  bool uncached, no_shipped_cache, creates_tuning_file;
   FILE *warnings;  // gets the library's as well, a line each
 } options;
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/numbers.h"
 #include "generate/definitions.h"
 
 #define RESERVED "tilewright_"
@@ -35,14 +36,20 @@ static bool list_names(tw_slice kernel, own_names *names) {
   return names->list;
 }
 
+// Words in comments and quotations count too: it takes a compiler to tell where those end.
 static void mark_mentioned(const own_names *names, const char *epilogue) {
-  // What pastes or splices words can spell a name without mentioning it, and a quoted character can
-  // hide one from these tokens.
-  const bool may_hide = strstr(epilogue, "##") || strpbrk(epilogue, "\\'");
+  // These paste or splice words, or bring in more text, and so can spell a name unseen.
+  static const char *const DISGUISES[] = {"##", "%:", "?\?", "\\", "include"};
+  bool may_hide = false;
+  for (size_t nth = 0; nth < TW_COUNT(DISGUISES); nth++)
+    may_hide |= strstr(epilogue, DISGUISES[nth]) != NULL;
   for (size_t nth = 0; nth < names->count; nth++) names->list[nth].is_mentioned = may_hide;
-  for (tw_slice rest = tw_slice_of(epilogue); rest.length;) {
-    own_name *found = find(names, tw_next_token(&rest));
+  for (const char *at = epilogue; *at;) {
+    const char *word = at;
+    while (tw_is_in_word(*at)) at++;
+    own_name *found = find(names, tw_slice_between(word, at));
     if (found) found->is_mentioned = true;
+    at += at == word;
   }
 }
 
@@ -66,26 +73,24 @@ size_t tw_join_epilogue(const tw_text *kernel, const char *epilogue, const char 
     epilogue += strlen(BYTE_ORDER_MARK);
   const tw_slice ours = {kernel->data, kernel->length};
   own_names names;
-  text->failed |= kernel->failed || !list_names(ours, &names);
+  text->failed = text->failed || kernel->failed || !list_names(ours, &names);
   if (text->failed) return 0;
   mark_mentioned(&names, epilogue);
   append_renamed(&names, ours, text);
   free(names.list);
+  // After a static declaration, the definition may be static, inline, extern or plain.
   tw_text_printf(text,
                  "\n// ---- The caller's epilogue, with its own line numbers\n"
-                 "#undef TW_WILL_RETARGET\n#line 1 \"epilogue\"\n");
+                 "#pragma clang diagnostic error \"-Wundefined-internal\"\n"
+                 "static %s epilogue(%s, uint, uint);\n"
+                 "%s " RESERVED
+                 "epilogue(%s value, uint row, uint col) {\n"
+                 "  return epilogue(value, row, col);\n}\n"
+                 "#undef TW_WILL_RETARGET\n#line 1 \"epilogue\"\n",
+                 result, result, result, result);
   size_t line = 1;
   for (size_t at = 0; at < text->length; at++) line += text->data[at] == '\n';
-  // The declaration comes after the definition, which may then be static, inline, or both.
-  tw_text_printf(text,
-                 "%s\n\n"
-                 "%s " RESERVED "epilogue(%s " RESERVED "value, uint " RESERVED
-                 "row, uint " RESERVED
-                 "col) {\n"
-                 "  return epilogue(" RESERVED "value, " RESERVED "row, " RESERVED
-                 "col);\n}\n"
-                 "extern %s epilogue(%s, uint, uint);\n",
-                 epilogue, result, result, result, result);
+  tw_text_printf(text, "%s\n\n", epilogue);  // the first newline may follow a backslash
   return line;
 }
 

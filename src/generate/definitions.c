@@ -8,17 +8,24 @@ static bool starts_with(tw_slice text, const char *start) {
   return text.length >= strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
 }
 
+// The last name outside all brackets, up to the end of a type's definition or a function's head.
+static tw_slice declared_name(tw_slice code, bool is_function) {
+  tw_slice name = {0};
+  int depth = 0;
+  for (tw_slice token; (token = tw_next_token(&code)).length;) {
+    if (!depth && (tw_token_is(token, ";") || (is_function && tw_token_is(token, "{")))) break;
+    depth += (strchr("([{", *token.data) != NULL) - (strchr(")]}", *token.data) != NULL);
+    if (!depth && tw_token_is_name(token) && !tw_token_is(token, "__attribute__")) name = token;
+  }
+  return name;
+}
+
 // A conditional that is left to the driver counts as one definition, named by the first within it.
 static tw_slice name_in(tw_slice code) {
-  for (tw_slice token; (token = tw_next_token(&code)).length;) {
+  for (tw_slice token; (token = tw_next_token(&code)).length && !tw_token_is(token, "{");) {
     if (tw_token_is(token, "define")) return tw_next_token(&code);
     const bool is_function = tw_token_is(token, "INLINE");
-    if (!is_function && !tw_token_is(token, "typedef")) continue;
-    tw_slice name = {0};
-    while ((token = tw_next_token(&code)).length && !(is_function && tw_token_is(token, "("))) {
-      if (tw_token_is_name(token)) name = token;
-    }
-    return name;
+    if (is_function || tw_token_is(token, "typedef")) return declared_name(code, is_function);
   }
   return (tw_slice){0};
 }
@@ -49,8 +56,7 @@ bool tw_next_definition(tw_slice *rest, tw_definition *definition) {
   if (!definition->is_heading) {
     const char *code = rest->data;
     take_code(rest);
-    const tw_slice text = tw_slice_between(code, rest->data);
-    if (!starts_with(text, "kernel ")) definition->name = name_in(text);
+    definition->name = name_in(tw_slice_between(code, rest->data));
   }
   definition->text = tw_slice_between(start, rest->data);
   return true;

@@ -42,18 +42,20 @@ static bool append_busy_lines(const idle_functions *idle, tw_slice rest, tw_text
   tw_slice last = {0};
   bool has_empty_braces = false;
   int braces = 0;
+  bool has_directive = false;  // then the driver may see another body
   while (rest.length) {
     const bool starts_statement =
         tw_token_is(last, ";") || tw_token_is(last, "{") || tw_token_is(last, "}");
     if (starts_statement && take_idle_call(idle, &rest)) continue;
     tw_slice line = tw_next_line(&rest);
     tw_text_add(text, line);
+    has_directive |= *line.data == '#';
     for (tw_slice token; (token = tw_next_token(&line)).length; last = token) {
       braces += tw_token_is(token, "{");
       has_empty_braces = tw_token_is(token, "}") && tw_token_is(last, "{");
     }
   }
-  return has_empty_braces && braces == 1;
+  return has_empty_braces && braces == 1 && !has_directive;
 }
 
 void tw_drop_idle_calls(const tw_text *specialised, tw_text *text) {

@@ -28,7 +28,12 @@ static void use(const symbol_table *table, entry *used) {
   for (tw_slice token; (token = tw_next_token(&rest)).length; before = token) {
     if (!tw_token_is_name(token) || tw_token_is(before, ".")) continue;
     entry *found = bsearch(&token, table->entries, table->count, sizeof(entry), tw_token_compare);
-    if (found && !found->is_used) use(table, found);
+    if (!found || found->is_used) continue;
+    // A prototype and its function share a name.
+    while (found > table->entries && tw_token_compare(found - 1, &token) == 0) found--;
+    for (; found < table->entries + table->count && tw_token_compare(found, &token) == 0; found++) {
+      if (!found->is_used) use(table, found);
+    }
   }
 }
 

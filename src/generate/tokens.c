@@ -4,7 +4,7 @@
 
 static bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
-static bool is_in_word(char byte) {
+bool tw_is_in_word(char byte) {
   return byte == '_' || is_digit(byte) || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
 }
 
@@ -30,14 +30,21 @@ tw_slice tw_next_token(tw_slice *rest) {
   const char *end = tw_slice_end(*rest);
   const char *start = skip_space(rest->data, end);
   const char *at = start;
-  if (at < end && *at == '"') {
-    for (at++; at < end && *at != '"'; at++) at += *at == '\\' && at + 1 < end;
+  if (at < end && (*at == '"' || *at == '\'')) {
+    for (at++; at < end && *at != *start; at++) at += *at == '\\' && at + 1 < end;
   }
-  if (at < end && is_in_word(*at++)) {
-    while (at < end && is_in_word(*at)) at++;
+  if (at < end && tw_is_in_word(*at++)) {
+    while (at < end && tw_is_in_word(*at)) at++;
   }
   *rest = tw_slice_between(at, end);
   return tw_slice_between(start, at);
+}
+
+bool tw_take_token(tw_slice *rest, const char *text) {
+  tw_slice ahead = *rest;
+  if (!tw_token_is(tw_next_token(&ahead), text)) return false;
+  *rest = ahead;
+  return true;
 }
 
 tw_slice tw_next_line(tw_slice *rest) {
@@ -54,7 +61,7 @@ bool tw_token_is(tw_slice token, const char *text) {
 }
 
 bool tw_token_is_name(tw_slice token) {
-  return token.length && is_in_word(*token.data) && !is_digit(*token.data);
+  return token.length && tw_is_in_word(*token.data) && !is_digit(*token.data);
 }
 
 int tw_token_compare(const void *left, const void *right) {

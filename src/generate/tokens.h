@@ -5,14 +5,18 @@
 #include "base/lines.h"
 #include "base/text.h"
 
-// Takes the next word, string or single character from `rest`, passing over white space and
+// Takes the next word, quotation or single character from `rest`, passing over white space and
 // comments. A word is a name or a number. The token is empty at the end.
 tw_slice tw_next_token(tw_slice *rest);
 
 // Takes the next line from `rest`, with its newline and any lines that continue it.
 tw_slice tw_next_line(tw_slice *rest);
 
+// Takes the next token only if it is `text`.
+bool tw_take_token(tw_slice *rest, const char *text);
+
 bool tw_token_is(tw_slice token, const char *text);
+bool tw_is_in_word(char byte);
 bool tw_token_is_name(tw_slice token);
 int tw_token_compare(const void *left, const void *right);  // of two tw_slices, for qsort
 

@@ -19,14 +19,19 @@ static tw_problem problem_with(const char *source) {
 }
 
 // Each sum is 8.
-static tw_status run_epilogue(const test_device *device, const char *source, double right,
-                              tw_error *error) {
-  host_case host = blank_case(problem_with(source));
+static tw_status run_problem(const test_device *device, tw_problem problem, double right,
+                             tw_error *error) {
+  host_case host = blank_case(problem);
   fill_case(&host, TW_ROLE_A, 1);
   fill_case(&host, TW_ROLE_B, 1);
   const tw_status status = expect_everywhere(device, &host, right, 0, error);
   host_case_release(&host);
   return status;
+}
+
+static tw_status run_epilogue(const test_device *device, const char *source, double right,
+                              tw_error *error) {
+  return run_problem(device, problem_with(source), right, error);
 }
 
 static void our_macros_do_not_reach_it(void **state) {
@@ -57,6 +62,49 @@ static void its_macros_do_not_reach_our_code(void **state) {
       "#define self 1\n#define i 2\n#define place 3\n#define min(a, b) 4\n#define barrier 5\n" HEAD
       "{ return value + self + i + place + min(0, 0) + barrier; }";
   ASSERT_OK(run_epilogue(*state, SOURCE, 23, &failure));
+}
+
+// Fields of our structs, our types, and names that we call as if they were built in.
+static void it_may_have_our_other_names(void **state) {
+  static const char SOURCE[] =
+      "typedef struct { float out, sizes; } problem;\n"
+      "enum { INLINE = 1, worker, STAGE_K };\n"
+      "float vload(float x) { return x + worker; }\n"
+      "float swizzle(float x) { return x * STAGE_K; }\n"
+      "kernel void matmul(global float *lhs) { *lhs = vload(*lhs); }\n" HEAD
+      "{ problem job = {value, INLINE}; return swizzle(vload(job.out)) + job.sizes; }";
+  ASSERT_OK(run_epilogue(*state, SOURCE, 31, &failure));
+}
+
+static void nothing_of_ours_comes_after_it(void **state) {
+  static const char SOURCE[] = HEAD
+      "{ return value + 3; }\n"
+      "#define float int\n#define uint 1\n#define return\n#define epilogue\n"
+      "#undef fma\n#define fma 2\n#undef clamp\n#define clamp 3\n#define LAST \\";
+  ASSERT_OK(run_epilogue(*state, SOURCE, 11, &failure));
+}
+
+static void a_helper_may_call_it_before_its_definition(void **state) {
+  static const char SOURCE[] =
+      "float twice(float x) { return epilogue(epilogue(x, 0, 0), 0, 0); }\n"
+      "extern " HEAD "{ return value - 1; }";
+  ASSERT_OK(run_epilogue(*state, SOURCE, 7, &failure));
+}
+
+static void a_pasted_name_is_its_own_too(void **state) {
+  static const char SOURCE[] =
+      "#define GLUE(a, b) a %:%: b\nconstant float GLUE(STAGE, _K) = 5;\n"
+      "// an old Mac's line\rconstant float PLANES = 2;\n" HEAD
+      "{ return value * GLUE(STAGE, _K) + GLUE(PLA, NES); }";
+  ASSERT_OK(run_epilogue(*state, SOURCE, 42, &failure));
+}
+
+static void with_f64_it_takes_doubles(void **state) {
+  tw_problem problem = problem_with(
+      "#define RESULT 0x1p-40\n"
+      "static double epilogue(double value, uint row, uint col) { return value + RESULT; }");
+  problem.dtype = TW_F64;
+  ASSERT_OK(run_problem(*state, problem, 8 + 0x1p-40, &failure));
 }
 
 // Appends a test of each macro that the kernel defines. Names with the prefix TW_ are reserved.
@@ -100,6 +148,9 @@ static void a_compile_error_points_at_its_own_line(void **state) {
       {HEAD "{\n  return activate(value).x;\n}", "epilogue:2:"},
       {"\n" HEAD "{ return value;", "epilogue:"},
       {"\n#if 1\n" HEAD "{ return value; }", "epilogue:2:"},
+      {HEAD "{ return value; }\n/* never closed", "epilogue:2:"},
+      {"\n\nint epilogue(int value) { return value; }", "epilogue:3:"},
+      {"float epilog(float value, uint row, uint col) { return value; }", "'epilogue'"},
   };
   for (size_t nth = 0; nth < TW_COUNT(MISTAKES); nth++) {
     ASSERT_FAILS(run_epilogue(*state, MISTAKES[nth].source, 8, &failure), TW_COMPILE_FAILED,
@@ -113,6 +164,11 @@ int main(void) {
       cmocka_unit_test(it_may_be_static_inline_after_a_byte_order_mark),
       cmocka_unit_test(it_may_have_our_functions_names),
       cmocka_unit_test(its_macros_do_not_reach_our_code),
+      cmocka_unit_test(it_may_have_our_other_names),
+      cmocka_unit_test(nothing_of_ours_comes_after_it),
+      cmocka_unit_test(a_helper_may_call_it_before_its_definition),
+      cmocka_unit_test(a_pasted_name_is_its_own_too),
+      cmocka_unit_test(with_f64_it_takes_doubles),
       cmocka_unit_test(no_macro_of_the_kernel_is_defined_in_it),
       cmocka_unit_test(a_compile_error_points_at_its_own_line),
   };

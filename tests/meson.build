@@ -54,13 +54,15 @@ cmocka_tests = {
   'device/profile': {'suite': 'unit'},
 
   # Generator and selector
+  'generate/passes': {'suite': 'unit'},
+  'generate/recipe': {'suite': 'device'},
   'generate/source': {'suite': 'unit'},
   'select/ranking': {'suite': 'unit'},
 
   # Kernels' results
   'matmul/bad_input': {'suite': 'device'},
   'matmul/epilogue': {'suite': 'sweep', 'sampled': true},
-  'matmul/epilogue_names': {'suite': 'pending', 'sampled': true},
+  'matmul/epilogue_names': {'suite': 'sweep', 'sampled': true},
   'matmul/huge': {'suite': 'huge'},
   'matmul/integers': {'suite': 'pending', 'sampled': true},
   'matmul/quantised': {'suite': 'sweep', 'sampled': true},
@@ -143,10 +145,14 @@ on_request = ['slow', 'huge', 'peer', 'sub-groups', 'pending']
 add_test_setup('default', exclude_suites: on_request, is_default: true)
 add_test_setup('everything')
 
-foreach path, suite : {'base/layers': 'unit', 'generate/contracts': 'targets'}
+foreach path, suite : {
+  'base/layers': 'unit',
+  'base/tile_names': 'pending',
+  'generate/contracts': 'targets',
+}
   test(
     path.replace('/', '-'), system_python,
-    args: files(path + '_test.py'),
+    args: ['-B', files(path + '_test.py')],
     suite: suite,
     kwargs: test_defaults,
   )
@@ -159,3 +165,5 @@ if get_option('fuzzers')
 endif
 subdir('command')
 subdir('targets')
+subdir('generate')
+subdir('sync')

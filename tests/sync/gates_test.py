@@ -1,0 +1,136 @@
+"""Runs the gated protocol without a GPU: the generator's own text, as host C, in a model.
+
+usage: gates_test.py PRINT-KERNEL GATE-MODEL COMPILER
+"""
+
+import itertools
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+PRINT_KERNEL, MODEL, COMPILER = (sys.argv.pop(1) for _ in range(3))
+HERE = Path(__file__).parent
+IS_FULL = os.environ.get("TILEWRIGHT_TEST_FULL") == "1"
+RUNS = 20 if IS_FULL else 5
+
+# Each has the operands' type, and keys.
+SMALL = "pipeline=specialized,planes=4,stage_m=64,stage_n=64,writer=direct"
+TILES = {
+    "asynchronous": ("f16", f"tile=wgmma,{SMALL}"),
+    "promoting": ("e4m3", f"tile=wgmma,{SMALL}"),
+    "synchronous": ("f16", f"tile=mma,{SMALL}"),
+}
+LOADERS = {
+    "engine": "async-partial-tma",
+    "registers": "sync-partial-cyclic",
+    "cp_async": "async-partial-cyclic",
+    "direct": "direct",
+}
+LOADER_PAIRS = [pair for pair in itertools.product(LOADERS, repeat=2) if set(pair) != {"direct"}]
+
+
+def for_side(text, side):
+    return text.replace("operand", side).replace("OPERAND", side.upper())
+
+
+def loader_of(sections, side):
+    """The real loader where units move nothing, and else a stand-in."""
+    if engine := sections.get(f"loader/tma, for {side}"):
+        without_maps = re.sub(r"INLINE void \w+_prepare\(.*?\n}\n", "", engine, flags=re.S)
+        return for_side("#define OPERAND_PARTS OPERAND_TASKS\n", side) + without_maps
+    if direct := sections.get(f"loader/none, for {side}"):
+        return for_side("#define OPERAND_PARTS 0\n", side) + direct
+    uses_cp_async = int(f"transfer/cp_async, for {side}" in sections)
+    stand_in = (HERE / "lines.cl").read_text()
+    return for_side(f"#define OPERAND_USES_CP_ASYNC {uses_cp_async}\n{stand_in}", side)
+
+
+def includes_of(composed):
+    """The text of each file that kernel.cl may include."""
+    pieces = re.split(r"^// ---- (.*)\n", composed, flags=re.M)
+    sections = dict(zip(pieces[1::2], pieces[2::2], strict=True))
+    constants = [text for heading, text in sections.items() if ": " in heading]
+    constants += f"#define TILE_READS_BOXES {int('tile/wgmma' in sections)}\n"
+    return sections | {
+        "constants": "".join(constants),
+        "box_shape": re.search(r"typedef struct {[^}]*} box_shape;\n", composed)[0],
+        "loaders": loader_of(sections, "lhs") + loader_of(sections, "rhs"),
+    }
+
+
+def compose(tile, lhs, rhs, load_planes=4, stages=2, persistent="on"):
+    dtype, keys = TILES[tile]
+    keys += f",lhs.loader={LOADERS[lhs]},rhs.loader={LOADERS[rhs]},load_planes={load_planes}"
+    keys += f",stages={stages},persistent={persistent}"
+    command = [PRINT_KERNEL, "composed", "h100", dtype, dtype, "t", keys]
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def fault_in(composed, runs):
+    """What the model says of the first run that goes wrong, or nothing."""
+    includes = includes_of(composed)
+    kernel = (HERE / "kernel.cl").read_text()
+    kernel = re.sub(r"^#include <(.*)\.cl>", lambda found: includes[found[1]], kernel, flags=re.M)
+    with tempfile.TemporaryDirectory() as folder:
+        library = Path(folder, "kernel.so")
+        flags = "-x c -shared -fPIC -Werror=implicit-function-declaration -".split()
+        command = [COMPILER, *flags, "-I", HERE, "-o", library]
+        subprocess.run(command, input=kernel, text=True, check=True)
+        result = subprocess.run([MODEL, library, str(runs)], stdout=subprocess.PIPE, text=True)
+    return result.returncode and (result.stdout or f"exit status {result.returncode}")
+
+
+def kernels():
+    """Every way to load for each tile. The other keys take turns, unless the run is full."""
+    for tile in TILES:
+        # Matrix tiles that read boxes need both operands in stages.
+        pairs = [pair for pair in LOADER_PAIRS if tile == "synchronous" or "direct" not in pair]
+        if tile == "promoting" and not IS_FULL:
+            pairs = [("cp_async", "registers"), ("engine", "engine")]
+        for nth, pair in enumerate(pairs):
+            if IS_FULL:
+                rings = itertools.product(enumerate(range(2, 6), nth), ("on", "off"))
+            else:
+                rings = [((nth, 2 + nth % 4), "off" if nth % 5 == 4 else "on")]
+            for (turn, stages), persistent in rings:
+                yield tile, *pair, (1, 2, 4)[turn % 3], stages, persistent
+
+
+ENGINE_ONLY = "asynchronous", "engine", "engine"
+# Each has a kernel, the text to change in it, the change, and what the model must then say.
+BREAKAGES = [
+    (ENGINE_ONLY, "  sync_acquire(self, slot);", "", "written|arrivals"),
+    (ENGINE_ONLY, "slot.phase ^ 1)", "slot.phase)", "deadlock"),
+    (ENGINE_ONLY, "tile_wait_for_earlier();", "", "written while it is read"),
+    (ENGINE_ONLY, "if (count > 0) sync_release", "sync_release", "written|arrivals|deadlock"),
+    (ENGINE_ONLY, "FILL_ARRIVALS 2", "FILL_ARRIVALS 1", "before it is whole|more arrivals"),
+    (ENGINE_ONLY, "turn < count + SYNC_LEAD", "turn < count - 1", "before all its stages"),
+    (("synchronous", "engine", "engine", 1), "  plane_barrier();\n#endif", "#endif", "written"),
+    (("synchronous", "cp_async", "engine"), "  gate_expect_copies(", "  (", "before it is whole"),
+    (("synchronous", "cp_async", "engine"), "if (loads) sync_drain();", "", "copies are under way"),
+    (("asynchronous", "engine", "registers"), "#else\n  tile_see_stores();", "", "no fence"),
+]
+
+
+class Gates(unittest.TestCase):
+    def test_no_order_of_turns_breaks_the_protocol(self):
+        tried = list(kernels())
+        self.assertGreaterEqual(len(tried), 200 if IS_FULL else 25)
+        for kernel in tried:
+            with self.subTest(kernel):
+                self.assertFalse(fault_in(compose(*kernel), RUNS))
+
+    def test_the_model_finds_a_broken_protocol(self):
+        for kernel, right, wrong, complaint in BREAKAGES:
+            with self.subTest(right):
+                composed = compose(*kernel)
+                self.assertIn(right, composed)
+                self.assertRegex(fault_in(composed.replace(right, wrong), 40) or "", complaint)
+
+
+if __name__ == "__main__":
+    unittest.main()

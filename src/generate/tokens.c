@@ -57,7 +57,8 @@ tw_slice tw_next_line(tw_slice *rest) {
 }
 
 bool tw_token_is(tw_slice token, const char *text) {
-  return token.length == strlen(text) && memcmp(token.data, text, token.length) == 0;
+  if (token.length != strlen(text)) return false;
+  return !token.length || memcmp(token.data, text, token.length) == 0;
 }
 
 bool tw_token_is_name(tw_slice token) {

@@ -36,7 +36,6 @@ subdir('differential')
 #   slow     would take `tools/dev test` past five minutes; CI runs it
 #   huge     needs many GiB
 #   sub-groups  needs a device that has them
-#   pending  holds the kernels to what they do not do yet
 # A test that is `sampled` (see support/sampling.h) also runs whole, as NAME-full in the slow suite.
 # Other optional keys: sources, dependencies, link_args, args, depends.
 cmocka_tests = {
@@ -64,12 +63,12 @@ cmocka_tests = {
   'matmul/epilogue': {'suite': 'sweep', 'sampled': true},
   'matmul/epilogue_names': {'suite': 'sweep', 'sampled': true},
   'matmul/huge': {'suite': 'huge'},
-  'matmul/integers': {'suite': 'pending', 'sampled': true},
+  'matmul/integers': {'suite': 'sweep', 'sampled': true},
   'matmul/quantised': {'suite': 'sweep', 'sampled': true},
-  'matmul/scales': {'suite': 'pending', 'sampled': true},
+  'matmul/scales': {'suite': 'sweep', 'sampled': true},
   'matmul/semantics': {'suite': 'sweep', 'sampled': true},
-  'matmul/tf32': {'suite': 'pending', 'sampled': true},
-  'matmul/tuned': {'suite': 'pending'},
+  'matmul/tf32': {'suite': 'sweep', 'sampled': true},
+  'matmul/tuned': {'suite': 'sweep'},
   'matmul/types': {'suite': 'sweep', 'sampled': true},
 
   # The differential test's own tests
@@ -136,18 +135,18 @@ foreach path, settings : cmocka_tests
       name + '-full', program,
       args: settings.get('args', []),
       depends: settings.get('depends', []),
-      kwargs: full_test_defaults + ('pending' in [settings['suite']] ? {'suite': 'pending'} : {}),
+      kwargs: full_test_defaults,
     )
   endif
 endforeach
 
-on_request = ['slow', 'huge', 'peer', 'sub-groups', 'pending']
+on_request = ['slow', 'huge', 'peer', 'sub-groups']
 add_test_setup('default', exclude_suites: on_request, is_default: true)
 add_test_setup('everything')
 
 foreach path, suite : {
   'base/layers': 'unit',
-  'base/tile_names': 'pending',
+  'base/tile_names': 'unit',
   'generate/contracts': 'targets',
 }
   test(

@@ -27,6 +27,7 @@ enum {
   // These need a known-answer run before they are trusted, and `portable_only` clears them.
   TW_VENDOR_FEATURES = ((1 << TW_FEATURE_COUNT) - 1) & ~TW_FEATURE_F64,
   TW_TENSOR_CORE_FEATURES = TW_FEATURE_TENSOR_CORES | TW_FEATURE_GROUP_TENSOR_CORES,
+  TW_AMD_FEATURES = TW_FEATURE_CDNA_MATRIX | TW_FEATURE_RDNA3_MATRIX | TW_FEATURE_RDNA4_MATRIX,
   TW_PROFILE_NAME_CAPACITY = 128,
 };
 
@@ -45,6 +46,7 @@ struct tw_profile {
   uint32_t flops_per_clock;     // f32, for one compute unit
   uint32_t bandwidth_gb_per_s;  // of global memory; an estimate where it is probed
   uint32_t cache_kib;           // the last level
+  uint32_t stack_bytes;  // of a CPU driver's threads in this process; 0 if unknown. Never saved.
 };
 
 const char *tw_feature_name(tw_feature feature);

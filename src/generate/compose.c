@@ -1,6 +1,7 @@
 #include "generate/compose.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "generate/compose_operand.h"
 #include "generate/compose_output.h"
@@ -49,6 +50,7 @@ static void compose_groundwork(tw_outline *outline) {
       {"FIRST_LOAD_UNIT", config->load_planes ? config->planes * config->plane_dim : 0},
       {"TEAMS", config->teams}, {"GROUP_UNITS", kernel->units}, {"TEAM_BYTES", kernel->team_bytes},
       {"LOCAL_ALIGNMENT", is_swizzled_by_hardware ? 1024 : 128}, {"ON_CPU", kernel->is_on_cpu},
+      {"ON_AMD", (kernel->device_features & TW_AMD_FEATURES) != 0},
       {"USES_F64", (kernel->features & TW_FEATURE_F64) != 0},
       {"USES_PTX", (plane->feature & TW_FEATURE_PTX) != 0},
       {"USES_PTX_PAIRS", (kernel->features & TW_TENSOR_CORE_FEATURES) != 0});
@@ -135,6 +137,19 @@ static void compose_tile(tw_outline *outline) {
   if (!tile->kind->reads_boxes) tw_use(outline, "tile/synchronous");
 }
 
+static void compose_scaling(tw_outline *outline) {
+  const tw_kernel *kernel = outline->kernel;
+  const tw_scaling_plan *scaling = &kernel->scaling;
+  tw_begin_constants(outline, "Scaling", strchr(scaling->fragment, '/') + 1);
+  TW_DEFINE_NUMBERS(
+      outline, "", {"SCALES_IN_GROUPS", scaling->in_groups}, {"GROUP_K", scaling->group_k},
+      {"ONES", kernel->operands[TW_LHS].config.stage_dtype == TW_BF16 ? 0x3F803F80 : 0x3C003C00});
+  tw_use(outline, "tile/runs");
+  tw_use_for(outline, "scaling/factors", "lhs");
+  tw_use_for(outline, "scaling/factors", "rhs");
+  tw_use(outline, scaling->fragment);
+}
+
 static void compose_sync(tw_outline *outline) {
   const tw_kernel *kernel = outline->kernel;
   const tw_config *config = &kernel->own;
@@ -180,6 +195,7 @@ void tw_compose(const tw_kernel *kernel, tw_text *text) {
   compose_instructions(&outline);
   compose_operands(&outline);
   compose_tile(&outline);
+  compose_scaling(&outline);
   tw_compose_output(&outline);
   compose_sync(&outline);
   compose_pipeline(&outline);

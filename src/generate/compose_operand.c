@@ -44,25 +44,37 @@ static void compose_view(tw_outline *outline, const tw_operand *operand) {
       {"CONVERTS", operand->stage.dtype != operand->moved_dtype},
       {"HAS_SCALES", global->scale_dtype != 0}, {"HAS_ZERO_POINTS", global->zero_point_dtype != 0},
       {"SCALE_ROWS", global->block_rows}, {"SCALE_COLS", global->block_cols},
+      {"SUMS_TAKE_SCALES", operand->sums_take_scales},
+      {"SUMS_TAKE_ZERO_POINTS", operand->sums_take_zero_points},
+      {"LEAVES_BLOCK_SCALES", operand->sums_take_scales && type->ggml},
+      {"HIGHEST_CODE", type->kind == TW_KIND_INTEGER ? (uint32_t)type->number.highest : 0},
       {"DECODES_TO_F16", operand->config.stage_dtype == TW_F16 &&
                              tw_decodes_to_f16(outline->kernel, global->dtype,
                                                operand->keeps_blocks ? operand->read : line)});
   tw_use_codec(outline, prefix, "GLOBAL", operand->moved_dtype, line, false);
   tw_use_codec(outline, prefix, "STAGE", operand->stage.dtype, line, false);
-  if (global->scale_dtype) tw_use_codec(outline, prefix, "SCALE", global->scale_dtype, 1, false);
+  if (global->scale_dtype || operand->sums_take_scales)
+    tw_use_codec(outline, prefix, "SCALE", type->ggml ? global->dtype : global->scale_dtype, 1,
+                 false);
+  const bool has_whole_zero_points =
+      tw_dtype_info_of(global->zero_point_dtype)->kind == TW_KIND_INTEGER;
+  tw_define(outline, prefix, "ZERO_POINT_TYPE", "%s", has_whole_zero_points ? "int" : "float");
   if (global->zero_point_dtype)
     tw_use_codec(outline, prefix, "ZERO_POINT", global->zero_point_dtype, 1, false);
   if (operand->keeps_blocks) tw_use_for(outline, "view/bytes", name);
   tw_use_for(outline,
              tw_only_engine_loads(outline->kernel) ? "view/operand_coordinates" : "view/operand",
              name);
+  tw_use_for(outline, "view/lookup", name);
   if (!operand->transfer->fetches) return;
   const char *fetch = moved->kind == TW_KIND_BLOCK      ? "view/blocks"
                       : moved->kind == TW_KIND_SUB_BYTE ? "view/sub_byte"
                       : line == 1                       ? "view/element"
                                                         : "view/elements";
   tw_use_for(outline, fetch, name);
-  tw_use_for(outline, tw_is_scaled(global) ? "view/scaled" : "view/plain", name);
+  const bool changes_elements = (global->scale_dtype && !operand->sums_take_scales) ||
+                                (global->zero_point_dtype && !operand->sums_take_zero_points);
+  tw_use_for(outline, changes_elements ? "view/scaled" : "view/plain", name);
 }
 
 static void compose_reader(tw_outline *outline, const tw_operand *operand) {
@@ -141,6 +153,9 @@ static void compose_loader(tw_outline *outline, const tw_operand *operand) {
                              tw_loading_planes(&kernel->own) > 1;
   TW_DEFINE_NUMBERS(outline, prefix, {"TASKS", operand->tasks}, {"PIECE", operand->piece},
                     {"LINE_BYTES", operand->config.vector_size * bytes},
+                    {"LEAVES_ROUNDING", kernel->tile.rounds_to_tf32 &&
+                                            !(transfer->has_stage && transfer->fetches) &&
+                                            transfer != &tw_transfer_engine},
                     {"HOLDS_LINES", transfer->holds_lines}, {"MASKS_LINES", transfer->masks_lines},
                     {"USES_ENGINE", transfer == &tw_transfer_engine},
                     {"ISSUER", second_issues ? kernel->own.plane_dim : 0});

@@ -24,6 +24,14 @@ static void compose_epilogue(tw_outline *outline) {
   if (signature->bias_axis) tw_use_for(outline, "epilogue/input", "bias");
   tw_use(outline, ACTIVATIONS[signature->activation]);
   tw_use(outline, "epilogue/finish");
+  const bool has_zero_points =
+      signature->operands[TW_LHS].zero_point_dtype || signature->operands[TW_RHS].zero_point_dtype;
+  TW_DEFINE_NUMBERS(outline, "",
+                    {"MENDS_INTEGERS", kernel->sum_dtype == TW_I32 && has_zero_points});
+  tw_use(outline, "epilogue/mend_tf32");
+  tw_use_for(outline, "epilogue/reach", "lhs");
+  tw_use_for(outline, "epilogue/reach", "rhs");
+  tw_use(outline, "epilogue/mend_integers");
 }
 
 static void compose_writer(tw_outline *outline) {

@@ -8,15 +8,17 @@
 
 _Static_assert(sizeof(((tw_arguments *)0)->sizes) >= sizeof(tw_kernel_sizes), "room for the sizes");
 
+static bool results_are_integers(const tw_kernel *kernel) {
+  return kernel->sum_dtype == TW_I32 && tw_has_integer_epilogue(&kernel->signature);
+}
+
 static bool results_are_f64(const tw_kernel *kernel) {
   return kernel->sum_dtype == TW_F64 ||
          (kernel->signature.out.dtype == TW_F64 && kernel->sum_dtype == TW_I32);
 }
 
 const char *tw_result_type(const tw_kernel *kernel) {
-  return tw_has_integer_epilogue(&kernel->signature) ? "long"
-         : results_are_f64(kernel)                   ? "double"
-                                                     : "float";
+  return results_are_integers(kernel) ? "long" : results_are_f64(kernel) ? "double" : "float";
 }
 
 size_t tw_parameters_of(const tw_kernel *kernel, tw_parameter parameters[TW_ROLE_COUNT + 1]) {
@@ -51,7 +53,7 @@ static tw_argument store_scalar(const tw_kernel *kernel, double value, uint64_t 
     int64_t i64;
   } stored = {.i64 = 0};
   size_t size = sizeof stored;
-  if (tw_has_integer_epilogue(&kernel->signature)) {
+  if (results_are_integers(kernel)) {
     stored.i64 = (int64_t)value;
   } else if (results_are_f64(kernel)) {
     stored.f64 = value;

@@ -56,11 +56,6 @@ tw_slice tw_next_line(tw_slice *rest) {
   return line;
 }
 
-bool tw_token_is(tw_slice token, const char *text) {
-  if (token.length != strlen(text)) return false;
-  return !token.length || memcmp(token.data, text, token.length) == 0;
-}
-
 bool tw_token_is_name(tw_slice token) {
   return token.length && tw_is_in_word(*token.data) && !is_digit(*token.data);
 }

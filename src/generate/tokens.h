@@ -2,6 +2,8 @@
 #ifndef TW_GENERATE_TOKENS_H
 #define TW_GENERATE_TOKENS_H
 
+#include <string.h>
+
 #include "base/lines.h"
 #include "base/text.h"
 
@@ -15,7 +17,11 @@ tw_slice tw_next_line(tw_slice *rest);
 // Takes the next token only if it is `text`.
 bool tw_take_token(tw_slice *rest, const char *text);
 
-bool tw_token_is(tw_slice token, const char *text);
+// Inline, so that the length of a literal costs nothing.
+static inline bool tw_token_is(tw_slice token, const char *text) {
+  return token.length == strlen(text) && (!token.length || !memcmp(token.data, text, token.length));
+}
+
 bool tw_is_in_word(char byte);
 bool tw_token_is_name(tw_slice token);
 int tw_token_compare(const void *left, const void *right);  // of two tw_slices, for qsort

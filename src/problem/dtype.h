@@ -87,6 +87,12 @@ const tw_dtype_info *tw_dtype_info_of(tw_dtype dtype);
 // TW_DTYPE_DEFAULT if there is none of that name. Letter case makes no difference.
 tw_dtype tw_dtype_from_name(const char *name);
 
+// Whether every value of `narrow`, which is not one of ggml's, is a value of `wide`.
+bool tw_dtype_holds(tw_dtype wide, tw_dtype narrow);
+
+// Whether `stage` holds every value of a format whose codes are scaled by powers of two.
+bool tw_stage_holds_blocks(tw_dtype stage, tw_dtype blocks);
+
 static inline bool tw_dtype_serves(tw_dtype dtype, tw_dtype_use use) {
   return tw_dtype_info_of(dtype)->uses & use;
 }

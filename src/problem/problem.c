@@ -1,36 +1,24 @@
 #include "problem/problem.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/sized_struct.h"
 #include "problem/dtype.h"
 #include "problem/workload.h"
 
 #define REFUSE(...) TW_FAIL(error, TW_INVALID_ARGUMENT, __VA_ARGS__)
 
-enum {
-  FIRST_STRUCT_SIZE = offsetof(tw_problem, workspace) + sizeof(tw_buffer),
-  MAX_STRUCT_SIZE = 4096,
-};
+enum { FIRST_STRUCT_SIZE = offsetof(tw_problem, workspace) + sizeof(tw_buffer) };
 
 static const char *name_of(tw_dtype dtype) { return tw_dtype_info_of(dtype)->name; }
 
 static tw_status copy_in(const tw_problem *given, tw_problem *problem, tw_error *error) {
   if (!given) return REFUSE("the problem is NULL");
-  const size_t size = given->struct_size;
-  if (size < FIRST_STRUCT_SIZE || size > MAX_STRUCT_SIZE) {
-    return REFUSE("struct_size is %zu; set it to sizeof(tw_problem), %zu", size, sizeof *problem);
-  }
-  for (size_t at = sizeof *problem; at < size; at++) {
-    if (((const char *)given)[at] == 0) continue;
-    return REFUSE("the problem sets a field at byte %zu, which Tilewright %s does not have", at,
-                  tw_version());
-  }
-  const size_t known = TW_MIN(size, sizeof *problem);
-  memmove(problem, given, known);
-  memset((char *)problem + known, 0, sizeof *problem - known);
+  tw_problem copy;  // since the two may be one
+  TW_TRY(tw_sized_struct_read("tw_problem", given, FIRST_STRUCT_SIZE, &copy, sizeof copy, error));
+  *problem = copy;
   problem->struct_size = sizeof *problem;
   return TW_OK;
 }
@@ -88,6 +76,15 @@ static void drop_unused_strides(const tw_problem *problem, size_t strides[2]) {
 static tw_status check_end(tw_role role, const tw_region *region, tw_error *error) {
   size_t end = 0;
   if (tw_region_end(region, &end)) return TW_OK;
+  static const char *const FIELDS[] = {"offset", "ld", "batch_strides[0]", "batch_strides[1]"};
+  for (size_t nth = 0; nth < TW_COUNT(FIELDS); nth++) {
+    const size_t value = nth ? region->strides[nth] : region->offset;
+    if (value <= PTRDIFF_MAX || (nth && region->extents[nth] < 2)) continue;
+    return REFUSE(
+        "%s.%s is negative, -%zu; offsets and strides must be 0 or more, so copy a "
+        "reversed view first",
+        tw_role_name(role), FIELDS[nth], -value);
+  }
   return REFUSE(
       "the size of %s overflows: offset %zu, %zu slices %zu apart, batch strides %zu and %zu",
       tw_role_name(role), region->offset, region->extents[1], region->strides[1],
@@ -250,7 +247,7 @@ static tw_status resolve_epilogue(tw_problem *problem, tw_error *error) {
 }
 
 static tw_status check_whole(const char *name, double value, tw_error *error) {
-  if (fabs(value) <= INT32_MAX && value == (int32_t)value) return TW_OK;
+  if (tw_is_whole_i32(value)) return TW_OK;
   return REFUSE(
       "%s is %.17g, but an i32 result needs a whole number that fits in i32; use an f32 result",
       name, value);

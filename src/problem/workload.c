@@ -1,5 +1,7 @@
 #include "problem/workload.h"
 
+#include <math.h>
+
 static uint32_t alignment_of(const tw_matrix *matrix) {
   const size_t steps =
       matrix->offset | matrix->ld | matrix->batch_strides[0] | matrix->batch_strides[1];
@@ -19,10 +21,39 @@ static tw_operand_class class_of(const tw_matrix *matrix, const tw_scaling *scal
   };
 }
 
+static bool are_plain_i8(const tw_operand_class operands[2]) {
+  return operands[0].dtype == TW_I8 && !tw_is_scaled(&operands[0]) && operands[1].dtype == TW_I8 &&
+         !tw_is_scaled(&operands[1]);
+}
+
+static bool has_integer_outputs(const tw_signature *signature) {
+  return signature->c_dtype == TW_I32 && signature->out.dtype == TW_I32 &&
+         (signature->bias_axis == TW_BIAS_NONE || signature->bias_dtype == TW_I32) &&
+         signature->activation <= TW_RELU && !signature->has_epilogue_source;
+}
+
+bool tw_is_whole_i32(double value) { return fabs(value) <= INT32_MAX && value == (int32_t)value; }
+
+// Zero points are taken to lie among the codes. The kernel sees to those that do not.
+static bool has_exact_bytes(const tw_problem *problem, const tw_signature *signature) {
+  if (!has_integer_outputs(signature) || are_plain_i8(signature->operands)) return false;
+  double largest_sum = (double)problem->k;
+  for (int side = 0; side < 2; side++) {
+    const tw_operand_class *operand = &signature->operands[side];
+    const tw_dtype_info *type = tw_dtype_info_of(operand->dtype);
+    const tw_number_format *codes = &type->number;
+    if (type->kind != TW_KIND_INTEGER || operand->scale_dtype) return false;
+    largest_sum *= operand->zero_point_dtype ? codes->highest - codes->lowest
+                                             : fmax(codes->highest, -codes->lowest);
+  }
+  return largest_sum <= INT32_MAX && tw_is_whole_i32(problem->alpha) &&
+         tw_is_whole_i32(problem->beta);
+}
+
 tw_workload tw_workload_of(const tw_problem *problem) {
   const bool both_f32 = problem->a.dtype == TW_F32 && problem->b.dtype == TW_F32;
   const uint32_t alignments = alignment_of(&problem->c) | alignment_of(&problem->d);
-  return (tw_workload){
+  tw_workload workload = {
       .signature =
           {
               .operands = {class_of(&problem->a, &problem->a_scaling),
@@ -40,21 +71,16 @@ tw_workload tw_workload_of(const tw_problem *problem) {
       .k = (uint32_t)problem->k,
       .batches = (uint32_t)(problem->batch[0] * problem->batch[1]),
   };
-}
-
-static bool is_plain_i8(const tw_operand_class *operand) {
-  return operand->dtype == TW_I8 && !operand->scale_dtype && !operand->zero_point_dtype;
+  workload.signature.has_exact_bytes = has_exact_bytes(problem, &workload.signature);
+  return workload;
 }
 
 tw_dtype tw_sum_dtype(const tw_signature *signature) {
   const tw_operand_class *operands = signature->operands;
   if (operands[0].dtype == TW_F64 || operands[1].dtype == TW_F64) return TW_F64;
-  return is_plain_i8(&operands[0]) && is_plain_i8(&operands[1]) ? TW_I32 : TW_F32;
+  return are_plain_i8(operands) || signature->has_exact_bytes ? TW_I32 : TW_F32;
 }
 
 bool tw_has_integer_epilogue(const tw_signature *signature) {
-  return tw_sum_dtype(signature) == TW_I32 && signature->c_dtype == TW_I32 &&
-         signature->out.dtype == TW_I32 &&
-         (signature->bias_axis == TW_BIAS_NONE || signature->bias_dtype == TW_I32) &&
-         signature->activation <= TW_RELU && !signature->has_epilogue_source;
+  return tw_sum_dtype(signature) == TW_I32 && has_integer_outputs(signature);
 }

@@ -32,6 +32,9 @@ typedef struct tw_signature {
   tw_activation activation;
   tw_precision precision;  // TW_PRECISION_FULL unless both operands are f32
   uint32_t has_epilogue_source;
+  // Bytes other than two plain i8, which then get integer sums too. Unlike all else here, this
+  // depends on alpha, beta and k.
+  uint32_t has_exact_bytes;
 } tw_signature;
 
 typedef struct tw_workload {
@@ -51,11 +54,12 @@ static inline bool tw_is_quantised(const tw_operand_class *operand) {
 // Takes a resolved problem. Keeps k even where alpha is 0.
 tw_workload tw_workload_of(const tw_problem *problem);
 
-// f64 if an operand is f64; i32 if both are i8 with no scaling; else f32.
+// f64 if an operand is f64; i32 for two plain i8, or for exact bytes; else f32.
 tw_dtype tw_sum_dtype(const tw_signature *signature);
 
 // Whether the epilogue is exact integer arithmetic: i32 sums, C, D and bias, with no activation
 // but relu and no caller's function. Alpha and beta must then be whole numbers that fit in i32.
 bool tw_has_integer_epilogue(const tw_signature *signature);
+bool tw_is_whole_i32(double value);
 
 #endif

@@ -338,6 +338,12 @@ static tw_status open_checker(const tw_host_data *data, checker *check, tw_error
   const tw_dtype sum_dtype = tw_sum_dtype(&signature);
   tw_pins pins;
   (void)tw_config_parse(problem->config, &pins, NULL);
+  // Zero points may be fractions, and a pinned stage may be a narrow float.
+  const tw_operand_config *pinned = pins.given.operands;
+  const bool may_round =
+      signature.has_exact_bytes &&
+      (tw_is_scaled(&signature.operands[TW_LHS]) || tw_is_scaled(&signature.operands[TW_RHS]) ||
+       pinned[TW_LHS].stage_dtype || pinned[TW_RHS].stage_dtype);
   *check = (checker){
       .data = data,
       .problem = problem,
@@ -347,8 +353,8 @@ static tw_status open_checker(const tw_host_data *data, checker *check, tw_error
       .product_roundoff = data->fill == TW_FILL_SMALL_INTEGERS
                               ? whole_product_roundoff(&signature, &pins)
                               : product_roundoff(&signature, &pins),
-      .integer_sums = sum_dtype == TW_I32,
-      .integer_epilogue = tw_has_integer_epilogue(&signature),
+      .integer_sums = sum_dtype == TW_I32 && !may_round,
+      .integer_epilogue = tw_has_integer_epilogue(&signature) && !may_round,
       .whole_scalars =
           problem->alpha == floor(problem->alpha) && problem->beta == floor(problem->beta),
   };

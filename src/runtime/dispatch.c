@@ -61,13 +61,15 @@ static void mention_failed_features(tw_context *context, tw_error *error) {
 }
 
 static tw_status choose_with(tw_context *context, const tw_criteria *criteria, const tw_pins *pins,
-                             const char *why, tw_choice **choice, tw_error *error) {
+                             const tw_pins *callers_pins, const char *why, tw_choice **choice,
+                             tw_error *error) {
   for (;;) {
     const tw_profile profile = tw_guard_profile(&context->guard);
     const tw_request request = {.workload = &criteria->workload,
                                 .profile = &profile,
                                 .pins = pins,
-                                .workspace_limit = criteria->workspace_limit};
+                                .workspace_limit = criteria->workspace_limit,
+                                .callers_pins = callers_pins};
     tw_ranking ranking;
     const tw_status selected = tw_select(&request, &ranking, error);
     // The selector allocates nothing: what it lacks is workspace.
@@ -90,7 +92,8 @@ static tw_status choose(tw_context *context, const tw_criteria *criteria, tw_cho
 
   tw_error cause;
   tw_status status = TW_UNSUPPORTED;
-  if (line) status = choose_with(context, criteria, &tuned, "from the tuning file", choice, &cause);
+  if (line)
+    status = choose_with(context, criteria, &tuned, &pins, "from the tuning file", choice, &cause);
   if (status != TW_OK && !is_final(criteria, status)) {
     if (line) {
       // A lack of scratch is no fault of the entry.
@@ -98,7 +101,7 @@ static tw_status choose(tw_context *context, const tw_criteria *criteria, tw_cho
              "%s: line %zu does not fit %ux%ux%u: %s", context->tuning_file, line,
              criteria->workload.m, criteria->workload.n, criteria->workload.k, cause.message);
     }
-    status = choose_with(context, criteria, &pins, NULL, choice, &cause);
+    status = choose_with(context, criteria, &pins, &pins, NULL, choice, &cause);
   }
   if (status != TW_OK && error) *error = cause;
   return status;

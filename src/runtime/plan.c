@@ -110,6 +110,14 @@ tw_status tw_plan_run(tw_plan *plan, cl_command_queue queue, const tw_problem *p
   if (tw_problem_is_noop(&call.problem)) return tw_submit_nothing(&submission, event, error);
   const tw_choice *choice = plan->choice;
   tw_geometry geometry = choice->geometry;
+  // Another alpha, beta or k can take bytes from integer sums to float ones, or back.
+  tw_signature *signature = &call.workload.signature;
+  if (signature->has_exact_bytes != choice->kernel.signature.has_exact_bytes) {
+    signature->has_exact_bytes = choice->kernel.signature.has_exact_bytes;
+    TW_TRY(tw_kernel_accepts(&choice->kernel, signature, error));
+    call.problem.config = plan->pins;
+    return tw_matmul(plan->context, queue, &call.problem, wait_count, wait_list, event, error);
+  }
   if (memcmp(&call.workload, &choice->criteria.workload, sizeof call.workload) != 0) {
     TW_TRY(tw_kernel_accepts(&choice->kernel, &call.workload.signature, error));
     TW_TRY(tw_geometry_of(&choice->kernel, &call.workload, &geometry, error));

@@ -1,6 +1,7 @@
 #include "runtime/probe.h"
 
 #include <CL/cl_ext.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/numbers.h"
@@ -51,6 +52,16 @@ static tw_status ask_numbers(cl_device_id device, tw_device_facts *facts, tw_err
   return TW_OK;
 }
 
+// What a new thread gets by default, which follows `ulimit -s`.
+static uint32_t thread_stack_bytes(void) {
+  pthread_attr_t defaults;
+  size_t bytes = 0;
+  if (pthread_attr_init(&defaults) != 0) return 0;
+  (void)pthread_attr_getstacksize(&defaults, &bytes);
+  (void)pthread_attr_destroy(&defaults);
+  return (uint32_t)TW_MIN(bytes, UINT32_MAX);
+}
+
 tw_status tw_probe(cl_device_id device, bool portable_only, tw_profile *profile, tw_error *error) {
   char *name = NULL;
   char *extensions = NULL;
@@ -60,6 +71,7 @@ tw_status tw_probe(cl_device_id device, bool portable_only, tw_profile *profile,
   if (status == TW_OK) status = ask_numbers(device, &facts, error);
   if (status == TW_OK) {
     *profile = tw_profile_of_facts(&facts);
+    if (profile->is_cpu) profile->stack_bytes = thread_stack_bytes();
     if (portable_only || tw_environment_is_on("TILEWRIGHT_PORTABLE")) {
       tw_profile_drop_features(profile, TW_VENDOR_FEATURES);
     }

@@ -64,11 +64,12 @@ static uint32_t pipeline_for(const tw_draft *draft) {
   if (config->load_planes) return tw_pipeline_row_for((tw_pipeline){.has_roles = true}, 2);
   // Only asynchronous copies can be more than one stage ahead.
   const bool runs_ahead = draft->profile->features & TW_FEATURE_CP_ASYNC;
-  const uint32_t wanted = TW_MIN(draft->seed->stages, runs_ahead ? 16 : 2);
+  const bool loads = is_staged(draft, TW_LHS) || is_staged(draft, TW_RHS);
+  const uint32_t wanted = loads ? TW_MIN(draft->seed->stages, runs_ahead ? 16 : 2) : 1;
   const uint32_t stages = PINNED(stages) ? config->stages
                           : full         ? 1
                                          : TW_MAX(wanted, partial ? 2 : 1);
-  const bool has_stage = stages > 1 || is_staged(draft, TW_LHS) || is_staged(draft, TW_RHS);
+  const bool has_stage = stages > 1 || loads;
   const bool has_roles = stages > 1 && draft->seed->load_planes && !PINNED(load_planes);
   return tw_pipeline_row_for((tw_pipeline){.reads_in_place = !has_stage, .has_roles = has_roles},
                              stages);

@@ -47,6 +47,7 @@ static uint32_t vector_size_for(const tw_draft *draft, tw_side side) {
       width /= 2;
   }
   if (loader->is_async && operand->stage_layout != global->layout) return 1;
+  if (loader->walk == TW_WALK_NONE && !draft->tile->direct_start) return 1;
   if (loader->walk == TW_WALK_NONE)
     return tw_lowest_bit(
         width | draft->tile->direct_start(config, side, tw_k_is_contiguous(side, global->layout)));

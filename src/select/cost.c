@@ -4,6 +4,9 @@
 #include "select/gpu_cost.h"
 #include "slots/tile.h"
 
+// More parts must save this much, as the estimate is no finer.
+static const double LEAST_SPLIT_GAIN = 0.03;
+
 tw_status tw_geometry_of(const tw_kernel *kernel, const tw_workload *workload,
                          tw_geometry *geometry, tw_error *error) {
   const tw_config *config = &kernel->own;
@@ -56,7 +59,7 @@ float tw_estimate(const tw_workload *workload, const tw_profile *profile, size_t
        parts > 1 && tries < 4; parts /= 2, tries++) {
     kernel->own.split_k = parts;
     const double seconds = seconds_of(&call, workload, workspace_limit, &geometry);
-    if (seconds < 0 || seconds > 0.97 * best) continue;
+    if (seconds < 0 || seconds > (1 - LEAST_SPLIT_GAIN) * best) continue;
     best = seconds;
     chosen = geometry.parts;
   }

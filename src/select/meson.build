@@ -5,6 +5,7 @@ library_sources += files(
   'complete_stage.c',
   'cost.c',
   'cpu_cost.c',
+  'error_bound.c',
   'gpu_cost.c',
   'select.c',
 )

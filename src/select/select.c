@@ -5,8 +5,10 @@
 #include "select/complete.h"
 #include "select/complete_loading.h"
 #include "select/cost.h"
+#include "select/error_bound.h"
 #include "slots/loader.h"
 #include "slots/pipeline.h"
+#include "slots/scaling.h"
 #include "slots/swap.h"
 
 // One orientation of the problem, with the pins in the kernel's own terms.
@@ -33,6 +35,18 @@ static bool pins_ordered(const tw_pins *pins) {
          tw_walk_of(lhs) == TW_WALK_ORDERED;
 }
 
+// Whether the instruction can do the multiplying, where the sums take the scales.
+static bool suits_scales(const tw_signature *signature, const tw_tile *tile, tw_dtype dtype) {
+  for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
+    const tw_operand_class *operand = &signature->operands[side];
+    if (!tw_scales_sums_in_groups(operand, side, dtype)) continue;
+    if (tw_scale_depth(operand, side) % tw_instruction_depth(tile->instructions, dtype) ||
+        (tw_leaves_zero_points_to_sums(operand, dtype) && !tile->works_in_steps))
+      return false;
+  }
+  return true;
+}
+
 // The first tile of this many planes whose instruction is at hand for these types, if there is one.
 static const tw_tile *find_instruction(const tw_signature *signature, const tw_profile *profile,
                                        bool is_of_group, uint32_t plane_dim, bool emulates) {
@@ -41,7 +55,8 @@ static const tw_tile *find_instruction(const tw_signature *signature, const tw_p
     const tw_instruction *form = tw_instruction_for(tile, plane_dim);
     if (form && (tile->partition_planes > 1) == is_of_group &&
         (emulates || profile->features & form->feature) &&
-        tw_instruction_takes(form, tw_matrix_dtype(signature, tile, profile)))
+        tw_instruction_takes(form, tw_matrix_dtype(signature, tile, profile)) &&
+        suits_scales(signature, tile, tw_matrix_dtype(signature, tile, profile)))
       break;
   }
   return tile;
@@ -98,6 +113,8 @@ static uint32_t traits_of(const orientation *way, const tw_request *request) {
       (splits ? TW_SPLITS | TW_PROMOTES : TW_IS_COPYABLE | TW_COPIES_IN_WORDS) |
       (has_matrix && tw_dtype_is_float_of(dtype, 8) ? TW_PROMOTES : 0) |
       (request->workload->batches > 1 ? TW_IS_BATCHED : 0) | (request->widely ? TW_IS_TUNING : 0);
+  if (signature->precision == TW_PRECISION_TF32 && profile->features & TW_FEATURE_TMA)
+    traits |= TW_BOXES_ROUND;
   for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
     const tw_operand_class *operand = &signature->operands[side];
     const bool along_k = tw_k_is_contiguous(side, operand->layout);
@@ -107,7 +124,10 @@ static uint32_t traits_of(const orientation *way, const tw_request *request) {
     if (transposes) traits |= TW_NEEDS_TRANSPOSE;
     if (along_k) traits |= side == TW_LHS ? TW_LHS_ALONG_K : TW_RHS_ALONG_K;
     if (tw_is_quantised(operand)) traits |= TW_IS_QUANTISED;
-    if (operand->alignment < 16 || converts || transposes) traits &= ~TW_IS_COPYABLE;
+    if (has_matrix && tw_scales_sums_in_groups(operand, side, dtype))
+      traits |= TW_SCALES_SUMS | TW_PROMOTES | (side == TW_RHS ? TW_SCALES_COLUMNS : 0);
+    if (operand->alignment < 16 || converts) traits &= ~(TW_IS_COPYABLE | TW_BOXES_ROUND);
+    if (transposes) traits &= ~TW_IS_COPYABLE;
     if (operand->alignment < 4 || converts || tw_element_bytes(operand->dtype) != 2)
       traits &= ~TW_COPIES_IN_WORDS;
   }
@@ -148,11 +168,16 @@ static void add_candidate(tw_ranking *ranking, const tw_candidate *candidate) {
   ranking->candidates[at] = *candidate;
 }
 
+static const tw_pins *callers_pins(const tw_request *request) {
+  return request->callers_pins ? request->callers_pins : request->pins;
+}
+
 static tw_status try_config(search *state, const tw_seed *seed, const tw_config *config) {
   const tw_request *request = state->request;
   tw_kernel kernel;
   tw_status status =
       tw_kernel_derive(&request->workload->signature, config, request->profile, &kernel, NULL);
+  if (status == TW_OK) status = tw_check_error_bound(&kernel, callers_pins(request), NULL);
   if (status == TW_OK) {
     const float seconds = tw_estimate(request->workload, request->profile, request->workspace_limit,
                                       seed, &kernel, !request->pins->given.split_k);
@@ -213,6 +238,7 @@ static tw_status report_refusal(const search *state, tw_error *error) {
   tw_kernel kernel;
   TW_TRY(tw_kernel_derive(&request->workload->signature, &state->refused, request->profile, &kernel,
                           error));
+  TW_TRY(tw_check_error_bound(&kernel, callers_pins(request), error));
   tw_geometry geometry;
   TW_TRY(tw_geometry_of(&kernel, request->workload, &geometry, error));
   return TW_FAIL(

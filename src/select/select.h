@@ -12,6 +12,9 @@ typedef struct tw_request {
   const tw_pins *pins;
   size_t workspace_limit;  // candidates need no more scratch than this
   bool widely;             // for a tuner: also configs that are never a default
+  // Where `pins` come from a tuner or its file: those among them that are the caller's. Only these
+  // may take a kernel past the error bound.
+  const tw_pins *callers_pins;
 } tw_request;
 
 typedef struct tw_candidate {

@@ -4,6 +4,7 @@
 
 #include "slots/operand.h"
 #include "slots/pipeline.h"
+#include "slots/scaling.h"
 #include "slots/swap.h"
 #include "slots/sync.h"
 #include "slots/tile.h"
@@ -115,17 +116,41 @@ static tw_status check_device(tw_kernel *kernel, const tw_profile *profile, tw_e
   if (kernel->local_bytes > profile->local_bytes) kernel->features |= TW_FEATURE_LARGE_LOCAL;
   const uint64_t unit_bytes =
       (uint64_t)kernel->tile.unit_sums * tw_element_bytes(kernel->sum_dtype);
-  const uint64_t most =
-      profile->is_cpu ? CPU_PRIVATE_BYTES / kernel->units : GPU_UNIT_PRIVATE_BYTES;
+  const bool has_small_stack = profile->stack_bytes && profile->stack_bytes / 2 < CPU_PRIVATE_BYTES;
+  const uint64_t cpu_bytes = has_small_stack ? profile->stack_bytes / 2 : CPU_PRIVATE_BYTES;
+  const uint64_t most = profile->is_cpu ? cpu_bytes / kernel->units : GPU_UNIT_PRIVATE_BYTES;
   NEED(unit_bytes <= most,
-       "has room for %llu bytes of sums in a unit, not %llu; use a smaller stage",
-       (unsigned long long)most, (unsigned long long)unit_bytes);
+       "has room for %llu bytes of sums in a unit, not %llu; use a smaller stage%s",
+       (unsigned long long)most, (unsigned long long)unit_bytes,
+       has_small_stack ? ", or raise the limit on the stack's size" : "");
   const uint32_t registers = kernel->sync.multiply_registers ? kernel->sync.multiply_registers
                                                              : tw_register_budget(kernel);
   NEED(!kernel->tile.kind->sums_cannot_spill || tw_kernel_registers(kernel) <= registers,
        "has %u registers for each of these units, not %u; use a smaller stage", registers,
        tw_kernel_registers(kernel));
   return TW_OK;
+}
+
+// Before all else, since no other key could help.
+static tw_status check_instruction(const tw_kernel *kernel, const tw_profile *profile,
+                                   tw_error *error) {
+  const tw_tile *tile = tw_tile_of(&kernel->own, profile->features);
+  if (!tw_tile_is_matrix(tile) || kernel->own.emulate) return TW_OK;
+  NEED(profile->features & tile->instructions->feature, "has no %s, which this kernel needs; %s",
+       tw_feature_name(tile->instructions->feature),
+       tw_tile_can_be_emulated(tile) ? "use emulate=on, or another tile" : "use another tile");
+  return TW_OK;
+}
+
+// Bytes that a config stages as narrow floats are summed as floats.
+static tw_dtype sum_dtype_of(const tw_signature *signature, const tw_config *config) {
+  for (int side = 0; side < 2 && signature->has_exact_bytes; side++) {
+    const tw_dtype stage = config->operands[side].stage_dtype;
+    if ((int)stage < TW_DTYPE_COUNT &&
+        (tw_dtype_is_float_of(stage, 16) || tw_dtype_is_float_of(stage, 8)))
+      return TW_F32;
+  }
+  return tw_sum_dtype(signature);
 }
 
 static bool mentions_f64(const tw_signature *signature) {
@@ -160,7 +185,7 @@ tw_status tw_kernel_derive(const tw_signature *signature, const tw_config *confi
   kernel->signature = *signature;
   kernel->own = config->swap ? tw_swap_config(config) : *config;
   kernel->own_signature = config->swap ? tw_swap_signature(signature) : *signature;
-  kernel->sum_dtype = tw_sum_dtype(signature);
+  kernel->sum_dtype = sum_dtype_of(signature, config);
   kernel->features = mentions_f64(signature) ? TW_FEATURE_F64 : 0;
   kernel->unit_kind = tw_unit_kind_of(config->plane_dim);
   kernel->is_on_cpu = profile->is_cpu;
@@ -177,7 +202,9 @@ tw_status tw_kernel_derive(const tw_signature *signature, const tw_config *confi
     operand->config = kernel->own.operands[side];
   }
   STEP(check_ranges(config, error));
+  STEP(check_instruction(kernel, profile, error));
   STEP(tw_derive_tile(kernel, error));
+  tw_derive_scaling(kernel);
   STEP(tw_derive_operand(kernel, TW_LHS, error));
   STEP(tw_derive_operand(kernel, TW_RHS, error));
   STEP(tw_derive_pipeline(kernel, error));

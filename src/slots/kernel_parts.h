@@ -41,6 +41,9 @@ typedef struct tw_operand {
   tw_dtype moved_dtype;  // what the loader takes from global memory
   tw_stage_memory_config stage;
 
+  // The stage then holds codes. See scaling.h.
+  bool sums_take_scales, sums_take_zero_points;
+
   tw_reads reads;
   uint32_t read;        // elements in one access
   bool reads_quarters;  // a plane loads 8 x 8 quarters of a tile at once
@@ -72,6 +75,13 @@ typedef struct tw_tile_plan {
   bool rounds_to_tf32, splits_to_tf32;
 } tw_tile_plan;
 
+typedef struct tw_scaling_plan {
+  const char *fragment;
+  bool is_on_sums;
+  bool in_groups;    // scales change along k,
+  uint32_t group_k;  // though not within so many elements of a stage
+} tw_scaling_plan;
+
 typedef struct tw_writer_plan {
   const struct tw_writer *kind;
   uint32_t patch_n, patch_runs;
@@ -102,6 +112,7 @@ typedef struct tw_kernel {
   const tw_unit_kind *unit_kind;
   tw_operand operands[2];
   tw_tile_plan tile;
+  tw_scaling_plan scaling;
   const struct tw_pipeline *pipeline;
   bool looks_ahead;  // fragments load a step before they are multiplied
   tw_sync_plan sync;

@@ -119,6 +119,7 @@ void tw_matrix_compose(tw_outline *outline) {
     tw_define(outline, tw_side_prefix(side), "WORD", "%s", word_type(operand));
     tw_use_for(outline, operand->reads_quarters ? "tile/matrix_quarters" : "tile/matrix_words",
                tw_side_name(side));
+    tw_use_for(outline, "tile/matrix_amend", tw_side_name(side));
   }
   tw_use(outline, kernel->own.emulate ? tile->holders_fragment : tile->fragment);
   if (kernel->own.emulate) tw_use(outline, "tile/matrix_emulated");

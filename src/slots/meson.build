@@ -11,6 +11,7 @@ library_sources += files(
   'outline.c',
   'pipeline.c',
   'plane.c',
+  'scaling.c',
   'schedule.c',
   'stage_map.c',
   'stage_sizes.c',

@@ -13,7 +13,8 @@ static tw_status check_stage_dtype(const tw_kernel *kernel, const tw_operand *op
   const bool is_unchanged = stage == operand->global.dtype && !tw_is_quantised(&operand->global);
   const bool is_narrower_float = kernel->sum_dtype != TW_I32 && stage != TW_F64 &&
                                  tw_dtype_info_of(stage)->kind == TW_KIND_FLOAT;
-  TW_REQUIRE(is_unchanged || is_narrower_float || stage == kernel->sum_dtype,
+  const bool holds_bytes = kernel->signature.has_exact_bytes && tw_element_bytes(stage) == 4;
+  TW_REQUIRE(is_unchanged || is_narrower_float || holds_bytes || stage == kernel->sum_dtype,
              "%s.stage_dtype=%s does not lead from %s to sums in %s; use one of those two, or for "
              "float sums a narrower float",
              operand->name, tw_dtype_info_of(stage)->name,
@@ -73,8 +74,10 @@ static const tw_transfer *transfer_for(const tw_kernel *kernel, const tw_operand
   if (loader->walk == TW_WALK_BOXES) return &tw_transfer_engine;
   const uint32_t line = operand->config.vector_size;
   const uint32_t bytes = line * tw_element_bytes(operand->stage.dtype);
-  if (loader->is_async && kernel->device_features & TW_FEATURE_CP_ASYNC && bytes >= 4 &&
-      operand->alignment >= bytes && operand->piece == line)
+  // A tile that reads the stage by itself cannot round what a plain copy has left there.
+  const bool must_round = kernel->tile.rounds_to_tf32 && kernel->tile.kind->reads_boxes;
+  if (loader->is_async && !must_round && kernel->device_features & TW_FEATURE_CP_ASYNC &&
+      bytes >= 4 && operand->alignment >= bytes && operand->piece == line)
     return &tw_transfer_cp_async;
   const bool fits =
       kernel->unit_kind->holds_lines && operand->tasks * tw_ceil_div(bytes, 4) <= MAX_HELD_WORDS;

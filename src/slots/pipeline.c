@@ -69,7 +69,7 @@ tw_status tw_derive_pipeline(tw_kernel *kernel, tw_error *error) {
   // Two sets of fragments take turns, so a stage needs an even number of steps.
   const tw_tile *tile = kernel->tile.kind;
   kernel->looks_ahead = pipeline->can_look_ahead && tile->works_in_steps &&
-                        !tile->has_large_fragments && kernel->tile.steps % 2 == 0 && stages_lhs &&
-                        stages_rhs;
+                        !tile->has_large_fragments && !kernel->scaling.in_groups &&
+                        kernel->tile.steps % 2 == 0 && stages_lhs && stages_rhs;
   return TW_OK;
 }

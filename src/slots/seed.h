@@ -33,6 +33,9 @@ typedef enum tw_trait {
   TW_COPIES_IN_WORDS = 1 << 20,  // both operands are 16-bit, and aligned to 4 bytes at least
   TW_RHS_IS_PACKED = 1 << 21,
   TW_HAS_ODD_BLOCKS = 1 << 22,  // as TW_HAS_BLOCKS, but too ill aligned for cp.async
+  TW_SCALES_SUMS = 1 << 23,     // in groups along k, which needs a second set of them
+  TW_SCALES_COLUMNS = 1 << 24,  // Rhs has such scales, and a lane holds many columns but few rows
+  TW_BOXES_ROUND = 1 << 25,     // to tf32, which is free if the copy engine loads both operands
 } tw_trait;
 
 // The way in which a seed would load an operand, where the operand and the pins allow it.

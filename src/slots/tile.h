@@ -75,7 +75,7 @@ typedef struct tw_tile {
   uint32_t (*stage_depth)(const tw_draft *draft, uint32_t halvings);
   void (*complete_tile_depth)(tw_draft *draft,
                               uint32_t stage_depth);  // if that follows the stage's
-  // Where the reads of a direct operand start: see tw_reads.
+  // Where the reads of a direct operand start: see tw_reads. NULL: at any element.
   uint32_t (*direct_start)(const tw_config *config, tw_side side, bool along_k);
 
   // Validates and sizes: fills in the kernel's `tile`, and each operand's `reads`.

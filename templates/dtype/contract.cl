@@ -31,6 +31,9 @@ INLINE codec_parts codec_unpack(codec_line line);
 INLINE uint codec_shift(codec_line line);  // of the codes within their bytes
 INLINE ushort codec_minimum(codec_line line);
 INLINE codec_line codec_decode_to_f16(codec_line line);
+// A format whose scales have the range of f32 also gives its codes and their scale apart.
+INLINE codec_floats codec_unscaled(codec_line line);
+INLINE float codec_scale(CODEC_SPACE const uchar *block);
 
 // What several types share.
 #if SAMPLE_IS_SUB_BYTE

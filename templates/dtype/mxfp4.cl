@@ -11,11 +11,19 @@ INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alig
 }
 
 // With its sign moved up, a code is the upper byte of an f16 that is 16384 times too small.
-INLINE codec_floats codec_decode(codec_line line) {
+INLINE codec_floats codec_unscaled(codec_line line) {
   const codec_bytes codes = codec_field(line.codes, line.shift, 15);
   const codec_bytes upper = (codes << 1 | codes << 4) & 0x8e8e8e8eU;
   const VECTOR(ushort, CODEC_WIDTH) wide = CONVERT(ushort, CODEC_WIDTH)(codec_spread(upper) << 8);
-  // Exponent 0 is 2^-127, a subnormal, and 255 is NaN: both have just the top bit of the mantissa.
-  const float scale = as_float(line.exponent << 23 | (line.exponent % 255 == 0 ? 0x400000 : 0));
-  return 16384 * VECTOR(vload_half, CODEC_WIDTH)(0, (const half *)&wide) * scale;
+  return 16384 * VECTOR(vload_half, CODEC_WIDTH)(0, (const half *)&wide);
+}
+
+// Exponent 0 is 2^-127, a subnormal, and 255 is NaN: both have just the top bit of the mantissa.
+INLINE float codec_power(uint exponent) {
+  return as_float(exponent << 23 | (exponent == 0 || exponent == 255 ? 0x400000 : 0));
+}
+
+INLINE float codec_scale(CODEC_SPACE const uchar *block) { return codec_power(*block); }
+INLINE codec_floats codec_decode(codec_line line) {
+  return codec_unscaled(line) * codec_power(line.exponent);
 }

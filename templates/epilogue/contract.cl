@@ -1,9 +1,10 @@
-// Epilogue: from a run of sums to a line of the output. Uses: writer tile dtype
+// Epilogue: from a run of sums to a line of the output. Uses: writer tile dtype view schedule
 
 #define HAS_BIAS 1
 #define BIAS_PER_COL 1
 #define HAS_ACTIVATION 1
 #define HAS_EPILOGUE_SOURCE 1  // the caller's function
+#define MENDS_INTEGERS 1       // there are zero points, which may not suit sums in i32
 #define SWAPPED 0              // the kernel's rows are the caller's columns
 #define C_RUNS_ARE_CONTIGUOUS 1
 #define C_RUNS_ARE_ALIGNED 0
@@ -17,6 +18,13 @@
 // Writers call this. Without `guarded`, the whole run lies within the edges.
 INLINE OUT(line) finish_run(
     const worker *self, output run, sum_run sums, bool reads_c, bool guarded);
+
+// Before that, a tile in tf32 has those of its sums made again that are not finite,
+INLINE void mend_sums(const worker *self, job work, tile_sums *sums);
+// and where integer sums cannot be trusted, the output is made without them.
+INLINE bool sums_are_sound(const worker *self, region out);
+INLINE void write_plainly(const worker *self, region out, uint first, uint step);
+INLINE float operand_reach(const worker *self, uint2 matrix, uint first, uint count);
 
 // An activation defines:
 INLINE VECTOR(RESULT, SUM_RUN) activate(VECTOR(RESULT, SUM_RUN) x);

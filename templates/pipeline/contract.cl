@@ -1,6 +1,6 @@
 // Pipeline: the order of loads and multiplies. It takes jobs from the schedule, and leaves all
 // waiting to the synchronisation slot. Uses: schedule view reader loader transfer sync tile writer
-// plane
+// plane scaling
 
 #define LOOKS_AHEAD 1  // a step's fragments load during the step before
 

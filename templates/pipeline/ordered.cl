@@ -18,7 +18,7 @@ INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slo
       sync_acquire(self, next);
       rhs_issue(self, &rhs, loading.rhs, next, ALL_TASKS);
     }
-    tile_multiply_stages(self, sums, stages_at(self, &multiplying, *slot));
+    multiply_stages(self, sums, stages_at(self, &multiplying, *slot));
     tile_wait(sums);
     sync_release(self, *slot);
     plane_barrier();

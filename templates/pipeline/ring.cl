@@ -96,7 +96,7 @@ INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slo
   for (; state.left > 0; state.left--) {
     cpu_barrier();
     ring_issue(self, &state, 0, false);
-    tile_multiply_stages(self, sums, ring_stages(self, &state));
+    multiply_stages(self, sums, ring_stages(self, &state));
     tile_wait(sums);
     ring_turn(self, &state);
   }

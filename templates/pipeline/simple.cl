@@ -7,7 +7,7 @@ INLINE void multiply_job(const worker *self, job work, tile_sums *sums, ring_slo
     load_stages(self, &at, &lhs, &rhs, *slot);
     sync_publish(self, *slot);
     sync_wait(self, &lhs, &rhs, *slot, true);
-    tile_multiply_stages(self, sums, stages_at(self, &at, *slot));
+    multiply_stages(self, sums, stages_at(self, &at, *slot));
     tile_wait(sums);
     sync_release(self, *slot);
 #if USES_GATES

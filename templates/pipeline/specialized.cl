@@ -27,7 +27,7 @@ INLINE void run_roles(const worker *self, bool loads, bool multiplies) {
       }
       if (waits) sync_wait(self, &lhs, &rhs, draining, turn >= SYNC_LEAD);
       if (multiplies && turn >= SYNC_LEAD) {
-        tile_multiply_stages(self, &sums, stages_at(self, &multiplying, draining));
+        multiply_stages(self, &sums, stages_at(self, &multiplying, draining));
 #if RELEASES_LATE
         // The tile goes on multiplying, and is by now done only with the buffer before.
         tile_wait_for_earlier();

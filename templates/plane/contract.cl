@@ -1,5 +1,7 @@
 // Plane: how the lanes of a plane work together. Uses: ptx tile
 
+#define ON_AMD 0  // whose sub-groups have one size
+
 // A variant defines:
 #define PLANE_ATTRIBUTE  // of the kernel
 INLINE uint unit_id(void);

@@ -1,5 +1,18 @@
 // A plane is a sub-group of the device.
-#if defined(cl_intel_subgroups)
+#if ON_AMD
+#define PLANE_ATTRIBUTE
+#else
+#ifdef cl_intel_required_subgroup_size
+#define PLANE_ATTRIBUTE __attribute__((intel_reqd_sub_group_size(PLANE_DIM)))
+#else
+#define PLANE_ATTRIBUTE
+#endif
+#ifdef cl_intel_subgroups
+#define DRIVER_DECLARES_SUB_GROUPS
+#endif
+#endif
+
+#if defined(DRIVER_DECLARES_SUB_GROUPS)
 #elif defined(cl_khr_subgroups)
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #else
@@ -8,11 +21,6 @@ __attribute__((overloadable)) uint get_sub_group_id(void);
 __attribute__((overloadable)) uint get_sub_group_local_id(void);
 __attribute__((overloadable)) void sub_group_barrier(cl_mem_fence_flags flags);
 __attribute__((overloadable)) SUM sub_group_reduce_add(SUM value);
-#endif
-#ifdef cl_intel_required_subgroup_size
-#define PLANE_ATTRIBUTE __attribute__((intel_reqd_sub_group_size(PLANE_DIM)))
-#else
-#define PLANE_ATTRIBUTE
 #endif
 
 // OpenCL does not say which units make up a sub-group, so units take their numbers from it.

@@ -1,4 +1,5 @@
-// Reader: how a tile gets at an operand, in a stage or in place. Uses: view tiling dtype tile
+// Reader: how a tile gets at an operand, in a stage or in place.
+// Uses: view tiling dtype tile scaling
 
 #define OPERAND_STAGE_COL_MAJOR 0
 #define OPERAND_ELEMENT_BYTES 4  // in the stage; or 2

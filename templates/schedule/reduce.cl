@@ -28,5 +28,13 @@ kernel __attribute__((reqd_work_group_size(REDUCE_UNITS, 1, 1))) void REDUCE(PAR
   barrier(CLK_LOCAL_MEM_FENCE);
   if (!exists || way > 0) return;
   for (uint other = 1; other < sizes.reduce_ways; other++) total += shares[unit + other * width];
+#if MENDS_INTEGERS
+  const region mine = {work.out.matrix, place_add(work.out.at, at),
+                       {1, min(run.cols_left, SUM_RUN)}};
+  if (!sums_are_sound(&self, mine)) {
+    write_plainly(&self, mine, 0, 1);
+    return;
+  }
+#endif
   store_run(run, finish_run(&self, run, total, beta != 0, true), true);
 }

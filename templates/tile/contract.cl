@@ -1,5 +1,5 @@
 // Tile: how a plane multiplies its partition of the stages. It never learns how they were loaded.
-// Uses: reader view plane ptx dtype
+// Uses: reader view plane ptx dtype scaling transfer schedule
 
 #define TILE_M 16  // or 1
 #define TILE_N 16
@@ -38,6 +38,9 @@ INLINE void tile_finish(const worker *self, tile_sums *sums);
 INLINE sum_run tile_run(const tile_sums *sums, uint nth);
 INLINE place tile_lane_place(const worker *self);
 INLINE place tile_run_place(uint nth);
+// Scales and mending change a matrix tile's runs.
+INLINE void tile_set_run(tile_sums *sums, uint nth, sum_run run);
+#include "runs.cl"
 
 // A tile that works in steps defines these, and `in_steps` gives it `tile_multiply_stages`.
 typedef struct {
@@ -65,6 +68,7 @@ INLINE void matrix_multiply(const worker *self, sum_run *sums, const LHS_WORD *l
 // `matrix_words` or `matrix_quarters` loads what the layout says.
 INLINE void operand_load_fragment(const worker *self, OPERAND_WORD *words, operand_stage stage,
     uint part, uint outer, place tile, bool guarded);
+INLINE void operand_amend_word(OPERAND_WORD *word, stage_pair from);
 
 // What single tiles' descriptors and fragments define for themselves.
 #define SPREAD 4                 // vecmat: sums along k that are kept apart

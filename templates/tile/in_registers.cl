@@ -9,3 +9,4 @@ INLINE void tile_begin(tile_sums *sums) {
 
 INLINE void tile_finish(const worker *self, tile_sums *sums) {}
 INLINE sum_run tile_run(const tile_sums *sums, uint nth) { return sums->runs[nth]; }
+INLINE void tile_set_run(tile_sums *sums, uint nth, sum_run run) { sums->runs[nth] = run; }

@@ -1,8 +1,14 @@
 // For a tile that loads a step of the stages into registers, and then multiplies that.
 INLINE void multiply_steps(const worker *self, tile_sums *sums, stage_pair from, bool guarded) {
+#if SCALES_IN_GROUPS
+  UNROLL for (uint step = 0; step < GROUP_K / TILE_K; step++) {
+    tile_fragments fragments;
+    tile_load(self, &fragments, from, from.first_k / TILE_K + step, guarded);
+#else
   UNROLL for (uint step = 0; step < TILE_STEPS; step++) {
     tile_fragments fragments;
     tile_load(self, &fragments, from, step, guarded);
+#endif
     tile_multiply(self, sums, &fragments);
   }
 }

@@ -10,6 +10,11 @@ typedef struct {
 #if TILE_MINDS_EDGES
   int rows, cols, depth;  // how much of them lies within the edges
 #endif
+#if SCALES_IN_GROUPS
+  region lhs_part, rhs_part;  // from the stage on
+  uint first_k;               // of the GROUP_K that are to be multiplied
+  bool is_of_ones;            // in place of the codes that have zero points
+#endif
 } stage_pair;
 
 INLINE place partition_origin(const worker *self) {

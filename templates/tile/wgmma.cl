@@ -58,9 +58,15 @@ INLINE void tile_wait(tile_sums *sums) {}
 INLINE void tile_multiply_stages(const worker *self, tile_sums *sums, stage_pair from) {
   const place origin = partition_origin(self);
   WGMMA_DO("fence.sync.aligned");
+#if SCALES_IN_GROUPS
+  UNROLL for (uint k = 0; k < GROUP_K; k += TILE_K)
+    UNROLL for (uint tile = 0; tile < TILES_M * TILES_N; tile++)
+      multiply_tile(sums->tiles[tile], from, origin, tile, from.first_k + k, (uint2)(0, 0), 1);
+#else
   UNROLL for (uint k = 0; k < STAGE_K; k += TILE_K)
     UNROLL for (uint tile = 0; tile < TILES_M * TILES_N; tile++)
       multiply_tile(sums->tiles[tile], from, origin, tile, k, (uint2)(0, 0), 1);
+#endif
   WGMMA_DO("commit_group.sync.aligned");
 }
 
@@ -83,4 +89,10 @@ INLINE place tile_run_place(uint nth) { return place_at(nth % 2 * 8, nth / 2 * 8
 INLINE sum_run tile_run(const tile_sums *sums, uint nth) {
   const SUM *pair = sums->tiles[2 * nth / TILE_SUMS] + 2 * nth % TILE_SUMS;
   return (sum_run)(pair[0], pair[1]);
+}
+
+INLINE void tile_set_run(tile_sums *sums, uint nth, sum_run run) {
+  SUM *pair = sums->tiles[2 * nth / TILE_SUMS] + 2 * nth % TILE_SUMS;
+  pair[0] = run.x;
+  pair[1] = run.y;
 }

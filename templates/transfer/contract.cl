@@ -5,6 +5,7 @@
 #define OPERAND_PIECE 2        // elements of a line that are stored at once; or 4
 #define OPERAND_STAGE_STORAGE float
 #define OPERAND_HOLDS_LINES 1  // in registers, from issue to commit
+#define OPERAND_LEAVES_ROUNDING 0  // to tf32, which the tile must then do
 #define OPERAND_MASKS_LINES 0  // past an edge, with no branch
 
 // A variant defines what a unit keeps of its lines while they are under way,

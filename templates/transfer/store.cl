@@ -21,13 +21,10 @@ INLINE void operand_store_bits(operand_stage stage, place base, place delta,
 INLINE void operand_store_line(operand_stage stage, place base, place delta,
     OPERAND_STAGE(line) line) {
   OPERAND_STAGE(line) high;
-#if SPLITS_TO_TF32
-  UNROLL for (uint i = 0; i < OPERAND_LINE; i++)
-    PART(float, high, i) = tf32_high_part(PART(float, line, i));
-  operand_store_bits(stage + OPERAND_BUFFER_BYTES / 2, base, delta, line - high);
-#else
   UNROLL for (uint i = 0; i < OPERAND_LINE; i++)
     PART(float, high, i) = round_to_tf32(PART(float, line, i));
+#if SPLITS_TO_TF32
+  operand_store_bits(stage + OPERAND_BUFFER_BYTES / 2, base, delta, line - high);
 #endif
   operand_store_bits(stage, base, delta, high);
 }

@@ -1,4 +1,4 @@
-// View: an operand in global memory, as lines of the stage's type. Uses: schedule dtype
+// View: an operand in global memory, as lines of the stage's type. Uses: schedule dtype scaling
 
 #define HAS_PACKED_OPERAND 1  // so windows know their place in a block
 #define WINDOWS_KNOW_PLACE 1  // in their matrix
@@ -20,6 +20,8 @@
 #define OPERAND_HAS_ZERO_POINTS 1
 #define OPERAND_SCALE_ROWS 1                    // that share a scale; 0 for all
 #define OPERAND_SCALE_COLS 32
+#define OPERAND_ZERO_POINT_TYPE float           // or int, to hold every value
+#define OPERAND_HIGHEST_CODE 255                // of bytes
 
 // Codecs: of a line in global memory and in the stage, and of one scale and one zero point.
 #define OPERAND_GLOBAL(name) codec_##name
@@ -29,6 +31,12 @@
 
 #include "window.cl"
 #include "bytes.cl"
+
+// `lookup` gives single values, by their place in one of the operand's matrices.
+INLINE float operand_scale_at(const worker *self, uint2 matrix, place at);
+INLINE OPERAND_ZERO_POINT_TYPE operand_zero_point_at(const worker *self, uint2 matrix, place at);
+INLINE OPERAND_GLOBAL(bits) operand_code_at(const worker *self, uint2 matrix, place at);
+INLINE float operand_value_at(const worker *self, uint2 matrix, place at);
 
 // A view opens a window on a job's region, and moves it.
 INLINE window operand_open(const worker *self, region part);

@@ -1,5 +1,5 @@
 // Writer: how a plane's finished runs reach global memory, patch by patch.
-// Uses: schedule tile epilogue plane tiling ptx dtype
+// Uses: schedule tile epilogue plane tiling ptx dtype scaling
 
 #define OUT(name) codec_##name  // of a run
 #define OUT_STORAGE float

@@ -67,8 +67,20 @@ INLINE void write_patches(const worker *self, job work, const tile_sums *sums, b
 
 INLINE void write_job(const worker *self, job work, tile_sums *sums) {
   tile_finish(self, sums);
+  scale_sums(self, work, sums);
+#if ROUNDS_TO_TF32 || SPLITS_TO_TF32
+  mend_sums(self, work, sums);
+#endif
 #if WRITING_LANES < PLANE_DIM
   if (self->lane >= WRITING_LANES) return;
+#endif
+#if MENDS_INTEGERS
+  region doubtful = work.out;
+#if SPLITS_K
+  if (work.partial >= 0) doubtful.size.row = 0;  // the second launch sees to it
+#endif
+  doubtful.size.row = sums_are_sound(self, doubtful) ? 0 : doubtful.size.row;
+  work.out.size.row -= doubtful.size.row;
 #endif
 #if SPLITS_K
   if (work.partial >= 0)
@@ -77,5 +89,8 @@ INLINE void write_job(const worker *self, job work, tile_sums *sums) {
     write_patches(self, work, sums, false);
 #else
   write_patches(self, work, sums, false);
+#endif
+#if MENDS_INTEGERS
+  write_plainly(self, doubtful, self->plane * WRITING_LANES + self->lane, PLANES * WRITING_LANES);
 #endif
 }

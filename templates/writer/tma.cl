@@ -29,7 +29,7 @@ INLINE void store_patch(const worker *self, output patch, const OUT(line) *lines
   const uint4 corner = box_corner(OUT_BOX, self->sizes->out, patch.matrix, patch.at);
   if (length < PATCH_LENGTH && length * sizeof(OUT(bits)) % 16 != 0)
     copy_cut_patch(self, patch, scratch);
-  else if (self->lane == 0)
+  else if (self->lane == 0 && patch.rows_left > 0)
     store_box(tensor_map(self, OUT_BOX), corner, shared_address(scratch));
   end_store_group();
 }

@@ -16,9 +16,14 @@ def names(text, tile):
     return re.search(f"(?<![a-z]){word}(?![a-z])", text, re.I)
 
 
+def text_of(path):
+    """Without the profile format's names for hardware, which some tiles are called after."""
+    return re.sub(r"FEATURE_NAMES\[\w+\] = \{.*?\}", "", path.read_text(), flags=re.S)
+
+
 class TileNames(unittest.TestCase):
     def test_few_files_name_a_tile(self):
-        texts = {path: path.read_text() for path in SOURCES.rglob("*") if path.is_file()}
+        texts = {path: text_of(path) for path in SOURCES.rglob("*") if path.is_file()}
         self.assertGreaterEqual(len(TILES), 9)
         for tile in TILES:
             files = [str(path) for path, text in texts.items() if names(text, tile)]

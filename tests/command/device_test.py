@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import resource
 import signal
 import subprocess
 import unittest
@@ -64,6 +65,14 @@ class DeviceTest(CommandCase):
         self.assertNotIn(row["config"], text)
         text = self.call("bench", "--seconds", "0.002", "-v", *problem)
         self.assertIn(f"Config: {row['config']}\n", text)
+
+    def test_a_small_stack_still_gives_the_result(self):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_STACK, (512 << 10, 512 << 10))
+
+        problem = "--shape", "1024x1024x1024", "--dtype", "f64", "--peers", "none"
+        (row,) = self.bench(*problem, *DEVICE, preexec_fn=limit)
+        self.assertLess(row["error"], 1e-12)
 
     def test_a_missing_peer_is_one_short_line(self):
         (self.directory / "libclblast.so.1").write_text("no library")

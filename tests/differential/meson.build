@@ -15,12 +15,12 @@ differential = executable('differential', 'main.c', dependencies: differential_p
 test(
   'differential', differential,
   args: ['--seed', '1', '--kernels', '8', '--cases', '16'],
-  suite: 'pending',
+  suite: 'sweep',
   priority: 1,
   kwargs: test_defaults,
 )
 test(
   'differential-full', differential,
   args: ['--seed', '2', '--kernels', '64'],
-  kwargs: full_test_defaults + {'suite': 'pending', 'timeout': 1200},
+  kwargs: full_test_defaults + {'timeout': 1200},
 )

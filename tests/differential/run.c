@@ -114,7 +114,7 @@ static tw_status call_and_judge(kernel_run *run, const device_case *buffers, uin
   tw_status status = call(run, buffers, nth, error);
   // A kernel that is pinned or tuned may need more scratch, or have a limit, that a shape exceeds.
   const bool is_chosen = *run->kernel->pins || *run->kernel->tuned;
-  if (is_chosen && status >= TW_INVALID_ARGUMENT && status <= TW_UNSUPPORTED) {
+  if (is_chosen && status >= TW_INVALID_ARGUMENT && status <= TW_OUT_OF_MEMORY) {
     counts->refused_cases++;
     if (run->owner->settings.verbose)
       tw_text_printf(&run->report, "  refused: %s\n", error->message);

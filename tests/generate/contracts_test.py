@@ -23,8 +23,8 @@ DEMANDS = {
     r"dtype/(block.*|q\d_.|mxfp4)": BLOCK,
     "dtype/(sub_byte|signed|unsigned|e2m1)": dict(SAMPLE_IS_SUB_BYTE=1),
     "view/sub_byte": ONE_WIDE | dict(CODEC_STORAGE="uint"),
-    "view/scaled": ONE_WIDE,
-    "reader/packed": dict(CODEC_SPACE="local"),
+    "view/(scaled|lookup)": ONE_WIDE,
+    "reader/packed|scaling/factors": dict(CODEC_SPACE="local"),
     "tile/dpas_holders": dict(PLANE_DIM=16),
     "ptx/mma|tile/wgmma": dict(SUM_RUN=2),
     "tile/matrix_(words|emulated)": ONE_WIDE,
@@ -63,7 +63,7 @@ def settings_for(conditions, values):
 def forms_of(path):
     """A text to compile, and its target, for each setting that reaches a new branch."""
     slot, fragment = path.parent.name, f"{path.parent.name}/{path.stem}"
-    side = "c" if slot == "epilogue" else "lhs"
+    side = "c" if slot == "epilogue" and path.stem != "reach" else "lhs"
     text = for_side(path.read_text(), side)
     values = FIRST_SAMPLES | demands_of(fragment, side)
     conditions = conditions_in(text)

@@ -39,8 +39,7 @@ VENDORS_CODE = {
     "cpu": r"__x86_64__|__aarch64__|__builtin_prefetch",
     "nvidia": r"__asm__|sm_90|// ---- ptx/",
     "amd": r"amdgcn|__gfx",
-    # Not the attribute of a sub-group's size, which the portable plane asks any driver about.
-    "intel": r"intel_sub_group_",
+    "intel": r"intel_",
 }
 PROBLEMS = [
     LARGE,

@@ -118,12 +118,44 @@ static void fractions_in_the_zero_points_or_alpha_still_count(void **state) {
   host_case_release(&host);
 }
 
+static void deeper_sums_are_floats_and_do_not_wrap(void **state) {
+  host_case host = large_sums(pairing(2, 40000));
+  fill_case(&host, TW_ROLE_A, 255);
+  fill_case(&host, TW_ROLE_B, 255);
+  ASSERT_OK(expect_everywhere(*state, &host, INT32_MAX, 0, &failure));
+  host_case_release(&host);
+}
+
+static void a_plan_follows_alpha_between_whole_and_not(void **state) {
+  const test_device *device = *state;
+  static const double ALPHAS[] = {1, 0.25};
+  for (size_t nth = 0; nth < TW_COUNT(ALPHAS); nth++) {
+    host_case host = large_sums(pairing(0, 1028));
+    fill_case(&host, TW_ROLE_A, nth ? 16 : 255);
+    fill_case(&host, TW_ROLE_B, 127);
+    host.spec.problem.alpha = ALPHAS[nth];
+    device_case run;
+    ASSERT_OK(device_case_create(device, &host, &run, &failure));
+    tw_problem planned = run.problem;
+    planned.alpha = ALPHAS[1 - nth];
+    tw_plan *plan = NULL;
+    ASSERT_OK(tw_plan_create(device->context, &planned, &plan, &failure));
+    ASSERT_OK(tw_plan_run(plan, device->queue, &run.problem, 0, NULL, NULL, &failure));
+    ASSERT_OK(expect_output(&run, exact_result, &host, 0, &failure));
+    tw_plan_destroy(plan);
+    device_case_release(&run);
+    host_case_release(&host);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_pairing_is_exact),
       cmocka_unit_test(whole_zero_points_of_any_type_keep_it_exact),
       cmocka_unit_test(the_deepest_sums_that_the_manual_promises_are_exact),
       cmocka_unit_test(fractions_in_the_zero_points_or_alpha_still_count),
+      cmocka_unit_test(deeper_sums_are_floats_and_do_not_wrap),
+      cmocka_unit_test(a_plan_follows_alpha_between_whole_and_not),
   };
   return cmocka_run_group_tests(tests, test_device_setup, test_device_teardown);
 }

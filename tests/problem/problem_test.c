@@ -51,7 +51,7 @@ static void a_newer_callers_struct_serves_unless_it_uses_new_fields(void **state
   ASSERT_OK(tw_problem_resolve(&grown.known, &problem, &failure));
   grown.later = 1;
   ASSERT_FAILS(tw_problem_resolve(&grown.known, &problem, &failure), TW_INVALID_ARGUMENT,
-               "does not have");
+               "sets a field");
   ASSERT_FAILS(tw_problem_resolve(NULL, &problem, &failure), TW_INVALID_ARGUMENT, "NULL");
   refused("struct_size is 0", (tw_problem){.m = 1});
   refused("struct_size is 8", (tw_problem){.struct_size = 8});
@@ -74,9 +74,12 @@ static void sizes_beyond_the_limits_are_refused(void **state) {
   refused("m is 2147000001", PROBLEM(.m = TW_MAX_EXTENT + 1));
   refused("k is", PROBLEM(.k = SIZE_MAX));
   refused("65536 x 65536", SMALL(.batch_rank = 2, .batch = {65536, 65536}));
-  refused("size of a overflows", SMALL(.a.ld = SIZE_MAX / 2 + 1));
+  refused("size of a overflows", SMALL(.a.ld = SIZE_MAX / 2));
+  refused("a.ld is negative, -8", SMALL(.a.ld = (size_t)-8));
+  refused("b.offset is negative, -1", SMALL(.b.offset = (size_t)-1));
   refused("size of b overflows", SMALL(.b.offset = SIZE_MAX / 4));
-  refused("size of bias overflows", SMALL(.bias_axis = TW_BIAS_PER_ROW, .bias.offset = SIZE_MAX));
+  refused("size of bias overflows",
+          SMALL(.bias_axis = TW_BIAS_PER_ROW, .bias.offset = SIZE_MAX / 2));
   refused("size of c overflows",
           SMALL(.batch_rank = 1, .batch = {5}, .c.batch_strides = {SIZE_MAX / 4 + 1}));
   resolved(PROBLEM(.dtype = TW_I8, .k = TW_MAX_INTEGER_K));

@@ -29,24 +29,33 @@ static tw_kernel choose(const char *target, tw_problem problem, size_t workspace
   return kernel;
 }
 
+// Whether the key had to be added.
+static bool is_new(tw_key *seen, size_t *count, tw_key key) {
+  for (size_t nth = 0; nth < *count; nth++) {
+    if (tw_key_equal(seen[nth], key)) return false;
+  }
+  seen[(*count)++] = key;
+  return true;
+}
+
 // A context compiles each text once.
 static size_t texts_over_m(const char *target, tw_problem problem) {
   enum { MAX_M = 4096 };
-  static tw_key seen[MAX_M];
-  size_t count = 0;
+  static tw_key kernels[MAX_M];
+  static tw_key texts[MAX_M];
+  size_t kernel_count = 0;
+  size_t text_count = 0;
   // Every small m, and then an odd step, which meets every alignment.
   for (problem.m = 1; problem.m <= MAX_M; problem.m += problem.m < 130 ? 1 : 31) {
     tw_geometry geometry;
     const tw_kernel kernel = choose(target, problem, TW_POOL_BYTES, &geometry);
+    if (!is_new(kernels, &kernel_count, tw_key_of(&kernel, sizeof kernel))) continue;
     tw_source source;
     ASSERT_OK(tw_source_generate(&kernel, NULL, &source, &failure));
-    seen[count] = tw_key_of(source.text, source.length);
+    is_new(texts, &text_count, tw_key_of(source.text, source.length));
     free(source.text);
-    size_t first = 0;
-    while (!tw_key_equal(seen[first], seen[count])) first++;
-    count += first == count;
   }
-  return count;
+  return text_count;
 }
 
 static void a_sweep_over_m_compiles_at_most_twelve_kernels(void **state) {
@@ -127,7 +136,7 @@ static void narrow_lines_travel_by_cp_async_or_not_asynchronously_at_all(void **
   assert_ptr_equal(kernel.operands[TW_LHS].transfer, &tw_transfer_cp_async);
   assert_int_equal(kernel.operands[TW_LHS].config.vector_size, 2);
   assert_int_equal(kernel.operands[TW_RHS].config.vector_size, 4);
-  for (tw_dtype format = TW_Q8_0; format <= TW_MXFP4; format++) {
+  for (tw_dtype format = TW_Q8_0; (int)format < TW_DTYPE_COUNT; format++) {
     const tw_problem blocks = {.m = 8,
                                .n = 8192,
                                .k = 4096,

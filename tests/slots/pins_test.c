@@ -154,6 +154,17 @@ static void a_loader_and_its_usual_tiling_find_their_pipeline(void **state) {
   }
 }
 
+static void direct_loaders_find_a_pipeline_with_no_stage(void **state) {
+  (void)state;
+  static const char *const TILES[][2] = {{"mi300", "mfma"}, {"intel-arc", "dpas"}, {"a100", "mma"}};
+  for (size_t nth = 0; nth < TW_COUNT(TILES); nth++) {
+    trial subject = trial_of(tw_profile_builtin(TILES[nth][0]), 0);
+    subject.spec.problem.dtype = TW_F16;
+    trial_pin(&subject, "tile=%s,loader=direct", TILES[nth][1]);
+    assert_completed(&subject);
+  }
+}
+
 static void a_refusal_is_about_the_pins_and_not_the_seed(void **state) {
   (void)state;
   static const char *const REFUSALS[][2] = {
@@ -161,6 +172,7 @@ static void a_refusal_is_about_the_pins_and_not_the_seed(void **state) {
       {"pipeline=double,stages=4", "has exactly 2"},
       {"plane_dim=7", "not a power of two"},
       {"writer=tma", "has no tma"},
+      {"tile=wgmma", "has no wgmma"},
       {"partitions_m=128,partitions_n=16", "lead to planes=2048"},
       {"lhs.loader=sync-full-tilewise,planes=3,partitions_m=1,tile_m=8,stage_m=32,tile_k=4,stage_k="
        "8,swap=off",
@@ -251,6 +263,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_combination_is_completed_or_its_obstacle_is_named),
       cmocka_unit_test(a_loader_and_its_usual_tiling_find_their_pipeline),
+      cmocka_unit_test(direct_loaders_find_a_pipeline_with_no_stage),
       cmocka_unit_test(a_refusal_is_about_the_pins_and_not_the_seed),
       cmocka_unit_test(any_one_key_of_a_valid_config_is_completed),
       cmocka_unit_test(any_pins_are_kept_or_refused_with_a_reason),

@@ -3,12 +3,14 @@
 #include <float.h>
 #include <math.h>
 
+#include "problem/dtype.h"
+
 typedef struct narrow_float {
   int exponent_bits, mantissa_bits;
   double largest;
 } narrow_float;
 
-static const narrow_float NARROW[TW_MXFP4 + 1] = {
+static const narrow_float NARROW[TW_DTYPE_COUNT] = {
     [TW_F16] = {5, 10, 65504},
     [TW_BF16] = {8, 7, 0x1.FEp127},
     [TW_E4M3] = {4, 3, 448},

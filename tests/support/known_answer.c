@@ -39,16 +39,22 @@ static tw_status compare(const host_case *host, const uint8_t *output, known_ans
   return reference_verify_guards(host, output, error);
 }
 
+tw_status expect_output(const device_case *run, known_answer answer, const void *user,
+                        double tolerance, tw_error *error) {
+  uint8_t *output = test_allocate(run->host->arrays[run->host->output].size);
+  tw_status status = device_case_read_output(run, output, error);
+  if (status == TW_OK) status = compare(run->host, output, answer, user, tolerance, error);
+  free(output);
+  return status;
+}
+
 tw_status expect_answers(const test_device *device, const host_case *host, known_answer answer,
                          const void *user, double tolerance, tw_error *error) {
   device_case run;
   TW_TRY(device_case_create(device, host, &run, error));
   const unsigned warnings = device->warnings;
-  uint8_t *output = test_allocate(host->arrays[host->output].size);
   tw_status status = tw_matmul(device->context, device->queue, &run.problem, 0, NULL, NULL, error);
-  if (status == TW_OK) status = device_case_read_output(&run, output, error);
-  if (status == TW_OK) status = compare(host, output, answer, user, tolerance, error);
-  free(output);
+  if (status == TW_OK) status = expect_output(&run, answer, user, tolerance, error);
   device_case_release(&run);
   if (status != TW_OK || device->warnings == warnings) return status;
   return TW_FAIL(error, TW_COMPILE_FAILED, "right, but only after the warning above");

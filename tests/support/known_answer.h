@@ -12,8 +12,11 @@ void fill_case(host_case *host, tw_role role, double value);
 
 typedef double (*known_answer)(const void *user, size_t row, size_t col);
 
-// Runs a case of one matrix. Each result must be within `tolerance` of the answer, relative to it,
-// and an infinity or a NaN must be met exactly. Warnings of the device's own log fail it too.
+// Of a case of one matrix that has run. Each result must be within `tolerance` of the answer,
+// relative to it, and an infinity or a NaN must be met exactly.
+tw_status expect_output(const device_case *run, known_answer answer, const void *user,
+                        double tolerance, tw_error *error);
+// These run the case first. Warnings of the device's own log fail them too.
 tw_status expect_answers(const test_device *device, const host_case *host, known_answer answer,
                          const void *user, double tolerance, tw_error *error);
 tw_status expect_everywhere(const test_device *device, const host_case *host, double answer,

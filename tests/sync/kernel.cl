@@ -119,7 +119,7 @@ INLINE void tile_see_stores(void) {
 }
 
 // The lanes of a plane meet at each of wgmma's instructions.
-INLINE void tile_multiply_stages(const worker *self, tile_sums *sums, stage_pair from) {
+INLINE void multiply_stages(const worker *self, tile_sums *sums, stage_pair from) {
   if (TILE_READS_BOXES) meet_plane();
   if (from.stage != OWN.stages_begun) fault("stage %u is multiplied out of turn", from.stage);
   if (LHS_PARTS) begin_reading(lhs_buffer(from.slot), from.stage, LHS_PARTS, TILE_READS_BOXES);

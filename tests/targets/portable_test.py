@@ -9,8 +9,10 @@ from dumps import CLANG, COMMAND, TargetTest, dump, main, run
 VENDORS_OWN = r"""ptx/.*|sync/(gate.*|copy_groups)|plane/(nvidia|sum_shuffles)|(loader|writer)/tma
     |transfer/cp_async|view/.*coordinates|common/prepare|dtype/block_halves
     |tile/(matrix_quarters|wgmma.*|mfma|wmma_rdna.|dpas)"""
-# One has only functions that do nothing, and the other no code at all.
-NOT_IN_DUMPS = r"tile/synchronous|.*/contract"
+# The command cannot ask for the zero points that these need. The matmul tests run them.
+FOR_ZERO_POINTS = r"epilogue/(mend_integers|reach)|tile/matrix_amend"
+# These have only aliases and functions that do nothing, or no code at all.
+NOT_IN_DUMPS = r"tile/synchronous|scaling/elements|.*/contract"
 SMALL = "planes=2,stage_m=32,stage_n=32"
 QUANTISED = {"vecmat": "q4_0 q4_k mxfp4 i4 u2", "register": "q8_0 q4_1 q6_k e2m1"}
 
@@ -28,6 +30,9 @@ KERNELS = [
     ("apple", "--dtype e4m3 --out-dtype e5m2 --config tile=mma"),
     *(("apple", f"--dtype f16 --config tile={tile}") for tile in "mfma wmma wmma-rdna4".split()),
     ("apple", "--dtype i8 --config tile=dpas"),
+    ("apple", "--dtype f16 --rhs-format mxfp4 --config tile=mma"),
+    ("apple", "--dtype f16 --rhs-format i8 --config tile=mma"),
+    ("apple", "--dtype f16 --rhs-format i4 --scale-block 8 --config tile=mma"),
     ("apple", "--rhs-format q4_0 --config tile=vecmat,rhs.loader=async-partial-strided"),
     ("intel-arc", "--layout nt --config tile=vecmat,plane=sub-group,lanes_n=1"),
     *(
@@ -58,7 +63,7 @@ class Portable(TargetTest):
     def test_the_kernels_cover_every_portable_fragment(self):
         paths = Path("templates").glob("*/*.cl")
         names = {f"{path.parent.name}/{path.stem}" for path in paths}
-        left_out = f"{VENDORS_OWN}|{NOT_IN_DUMPS}"
+        left_out = f"{VENDORS_OWN}|{NOT_IN_DUMPS}|{FOR_ZERO_POINTS}"
         portable = {name for name in names if not re.fullmatch(left_out, name, re.VERBOSE)}
         used = set(re.findall(r"(?m)^// ---- (\w+/\w+)", "".join(self.sources.values())))
         self.assertEqual(used, portable)

@@ -41,6 +41,9 @@ static const tw_seed SEEDS[] = {
    BLOCK(1, 7, 16, 16), RING(4, 512), .load_planes = 4, .mirrors = true, .efficiency = .25F},
   {"large blocks by mma, where a group's instruction would need a transpose", MMA(TW_NEEDS_TRANSPOSE, TW_PROMOTES),
    BLOCK(2, 4, 64, 64), RING(3, 128), .efficiency = .48F},
+  {"the same, rounded to tf32 by the copy engine", FEED(TMA, TMA),
+   FOR(TW_HAS_MATRIX | TW_NEEDS_TRANSPOSE | TW_BOXES_ROUND, 0),
+   BLOCK(2, 4, 64, 64), RING(4, 128), .load_planes = 4, .efficiency = .53F},
   {0},
 };
 // clang-format on

@@ -70,7 +70,7 @@ static tw_status derive(tw_kernel *kernel, tw_error *error) {
   tw_operand *rhs = &kernel->operands[TW_RHS];
   const char *name = tw_tile_at(config->tile)->name;
   TW_REQUIRE(config->plane_dim == tw_tile_simd.plane_dim,
-             "plane_dim=%u: tile=simd is for planes of one unit; use tile=register",
+             "plane_dim=%u: tile=simd is for planes of one unit; leave one of the keys out",
              config->plane_dim);
   TW_REQUIRE(config->lanes_m * config->lanes_n == 1, "tile=%s: %u x %u lanes are not a plane of 1",
              name, kernel->config.lanes_m, kernel->config.lanes_n);

@@ -1,0 +1,69 @@
+#include "slots/scaling.h"
+
+#include <math.h>
+
+#include "slots/tile.h"
+
+// The type of the codes, where they and their scales come apart.
+static tw_dtype code_dtype_of(const tw_operand_class *operand) {
+  const tw_ggml_format *format = tw_dtype_info_of(operand->dtype)->ggml;
+  return format ? format->code_dtype : tw_is_scaled(operand) ? operand->dtype : TW_DTYPE_DEFAULT;
+}
+
+bool tw_leaves_scales_to_sums(const tw_operand_class *operand, tw_dtype stage) {
+  const tw_dtype codes = code_dtype_of(operand);
+  return codes && tw_dtype_is_float_of(stage, 16) && tw_dtype_holds(stage, codes) &&
+         !tw_stage_holds_blocks(stage, operand->dtype);
+}
+
+bool tw_leaves_zero_points_to_sums(const tw_operand_class *operand, tw_dtype stage) {
+  if (!operand->zero_point_dtype || !tw_leaves_scales_to_sums(operand, stage)) return false;
+  const tw_number_format *codes = &tw_dtype_info_of(operand->dtype)->number;
+  const tw_number_format *zeros = &tw_dtype_info_of(operand->zero_point_dtype)->number;
+  const double difference = fmax(codes->highest - zeros->lowest, zeros->highest - codes->lowest);
+  return codes->mantissa_bits || zeros->mantissa_bits ||
+         difference > 2 << tw_dtype_info_of(stage)->number.mantissa_bits;
+}
+
+uint32_t tw_scale_depth(const tw_operand_class *operand, tw_side side) {
+  const tw_ggml_format *format = tw_dtype_info_of(operand->dtype)->ggml;
+  if (format) return (uint32_t)format->group_elements;
+  return side == TW_LHS ? operand->block_cols : operand->block_rows;
+}
+
+static bool sums_take_scales(const tw_operand_class *operand, tw_dtype stage) {
+  return tw_leaves_scales_to_sums(operand, stage) &&
+         (operand->scale_dtype || !tw_is_scaled(operand));
+}
+
+bool tw_scales_sums_in_groups(const tw_operand_class *operand, tw_side side, tw_dtype stage) {
+  return tw_leaves_zero_points_to_sums(operand, stage) ||
+         (sums_take_scales(operand, stage) && tw_scale_depth(operand, side));
+}
+
+void tw_derive_scaling(tw_kernel *kernel) {
+  tw_scaling_plan *plan = &kernel->scaling;
+  tw_tile_plan *tile = &kernel->tile;
+  *plan = (tw_scaling_plan){.fragment = "scaling/elements", .group_k = kernel->own.stage_k};
+  uint32_t zero_points = 0;
+  for (tw_side side = TW_LHS; side <= TW_RHS && tile->instruction; side++) {
+    tw_operand *operand = &kernel->operands[side];
+    const tw_dtype stage = operand->config.stage_dtype;
+    operand->sums_take_zero_points = tw_leaves_zero_points_to_sums(&operand->global, stage);
+    operand->sums_take_scales = sums_take_scales(&operand->global, stage);
+    if (!operand->sums_take_scales && !operand->sums_take_zero_points) continue;
+    plan->is_on_sums = true;
+    zero_points += operand->sums_take_zero_points;
+    plan->in_groups |= tw_scales_sums_in_groups(&operand->global, side, stage);
+    plan->group_k = tw_common_divisor(plan->group_k, tw_scale_depth(&operand->global, side));
+  }
+  if (!plan->is_on_sums) return;
+  plan->fragment = plan->in_groups ? "scaling/groups" : "scaling/at_end";
+  if (!plan->in_groups) return;
+  tile->is_async = false;
+  // Only a tile that loads its fragments can put ones in their place, and only on one side.
+  if (plan->group_k % kernel->own.tile_k || zero_points > tile->kind->works_in_steps) {
+    plan->fragment = "scaling/plainly";
+    plan->group_k = kernel->own.stage_k;
+  }
+}

@@ -31,13 +31,13 @@ static bool has_integer_epilogue(const host_case *host) {
 static void allow_precision(tw_precision precision, bound *limits) {
   if (precision == TW_PRECISION_FULL) return;
   limits->drops_subnormals = true;
+  limits->underflow = fmax(limits->underflow, 0x1p-135);  // tf32 ends at 2^-136
   if (precision == TW_PRECISION_TF32) {
     limits->constant += 0x1p-10 + 0x1p-22;
     return;
   }
   limits->constant += 0x1p-19;
   limits->per_product += 0x1p-22;
-  limits->underflow = fmax(limits->underflow, 0x1p-135);
 }
 
 static void allow_rounded_weights(const tw_dtype dtypes[2], bound *limits) {

@@ -10,6 +10,7 @@
 #include "runtime/context.h"
 
 static const char *program_path;
+static char drivers[4096];
 
 // Runs the plain case in a new context.
 static tw_cache_stats first_call(const char *cache_dir, const char *shipped_cache_dir) {
@@ -105,6 +106,8 @@ static void eight_processes_leave_one_entry(void **state) {
   (void)state;
   const char *directory = scratch_path("cache");
   char *const arguments[] = {(char *)program_path, (char *)directory, NULL};
+  // Some OpenCL loaders cut this list short in place as they read it.
+  if (*drivers) setenv("OCL_ICD_FILENAMES", drivers, 1);
   pid_t children[8];
   for (size_t nth = 0; nth < 8; nth++) {
     assert_int_equal(posix_spawn(&children[nth], program_path, NULL, NULL, arguments, environ), 0);
@@ -202,6 +205,8 @@ static void shapes_and_plans_keep_no_copy_of_a_long_text(void **state) {
 // With a directory for its argument, it is one of the eight processes.
 int main(int count, char **arguments) {
   program_path = arguments[0];
+  const char *listed = getenv("OCL_ICD_FILENAMES");
+  if (listed) (void)snprintf(drivers, sizeof drivers, "%s", listed);
   if (count == 2) {
     first_call(arguments[1], NULL);
     return 0;

@@ -52,9 +52,10 @@ static void only_a_proven_kernel_is_taken_from_the_cache_on_trust(void **state) 
   (void)state;
   const tw_context_options proving = {.cache_dir = scratch_path("cache")};
   const tw_context_options trusting = {.cache_dir = proving.cache_dir, .no_kernel_proof = true};
-  assert_int_equal(launches_to_plan(trusting, 1), 1);
+  const long empty_launches = launches_to_plan(trusting, 1);
+  assert_in_range(empty_launches, 1, 2);  // with split-k, there is a second kernel
   assert_int_equal(launches_to_plan(trusting, 0), 0);
-  assert_true(launches_to_plan(proving, 1) > 1);
+  assert_true(launches_to_plan(proving, 1) > empty_launches);
   assert_int_equal(launches_to_plan(proving, 0), 0);
 }
 

@@ -66,7 +66,7 @@ generator_headers_need_no_opencl() {
   for header in /usr/include/CL/*; do echo '#error OpenCL' >"no-opencl/CL/${header##*/}"; done
   local strict=(-fsyntax-only -Wall -Wextra -Wpedantic -Werror -Ino-opencl -Iprefix/include)
   for header in prefix/include/tilewright/*.h; do
-    if [[ $header == */@(tilewright|tune).h ]]; then
+    if [[ $header == */@(binding|cache|tilewright|tune).h ]]; then
       cc "${strict[@]}" -x c "$header" 2>errors && return 1
       grep '#error OpenCL' errors
     else

@@ -35,6 +35,17 @@ foreach slot, table : variants
 endforeach
 configure_file(output: 'variants.h', configuration: tables)
 
+# fitted.h gives the costs in the built-in profiles to C, as TW_FITTED_<name>.
+fitted = configuration_data()
+foreach device : ['h100', 'cpu']
+  foreach line : import('fs').read('../profiles' / device + '.profile').split('\n')
+    if line.startswith('cost.') or line.startswith('family.')
+      fitted.set('TW_FITTED_' + line.split('=')[0].split('.')[1].strip(), line.split('=')[1])
+    endif
+  endforeach
+endforeach
+configure_file(output: 'fitted.h', configuration: fitted)
+
 foreach layer : [
   'base', 'problem', 'device', 'slots', 'reference', 'select', 'generate', 'cache', 'runtime',
   'api',

@@ -29,6 +29,7 @@ enum {
   TW_TENSOR_CORE_FEATURES = TW_FEATURE_TENSOR_CORES | TW_FEATURE_GROUP_TENSOR_CORES,
   TW_AMD_FEATURES = TW_FEATURE_CDNA_MATRIX | TW_FEATURE_RDNA3_MATRIX | TW_FEATURE_RDNA4_MATRIX,
   TW_PROFILE_NAME_CAPACITY = 128,
+  TW_MAX_COSTS = 640,
 };
 
 struct tw_profile {
@@ -47,6 +48,7 @@ struct tw_profile {
   uint32_t bandwidth_gb_per_s;  // of global memory; an estimate where it is probed
   uint32_t cache_kib;           // the last level
   uint32_t stack_bytes;  // of a CPU driver's threads in this process; 0 if unknown. Never saved.
+  float costs[TW_MAX_COSTS];  // as select/costs.h numbers them; 0 for the built-in value
 };
 
 const char *tw_feature_name(tw_feature feature);

@@ -38,15 +38,17 @@ static double seconds_of(const tw_costed_call *call, const tw_workload *workload
 }
 
 float tw_estimate(const tw_workload *workload, const tw_profile *profile, size_t workspace_limit,
-                  const tw_seed *seed, tw_kernel *kernel, bool may_split) {
+                  const tw_family *family, tw_kernel *kernel, bool may_split) {
   const bool swap = kernel->own.swap;
-  const tw_costed_call call = {profile,
-                               kernel,
-                               swap ? workload->n : workload->m,
-                               swap ? workload->m : workload->n,
-                               workload->k,
-                               workload->batches,
-                               peak_flops_per_clock(kernel, profile) * seed->efficiency};
+  const tw_costed_call call = {
+      profile,
+      kernel,
+      swap ? workload->n : workload->m,
+      swap ? workload->m : workload->n,
+      workload->k,
+      workload->batches,
+      peak_flops_per_clock(kernel, profile) * tw_family_cost_of(profile, family, TW_EFFICIENCY),
+      family};
   tw_geometry geometry;
   double best = seconds_of(&call, workload, workspace_limit, &geometry);
   if (!may_split || best < 0 || geometry.jobs == 0 || kernel->own.teams > 1) return (float)best;
@@ -54,7 +56,7 @@ float tw_estimate(const tw_workload *workload, const tw_profile *profile, size_t
   // Parts that fill the last wave, or a half or a quarter of it.
   const uint32_t wave = profile->compute_units * kernel->own.occupancy;
   const uint32_t filling = TW_MIN(wave / ((geometry.jobs - 1) % wave + 1), 4096);
-  uint32_t chosen = seed->sheds_split ? 0 : kernel->own.split_k;
+  uint32_t chosen = family->seed->sheds_split ? 0 : kernel->own.split_k;
   for (uint32_t parts = kernel->tile.kind->minds_edges ? wave : filling, tries = 0;
        parts > 1 && tries < 4; parts /= 2, tries++) {
     kernel->own.split_k = parts;

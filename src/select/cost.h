@@ -2,8 +2,8 @@
 #ifndef TW_SELECT_COST_H
 #define TW_SELECT_COST_H
 
+#include "select/costs.h"
 #include "slots/geometry.h"
-#include "slots/seed.h"
 
 // The kernel's geometry, with the blocks that take the least time.
 tw_status tw_geometry_of(const tw_kernel *kernel, const tw_workload *workload,
@@ -12,6 +12,6 @@ tw_status tw_geometry_of(const tw_kernel *kernel, const tw_workload *workload,
 // The time of a call in seconds, or a negative number if it cannot be launched within the
 // workspace. If `may_split`, this sets the config's split_k to the best.
 float tw_estimate(const tw_workload *workload, const tw_profile *profile, size_t workspace_limit,
-                  const tw_seed *seed, tw_kernel *kernel, bool may_split);
+                  const tw_family *family, tw_kernel *kernel, bool may_split);
 
 #endif

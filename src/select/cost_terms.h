@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "select/costs.h"
 #include "slots/geometry.h"
 
 #define TW_USABLE_BANDWIDTH 0.78
@@ -14,7 +15,12 @@ typedef struct tw_costed_call {
   const tw_kernel *kernel;
   double m, n, k, batches;  // in the kernel's own terms
   double flops_per_clock;   // of this kernel's main loop, on one compute unit
+  const tw_family *family;
 } tw_costed_call;
+
+// Constants of the model, for a function that has a `call`.
+#define TERM(name) tw_cost_of(call->profile, TW_TERM_##name)
+#define FAMILY(cost) tw_family_cost_of(call->profile, call->family, cost)
 
 static inline double tw_mean_bytes(const tw_operand_class *operand) {
   const tw_dtype_info *type = tw_dtype_info_of(operand->dtype);

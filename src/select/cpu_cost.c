@@ -2,17 +2,6 @@
 
 #include "slots/tile.h"
 
-// Fitted on x86 cores. These are for one element,
-static const double COPY_CLOCKS = 0.6;
-static const double TRANSPOSE_CLOCKS = 1.5;
-static const double EDGE_ELEMENT_CLOCKS = 2;
-static const double SUM_SPILL_CLOCKS = 0.06;
-static const double WRITE_CLOCKS = 0.5;
-static const double SCATTERED_WRITE_CLOCKS = 20;
-// and these for a row of a block, and for a block.
-static const double ROW_CLOCKS = 256;
-static const double JOB_CLOCKS = 200;
-static const double LAUNCHES_TO_WAKE = 4;  // what waking the driver's threads costs
 // Bringing in one row or column of an operand costs about as much as so many sums.
 static const double DIRECT_SLICE_SUMS = 8;
 static const double STAGED_SLICE_SUMS = 24;
@@ -20,7 +9,8 @@ static const double STAGED_SLICE_SUMS = 24;
 // Clocks for each element that a CPU core packs into a stage.
 static double packing_clocks(const tw_operand *operand) {
   if (!operand->transfer->has_stage) return 0;
-  return operand->config.stage_layout == operand->global.layout ? COPY_CLOCKS : TRANSPOSE_CLOCKS;
+  return operand->config.stage_layout == operand->global.layout ? TERM(cpu_copy_clocks)
+                                                                : TERM(cpu_transpose_clocks);
 }
 
 // Clocks for each row and step of k, where a narrow Rhs ends in a tile that is read by elements.
@@ -29,7 +19,7 @@ static double edge_clocks(const tw_costed_call *call) {
   const bool is_cut = call->n < 2 * config->tile_n && fmod(call->n, config->tile_n) > 0;
   const bool is_direct = !call->kernel->operands[TW_RHS].transfer->has_stage;
   if (!call->kernel->tile.kind->minds_edges || !is_cut || !is_direct) return 0;
-  return EDGE_ELEMENT_CLOCKS * config->tile_n / config->tile_m;
+  return TERM(cpu_edge_element_clocks) * config->tile_n / config->tile_m;
 }
 
 // A core skips the tiles beyond an edge. Over several rounds the mean block sets the time, and
@@ -49,12 +39,13 @@ double tw_cpu_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
   const double padded_depth = kernel->tile.kind->minds_edges
                                   ? depth
                                   : (double)tw_round_up((uint64_t)depth, kernel->own.stage_k);
-  const double write_clocks =
-      kernel->own_signature.out.layout == TW_COL_MAJOR ? SCATTERED_WRITE_CLOCKS : WRITE_CLOCKS;
+  const double write_clocks = kernel->own_signature.out.layout == TW_COL_MAJOR
+                                  ? TERM(cpu_scattered_write_clocks)
+                                  : TERM(cpu_write_clocks);
   // Sums leave the registers after each stage, and a small block writes memory in short runs.
   const double sum_clocks =
-      SUM_SPILL_CLOCKS * ceil(depth / kernel->own.stage_k) + ROW_CLOCKS / cols;
-  const double job = JOB_CLOCKS + rows * cols * sum_clocks +
+      TERM(cpu_sum_spill_clocks) * ceil(depth / kernel->own.stage_k) + TERM(cpu_row_clocks) / cols;
+  const double job = TERM(cpu_job_clocks) + rows * cols * sum_clocks +
                      2 * rows * cols * padded_depth / call->flops_per_clock +
                      rows * cols * write_clocks + rows * depth * edge_clocks(call) +
                      depth * (rows * packing_clocks(&kernel->operands[TW_LHS]) +
@@ -64,7 +55,7 @@ double tw_cpu_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
   const double busy_share = fmin(geometry->jobs / cores, 1);
   return tw_overlapped(rounds * job / (call->profile->clock_mhz * 1e6),
                        tw_memory_seconds(call) / fmax(busy_share, 1 / cores)) +
-         LAUNCHES_TO_WAKE * TW_LAUNCH_SECONDS * (double)geometry->launch_count;
+         TERM(cpu_launches_to_wake) * TW_LAUNCH_SECONDS * (double)geometry->launch_count;
 }
 
 // A block starts at a whole tile, a whole line and a whole byte.

@@ -2,21 +2,7 @@
 
 #include "slots/pipeline.h"
 
-// Measured on an H100, and of the same order on others. Times inside a compute unit are in clocks.
-static const double MEMORY_LATENCY = 1200;
-// Into one compute unit from the last-level cache, by units' own loads and by the copy engine.
-static const double LOAD_BYTES_PER_CLOCK = 24;
-static const double ENGINE_BYTES_PER_CLOCK = 73;
-static const double CACHE_LATENCY = 600;
-static const double UNALIGNED_COST = 1.8;
-static const double UNALIGNED_ENGINE_COST = 3.2;
-static const double STEP_CLOCKS = 160;  // barriers and waits, in each stage
-static const double JOB_CLOCKS = 47;    // of instructions to set up and write a job, for each plane
-static const double REDUCE_BYTES_PER_CLOCK = 9.7;
-static const double STORE_BYTES_PER_CLOCK = 20;
-static const double TENSOR_MAP_CLOCKS = 2000;
-static const double SCHEDULERS = 4;        // a compute unit needs a plane for each
-static const double GAP_SECONDS = 2.4e-6;  // on the device, between two kernels
+static const double SCHEDULERS = 4;  // a compute unit needs a plane for each
 
 // Slices that start in the middle of a 32-byte sector cost the cache more. The workload has no
 // pitches, so this takes the operand to have no gaps.
@@ -30,8 +16,8 @@ static double loaded_bytes(const tw_costed_call *call, tw_side side) {
   // Loading planes that run stages ahead hide it.
   if (transfer == &tw_transfer_cp_async && !call->kernel->sync.is_collective)
     return tw_mean_bytes(operand);
-  return tw_mean_bytes(operand) *
-         (transfer == &tw_transfer_engine ? UNALIGNED_ENGINE_COST : UNALIGNED_COST);
+  return tw_mean_bytes(operand) * (transfer == &tw_transfer_engine ? TERM(gpu_unaligned_engine_cost)
+                                                                   : TERM(gpu_unaligned_cost));
 }
 
 // One wave, in which each compute unit runs `groups` work-groups side by side through `depth`.
@@ -47,18 +33,21 @@ static double wave_clocks(const tw_costed_call *call, double groups, double dept
   const double multiplying = jobs * 2 * config->stage_m * config->stage_n * config->stage_k /
                              call->flops_per_clock * tw_overlapped(1, SCHEDULERS / planes);
   const double bytes_per_clock = tw_kernel_uses_transfer(kernel, &tw_transfer_engine)
-                                     ? ENGINE_BYTES_PER_CLOCK
-                                     : LOAD_BYTES_PER_CLOCK;
+                                     ? TERM(gpu_engine_bytes_per_clock)
+                                     : TERM(gpu_load_bytes_per_clock);
   const double loading = jobs * fmin(depth, config->stage_k) / bytes_per_clock *
                          (rows * loaded_bytes(call, TW_LHS) + cols * loaded_bytes(call, TW_RHS));
   const bool is_held = tw_kernel_uses_transfer(kernel, &tw_transfer_registers);
-  const double waiting =
-      is_held && config->stages > 1 ? CACHE_LATENCY : MEMORY_LATENCY / fmax(config->stages - 1, 1);
-  const double step = tw_overlapped(tw_overlapped(multiplying, loading), waiting + STEP_CLOCKS);
-  const double writing =
-      jobs * rows * cols * result_bytes / STORE_BYTES_PER_CLOCK + planes * JOB_CLOCKS;
+  const double waiting = is_held && config->stages > 1
+                             ? TERM(gpu_cache_latency)
+                             : TERM(gpu_memory_latency) / fmax(config->stages - 1, 1);
+  const double step =
+      tw_overlapped(tw_overlapped(multiplying, loading), waiting + TERM(gpu_step_clocks));
+  const double writing = jobs * rows * cols * result_bytes / TERM(gpu_store_bytes_per_clock) +
+                         planes * TERM(gpu_job_clocks);
   // Loading planes fetch the next job's first stages during this one's last.
-  const double starting = kernel->sync.is_collective ? MEMORY_LATENCY : MEMORY_LATENCY / 4;
+  const double starting =
+      kernel->sync.is_collective ? TERM(gpu_memory_latency) : TERM(gpu_memory_latency) / 4;
   // With no stage, a last step that is cut short waits for each of its guarded loads.
   const bool ends_slowly = kernel->pipeline->reads_in_place && fmod(depth, config->stage_k) > 0;
   return starting + (ceil(depth / config->stage_k) + ends_slowly) * step + writing;
@@ -73,7 +62,7 @@ double tw_gpu_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
   const double sum_bytes = tw_element_bytes(kernel->sum_dtype);
   const double parts = geometry->jobs - geometry->whole_blocks;
   const double groups[] = {ceil((double)geometry->whole_blocks / config->teams), parts};
-  double clocks = tw_kernel_uses_tensor_maps(kernel) ? TENSOR_MAP_CLOCKS : 0;
+  double clocks = tw_kernel_uses_tensor_maps(kernel) ? TERM(gpu_tensor_map_clocks) : 0;
   for (int is_split = 0; is_split < 2; is_split++) {
     const double each = ceil(groups[is_split] / units);
     const double depth = is_split ? geometry->part_k : call->k;
@@ -84,12 +73,13 @@ double tw_gpu_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
           floor(each / config->occupancy) * wave_clocks(call, config->occupancy, depth, bytes);
     if (rest > 0) clocks += wave_clocks(call, rest, depth, bytes);
   }
-  double seconds = GAP_SECONDS + tw_overlapped(clocks / hertz, tw_memory_seconds(call));
+  double seconds = TERM(gpu_gap_seconds) + tw_overlapped(clocks / hertz, tw_memory_seconds(call));
   if (parts > 0) {
     const double bytes =
         parts * fmin(call->m, config->stage_m) * fmin(call->n, config->stage_n) * sum_bytes;
     seconds +=
-        GAP_SECONDS + (2 * MEMORY_LATENCY + bytes / (units * REDUCE_BYTES_PER_CLOCK)) / hertz;
+        TERM(gpu_gap_seconds) +
+        (2 * TERM(gpu_memory_latency) + bytes / (units * TERM(gpu_reduce_bytes_per_clock))) / hertz;
   }
   return tw_overlapped(seconds, TW_LAUNCH_SECONDS * (double)geometry->launch_count);
 }

@@ -4,6 +4,7 @@ library_sources += files(
   'complete_shape.c',
   'complete_stage.c',
   'cost.c',
+  'costs.c',
   'cpu_cost.c',
   'error_bound.c',
   'gpu_cost.c',

@@ -172,7 +172,7 @@ static const tw_pins *callers_pins(const tw_request *request) {
   return request->callers_pins ? request->callers_pins : request->pins;
 }
 
-static tw_status try_config(search *state, const tw_seed *seed, const tw_config *config) {
+static tw_status try_config(search *state, const tw_family *family, const tw_config *config) {
   const tw_request *request = state->request;
   tw_kernel kernel;
   tw_status status =
@@ -180,9 +180,10 @@ static tw_status try_config(search *state, const tw_seed *seed, const tw_config 
   if (status == TW_OK) status = tw_check_error_bound(&kernel, callers_pins(request), NULL);
   if (status == TW_OK) {
     const float seconds = tw_estimate(request->workload, request->profile, request->workspace_limit,
-                                      seed, &kernel, !request->pins->given.split_k);
+                                      family, &kernel, !request->pins->given.split_k);
     if (seconds >= 0) {
-      add_candidate(state->ranking, &(tw_candidate){kernel.config, seconds, seed->why});
+      add_candidate(state->ranking,
+                    &(tw_candidate){kernel.config, seconds, family->seed->why, *family});
       return TW_OK;
     }
     status = TW_OUT_OF_MEMORY;
@@ -197,13 +198,12 @@ static tw_status try_config(search *state, const tw_seed *seed, const tw_config 
   return status;
 }
 
-static void try_seed(search *state, const tw_tile *tile, const tw_seed *seed,
-                     const orientation *way) {
+static void try_seed(search *state, const tw_family *family, const orientation *way) {
   for (uint32_t shrink = 0; shrink <= TW_MAX_SHRINK; shrink++) {
-    tw_config config =
-        tw_complete(tile, seed, &way->pins, &way->signature, state->request->profile, shrink);
+    tw_config config = tw_complete(family->tile, family->seed, &way->pins, &way->signature,
+                                   state->request->profile, shrink);
     if (config.swap) config = tw_swap_config(&config);
-    if (try_config(state, seed, &config) == TW_OK) return;
+    if (try_config(state, family, &config) == TW_OK) return;
   }
 }
 
@@ -217,16 +217,14 @@ static bool may_compete(const tw_tile *tile, const orientation *way) {
 
 // `ignored` traits keep no seed out.
 static void try_seeds(search *state, uint32_t ignored) {
-  const tw_tile *tile = NULL;
-  for (uint32_t row = 0; (tile = tw_tile_at(row)); row++) {
-    for (const tw_seed *seed = tile->seeds; seed && seed->why; seed++) {
-      for (const orientation *way = state->ways; way < state->ways + 2; way++) {
-        const bool serves =
-            !(seed->needs & ~way->traits & ~ignored) && !(seed->unless & way->traits & ~ignored);
-        if (serves && way->is_allowed && (way->is_natural || seed->mirrors || ignored) &&
-            may_compete(tile, way))
-          try_seed(state, tile, seed, way);
-      }
+  for (tw_family family = {0}; tw_next_family(&family);) {
+    const tw_seed *seed = family.seed;
+    for (const orientation *way = state->ways; way < state->ways + 2; way++) {
+      const bool serves =
+          !(seed->needs & ~way->traits & ~ignored) && !(seed->unless & way->traits & ~ignored);
+      if (serves && way->is_allowed && (way->is_natural || seed->mirrors || ignored) &&
+          may_compete(family.tile, way))
+        try_seed(state, &family, way);
     }
   }
 }

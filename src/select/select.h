@@ -2,6 +2,7 @@
 #ifndef TW_SELECT_SELECT_H
 #define TW_SELECT_SELECT_H
 
+#include "select/costs.h"
 #include "slots/kernel.h"
 
 enum { TW_MAX_CANDIDATES = 96, TW_POOL_BYTES = 32 << 20 };
@@ -21,6 +22,7 @@ typedef struct tw_candidate {
   tw_config config;  // tw_kernel_derive accepts it
   float seconds;     // the cost model's estimate
   const char *why;   // what the config is meant for; static text
+  tw_family family;
 } tw_candidate;
 
 typedef struct tw_ranking {

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "fitted.h"
+
 // What is true of the device and the workload.
 typedef enum tw_trait {
   TW_ON_CPU = 1 << 0,
@@ -47,6 +49,16 @@ typedef enum tw_feed {
   TW_FEED_TMA,
 } tw_feed;
 
+// What the cost model knows of a family. All but the first multiply a cost of the device's.
+typedef enum tw_family_cost {
+  TW_EFFICIENCY,  // of its main loop, as a share of the peak rate
+  TW_STEP_COST,
+  TW_LOAD_COST,
+  TW_STORE_COST,
+  TW_JOB_COST,
+  TW_FAMILY_COSTS,
+} tw_family_cost;
+
 // In the kernel's own terms. Widths that follow the device are scaled when the seed is completed.
 typedef struct tw_seed {
   const char *why;
@@ -64,7 +76,8 @@ typedef struct tw_seed {
   bool short_vectors;  // a CPU's vectors are of 16 bytes, however wide its registers
   bool sheds_split;    // the code for splitting k slows it, enough to be worth a second kernel
   bool mirrors;        // worth trying with the operands swapped too
-  float efficiency;    // of its main loop, as a share of the peak rate
+  const char *name;    // in profiles and recorded timings
+  float costs[TW_FAMILY_COSTS];  // where the profile has none
 } tw_seed;
 
 // For tables of seeds.
@@ -74,6 +87,9 @@ typedef struct tw_seed {
 #define BLOCK(count_m, count_n, m, n) \
   .partitions_m = (count_m), .partitions_n = (count_n), .partition_m = (m), .partition_n = (n)
 #define RING(count, bytes) .stages = (count), .depth_bytes = (bytes)
+// Its costs are a line of a file in profiles/, or else it has never been timed.
+#define FITTED(family) .name = #family, .costs = {TW_FITTED_##family}
+#define NOMINAL(family, efficiency) .name = #family, .costs = {efficiency, 1, 1, 1, 1}
 #define FEED(lhs, rhs) .feeds = {TW_FEED_##lhs, TW_FEED_##rhs}
 
 #endif

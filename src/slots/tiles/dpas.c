@@ -13,8 +13,8 @@ static const tw_instruction INSTRUCTIONS[] = {
 
 // clang-format off
 static const tw_seed SEEDS[] = {
-  {"large blocks on Intel's matrix engines", UNTIMED, BLOCK(8, 8, 16, 16), .efficiency = .4F},
-  {"small blocks on Intel's matrix engines", UNTIMED, BLOCK(4, 4, 8, 16), .occupancy = 4, .efficiency = .2F},
+  {"large blocks on Intel's matrix engines", UNTIMED, BLOCK(8, 8, 16, 16), NOMINAL(dpas_large, .4F)},
+  {"small blocks on Intel's matrix engines", UNTIMED, BLOCK(4, 4, 8, 16), .occupancy = 4, NOMINAL(dpas_small, .2F)},
   {0},
 };
 // clang-format on

@@ -11,8 +11,8 @@ static const tw_instruction INSTRUCTIONS[] = {
 
 // clang-format off
 static const tw_seed SEEDS[] = {
-  {"large blocks on CDNA's matrix cores", UNTIMED, BLOCK(2, 2, 64, 64), .efficiency = .4F},
-  {"small blocks on CDNA's matrix cores", UNTIMED, BLOCK(2, 2, 16, 32), .occupancy = 4, .efficiency = .2F},
+  {"large blocks on CDNA's matrix cores", UNTIMED, BLOCK(2, 2, 64, 64), NOMINAL(mfma_large, .4F)},
+  {"small blocks on CDNA's matrix cores", UNTIMED, BLOCK(2, 2, 16, 32), .occupancy = 4, NOMINAL(mfma_small, .2F)},
   {0},
 };
 // clang-format on

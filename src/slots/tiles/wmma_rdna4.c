@@ -11,8 +11,8 @@ static const tw_instruction INSTRUCTIONS[] = {
 
 // clang-format off
 static const tw_seed SEEDS[] = {
-  {"large blocks on RDNA4's matrix units", UNTIMED, BLOCK(2, 4, 64, 32), .efficiency = .4F},
-  {"small blocks on RDNA4's matrix units", UNTIMED, BLOCK(2, 2, 16, 32), .occupancy = 4, .efficiency = .2F},
+  {"large blocks on RDNA4's matrix units", UNTIMED, BLOCK(2, 4, 64, 32), NOMINAL(wmma_rdna4_large, .4F)},
+  {"small blocks on RDNA4's matrix units", UNTIMED, BLOCK(2, 2, 16, 32), .occupancy = 4, NOMINAL(wmma_rdna4_small, .2F)},
   {0},
 };
 // clang-format on

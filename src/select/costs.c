@@ -1,5 +1,7 @@
 #include "select/costs.h"
 
+#include "slots/tile.h"
+
 #define DESCRIBE(name) {#name, TW_FITTED_##name},
 const tw_term_info tw_terms[TW_TERM_COUNT] = {TW_GPU_TERMS(DESCRIBE) TW_CPU_TERMS(DESCRIBE)};
 

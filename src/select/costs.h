@@ -4,7 +4,8 @@
 
 #include "select/cpu_terms.h"
 #include "select/gpu_terms.h"
-#include "slots/tile.h"
+#include "device/profile.h"
+#include "slots/seed.h"
 
 #define TW_NUMBER_TERM(name) TW_TERM_##name,
 typedef enum tw_term {
@@ -20,7 +21,7 @@ extern const tw_term_info tw_terms[TW_TERM_COUNT];
 
 // All the kernels that one seed is completed to.
 typedef struct tw_family {
-  const tw_tile *tile;
+  const struct tw_tile *tile;
   const tw_seed *seed;
   uint32_t first_cost;
 } tw_family;

@@ -7,7 +7,7 @@ static const double DIRECT_SLICE_SUMS = 8;
 static const double STAGED_SLICE_SUMS = 24;
 
 // Clocks for each element that a CPU core packs into a stage.
-static double packing_clocks(const tw_operand *operand) {
+static double packing_clocks(const tw_costed_call *call, const tw_operand *operand) {
   if (!operand->transfer->has_stage) return 0;
   return operand->config.stage_layout == operand->global.layout ? TERM(cpu_copy_clocks)
                                                                 : TERM(cpu_transpose_clocks);
@@ -48,8 +48,8 @@ double tw_cpu_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
   const double job = TERM(cpu_job_clocks) + rows * cols * sum_clocks +
                      2 * rows * cols * padded_depth / call->flops_per_clock +
                      rows * cols * write_clocks + rows * depth * edge_clocks(call) +
-                     depth * (rows * packing_clocks(&kernel->operands[TW_LHS]) +
-                              cols * packing_clocks(&kernel->operands[TW_RHS]));
+                     depth * (rows * packing_clocks(call, &kernel->operands[TW_LHS]) +
+                              cols * packing_clocks(call, &kernel->operands[TW_RHS]));
   const double rounds = ceil(geometry->whole_blocks / cores) * (depth > 0 ? call->k / depth : 1) +
                         ceil((geometry->jobs - geometry->whole_blocks) / cores);
   const double busy_share = fmin(geometry->jobs / cores, 1);

@@ -110,6 +110,7 @@ cmocka_tests = {
 
   # The command
   'command/contest': {'suite': 'unit', 'dependencies': command_parts},
+  'command/draw': {'suite': 'unit', 'dependencies': command_parts},
   'command/npy': {'suite': 'unit', 'dependencies': command_parts},
   'command/suite': {'suite': 'unit', 'dependencies': command_parts},
 }

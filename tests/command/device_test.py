@@ -115,6 +115,14 @@ class DeviceTest(CommandCase):
         self.assertIn(": 0 entries", self.call("cache", "info"))
         self.assertEqual((cache / "notes.txt").read_text(), "precious")
 
+    def test_warm_and_bench_draw_the_same_problems(self):
+        self.environment["TILEWRIGHT_CACHE_DIR"] = str(self.directory / "cache")
+        draw = "--random", "12", "--seed", "0", "--max-gflop", "0.05", "--config", QUICK, *DEVICE
+        self.call("cache", "warm", *draw, "--jobs", "2")
+        rows = self.bench(*draw, "--peers", "none", "--verbose", says=" 0 misses")
+        self.assertEqual({row["seed"] for row in rows}, {0})
+        self.assertGreater(len({row["shape"] for row in rows}), 1)
+
     def test_warm_saves_what_the_shipped_cache_has_and_fails_if_it_cannot(self):
         warm = "cache", "warm", "--shape", SHAPE, "--config", QUICK, *DEVICE, "--dir"
         self.call(*warm, "shipped")

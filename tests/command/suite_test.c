@@ -60,6 +60,30 @@ static void every_word_comes_back_as_it_was_written(void **state) {
   suite_release(&parsed);
 }
 
+static void scales_are_blocks_of_the_operands_own_rows_and_columns(void **state) {
+  (void)state;
+  static const struct {
+    const char *line;
+    uint32_t blocks[4];
+  } CASES[] = {
+      {"8x8x256 nt lhs-scales=1x128 rhs-scales=128x64", {1, 128, 128, 64}},
+      {"8x8x256 nt lhs-scales=row rhs-scales=col", {1, 0, 0, 1}},
+      {"8x8x256 nt rhs-format=i8 lhs-scales=tensor rhs-scales=tensor", {0, 0, 0, 0}},
+  };
+  suite parsed;
+  for (size_t nth = 0; nth < COUNT(CASES); nth++) {
+    ASSERT_OK(suite_parse(CASES[nth].line, &(problem_spec){.scale_block = 32}, &parsed, &failure));
+    assert_row(&parsed.rows[0], CASES[nth].line);
+    const tw_problem problem = spec_problem(&parsed.rows[0], 0);
+    const tw_scaling *a = &problem.a_scaling, *b = &problem.b_scaling;
+    const uint32_t blocks[] = {a->block_rows, a->block_cols, b->block_rows, b->block_cols};
+    assert_memory_equal(blocks, CASES[nth].blocks, sizeof blocks);
+    assert_int_equal(a->scales.dtype, TW_F32);
+    assert_int_equal(b->scales.dtype, TW_F32);
+    suite_release(&parsed);
+  }
+}
+
 static void a_line_overrides_the_command_line(void **state) {
   (void)state;
   const problem_spec defaults = {.dtype = TW_F16, .configs = {"planes=8"}, .config_count = 1};
@@ -89,6 +113,9 @@ static void a_bad_line_is_refused_with_its_number(void **state) {
       {"8x8x8 nn -1", "batch \"-1\""},
       {"8x8x8 nn dtype=f128", "unknown dtype \"f128\""},
       {"8x8x8 nn planes=2", "unknown word \"planes=\""},
+      {"8x8x8 nn lhs-scales=col", "is not tensor, row, or"},
+      {"8x8x8 nn rhs-scales=0x8", "is not tensor, col, or"},
+      {"8x8x8 nn rhs-scales=128", "rhs-scales \"128\""},
       {"# nothing\n", "0 problems"},
   };
   suite parsed;
@@ -126,6 +153,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_file_reads_the_same_however_it_was_typed),
       cmocka_unit_test(every_word_comes_back_as_it_was_written),
+      cmocka_unit_test(scales_are_blocks_of_the_operands_own_rows_and_columns),
       cmocka_unit_test(a_line_overrides_the_command_line),
       cmocka_unit_test(a_bad_line_is_refused_with_its_number),
       cmocka_unit_test(a_suite_holds_up_to_its_stated_limit),

@@ -62,6 +62,15 @@ class UsageTest(CommandCase):
             ("bench --shape 8x8x8 --suite s", "either"),
             ("bench --shape 8x8x8 --peers mkl", '"mkl"'),
             ("bench --shape 8x8x8 --seconds nan", "--seconds"),
+            ("bench --random 0", "--random"),
+            ("bench --random 10001", "1 to 10000"),
+            ("bench --random 5 --shape 8x8x8", "either"),
+            ("bench --random 5 --seed -1", "--seed"),
+            ("bench --random 5 --seed 4294967296", "0 to 4294967295"),
+            ("bench --shape 8x8x8 --seed 0", "goes with --random"),
+            ("bench --random 5 --from saved", "no problem"),
+            ("bench --random 5 --overhead", "--overhead"),
+            ("cache clear --random 5", "whole cache"),
             ("tune", "--shape"),
             ("cache", "info, clear or warm"),
             ("cache clear --shape 8x8x8", "whole cache"),
@@ -73,6 +82,8 @@ class UsageTest(CommandCase):
         warm = "cache", "warm", *SHAPE, "--dir", "cache"
         for call in ("devices",), ("bench", *SHAPE), ("tune", *SHAPE), ("selftest",), warm:
             self.call(*call, status=1, says="no OpenCL device")
+        for call in ("bench",), ("cache", "warm", "--dir", "cache"):
+            self.call(*call, "--random", "3", status=1, says="no OpenCL device")
 
     def test_dump_needs_no_driver_and_keeps_pinned_keys(self):
         text = self.call("dump", *SHAPE, "--config", "planes=2")
@@ -98,6 +109,8 @@ class UsageTest(CommandCase):
             ("--dtype f64 --out-dtype f16", "the result (--out-dtype) is f16"),
             ("--rhs-format q4_0 --scale-block 32", "--scale-block is set"),
             ("--rhs-format i4 --scale-block 48", "but --scale-block"),
+            ("--lhs-scales 1x48", "but --lhs-scales"),
+            ("--rhs-scales 48x8", "but --rhs-scales"),
             ("--dtype f64 --rhs-format i8", "--rhs-format is set, but a product"),
         ]:
             for command in "dump", "explain":
@@ -124,6 +137,20 @@ class UsageTest(CommandCase):
         (self.directory / "saved").write_bytes("\r\n".join(lines).encode("utf-8-sig"))
         summary = "over 2 rows: geometric mean 0.80x, worst 0.32x at 2x2x2 nt"
         self.assertIn(summary, self.call("bench", "--from", "saved").splitlines()[0])
+
+    def test_a_saved_random_run_gives_its_slowest_tenth_and_its_distribution(self):
+        speeds = [300, 40, 5000, 60, 1, *range(100, 111)]
+        lines = [record(f"{speed}x1x1 <", speed, seed=0) for speed in speeds]
+        (self.directory / "saved").write_text("\n".join(lines))
+        text = self.call("bench", "--from", "saved", "--svg", "chart.svg").splitlines()
+        self.assertIn("slowest tenth 0.50x", text[1])
+        self.assertEqual([row.split()[0] for row in text[2:5]], ["0.01x", "0.40x", "0.60x"])
+        chart = ElementTree.parse(self.directory / "chart.svg").getroot()
+        self.assertIn("slowest tenth 0.50", "".join(chart.itertext()))
+        heights = [float(dot.attrib["cy"]) for dot in chart.findall("{*}circle")]
+        self.assertEqual(len(set(heights)), len(speeds))
+        self.assertEqual(heights, sorted(heights, reverse=True))
+        self.assertTrue(0 < heights[-1] < heights[0] < float(chart.attrib["height"]))
 
     def test_a_damaged_saved_run_is_refused(self):
         for text, cause in [

@@ -31,11 +31,12 @@ static bool action_is(const options *given, const char *action) {
 }
 
 tw_status cache_check(const options *given, tw_error *error) {
-  if (action_is(given, "warm")) return check_shape_or_suite(given, error);
+  if (action_is(given, "warm")) return check_shape_suite_or_random(given, error);
   if (!action_is(given, "info") && !action_is(given, "clear")) {
     return REFUSE("say what to do: info, clear or warm");
   }
-  if (!given->suite && !given->spec.m && !given->device) return TW_OK;
+  const bool has_draw = given->random || given->seed.is_given;
+  if (!given->suite && !given->spec.m && !has_draw && !given->device) return TW_OK;
   return REFUSE("%s covers the whole cache, not a problem or a device", given->arguments[0]);
 }
 
@@ -102,10 +103,44 @@ static tw_status warm_rows(const options *given, const suite *problems, tw_error
               total);
 }
 
+typedef struct survey {
+  device_kind kind;
+  tw_status status;
+  tw_error error;
+} survey;
+
+static tw_status look_at_device(const options *given, survey *found) {
+  cl_device_id device = NULL;
+  tw_profile *profile = NULL;
+  TRY(find_device(given->device, &device, &found->error));
+  TRY(tw_profile_probe(device, &profile, &found->error));
+  found->kind = kind_of_device(profile);
+  tw_profile_destroy(profile);
+  return TW_OK;
+}
+
+// A child asks the device, since a driver that is open does not survive the workers' forks.
+static tw_status draw_for_device(const options *given, suite *problems, tw_error *error) {
+  survey *shared =
+      mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED) return NO_MEMORY(error);
+  shared->status = FAIL(&shared->error, TW_IO_FAILED, "no worker could look at the device");
+  const pid_t child = fork();
+  if (child == 0) {
+    shared->status = look_at_device(given, shared);
+    _exit(EXIT_SUCCESS);
+  }
+  if (child > 0) waitpid(child, NULL, 0);
+  const survey found = *shared;
+  munmap(shared, sizeof *shared);
+  if (found.status == TW_OK) return draw_problems(given, found.kind, problems, error);
+  return FAIL(error, found.status, "%s", found.error.message);
+}
+
 static tw_status warm(const options *given, tw_error *error) {
   TRY(tw_disk_cache_check(given->cache_dir, error));
-  suite problems;
-  TRY(load_problems(given, &problems, error));
+  suite problems = {0};
+  TRY((given->random ? draw_for_device : load_problems)(given, &problems, error));
   const tw_status status = warm_rows(given, &problems, error);
   suite_release(&problems);
   return status;

@@ -42,10 +42,11 @@ static const command COMMANDS[] = {
      "Multiply two NumPy arrays, as numpy.matmul does",
      "  tilewright run a.npy b.npy -o c.npy\n"
      "  tilewright run x.npy w.npy -o y.npy --rhs-format q4_0 --bias b.npy --activation relu\n"},
-    {"bench", BENCH, 0, bench_check, bench_main, "--shape MxNxK | --suite FILE",
+    {"bench", BENCH, 0, bench_check, bench_main, "--shape MxNxK | --suite FILE | --random N",
      "Time problems in turns with cuBLAS, OpenBLAS and CLBlast",
      "  tilewright bench --shape 1024x1024x1024 --layout nt\n"
      "  tilewright bench --shape 512x512x512 --config default --config pipeline=naive\n"
+     "  tilewright bench --random 100 --seed 7 --svg ratios.svg\n"
      "  tilewright bench --suite shapes.txt --dtype f16 --json > f16.jsonl\n"
      "  tilewright bench --from f16.jsonl --svg f16.svg\n"},
     {"tune", TUNE, 0, check_shape_or_suite, tune_main, "--shape MxNxK | --suite FILE",

@@ -10,19 +10,20 @@
 #include "options/choices.h"
 
 tw_status bench_check(const options *given, tw_error *error) {
-  const bool has_problems = given->spec.m || given->suite;
+  const bool has_problems = given->spec.m || given->suite || given->random;
+  if (given->seed.is_given && !given->random) return check_shape_suite_or_random(given, error);
   if (given->from) {
     if (!has_problems && !given->bandwidth && !given->overhead) return TW_OK;
     return REFUSE("--from measures nothing, so it takes no problem");
   }
   if (given->overhead) {
-    if (!given->suite && !given->svg) return check_one_config(given, error);
-    return REFUSE("--overhead takes neither --suite nor --svg");
+    if (!given->suite && !given->random && !given->svg) return check_one_config(given, error);
+    return REFUSE("--overhead takes no --suite, --random or --svg");
   }
   if (given->bandwidth && !has_problems && !given->svg) return TW_OK;
   peer_list peers;
   TRY(peers_choose(given->peers, &peers, error));
-  return check_shape_or_suite(given, error);
+  return check_shape_suite_or_random(given, error);
 }
 
 static tw_status bench_rows(const session *on, const suite *problems, report *results,
@@ -51,13 +52,16 @@ static tw_status bench_rows(const session *on, const suite *problems, report *re
   return report_finish(results, error);
 }
 
-static tw_status measure(const suite *problems, report *results, tw_error *error) {
+static tw_status measure(suite *problems, report *results, tw_error *error) {
   const options *given = results->given;
   // PoCL's threads otherwise wander between cores. It reads this when it starts.
   setenv("POCL_AFFINITY", "1", 0);
   session on;
   TRY(session_open(given, &on, error));
   tw_status status = given->overhead ? bench_overhead(&on, given, error) : TW_OK;
+  if (status == TW_OK && given->random) {
+    status = draw_problems(given, kind_of_device(on.profile), problems, error);
+  }
   if (status == TW_OK && given->bandwidth) status = bench_bandwidth(&on, given, error);
   if (status == TW_OK && problems->count) status = bench_rows(&on, problems, results, error);
   session_close(&on);

@@ -111,8 +111,20 @@ static chart measure_chart(const report *results) {
   return drawn;
 }
 
+static bool is_random_run(const report *results) {
+  size_t nth;
+  json_t *record;
+  json_array_foreach(results->records, nth, record) {
+    if (!json_object_get(record, "seed")) return false;
+  }
+  return true;
+}
+
 tw_status chart_write(const report *results, const char *path, tw_error *error) {
   chart drawn = measure_chart(results);
+  if (drawn.peer_name && is_random_run(results)) {
+    return distribution_write(results, drawn.peer_name, path, error);
+  }
   const int bottom = TOP + ROW * (int)json_array_size(results->records);
   const int width = drawn.left + PLOT_WIDTH + FIGURES_WIDTH;
   svg_page page;

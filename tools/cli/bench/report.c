@@ -41,22 +41,44 @@ static bool keep(report *results, json_t *record) {
 
 void report_add(report *results, json_t *record) {
   progress_clear();
+  const options *given = results->given;
+  if (given->random) json_object_set_new(record, "seed", json_integer(given->seed.value));
   if (keep(results, record)) print_record(results, record, json_array_size(results->records) == 1);
 }
 
-peer_summary report_summary(const report *results, const char *peer_name) {
-  peer_summary summary = {0};
-  double log_sum = 0;
+static int compare_ratios(const void *left, const void *right) {
+  const double first = ((const ranked_row *)left)->ratio;
+  const double second = ((const ranked_row *)right)->ratio;
+  return (first > second) - (first < second);
+}
+
+ranked_row *report_ranking(const report *results, const char *peer_name, size_t *count) {
+  *count = 0;
+  ranked_row *rows = calloc(json_array_size(results->records) + 1, sizeof *rows);
+  if (!rows) return NULL;
   size_t nth;
   json_t *record;
   json_array_foreach(results->records, nth, record) {
     const double ratio = record_ratio(record, peer_name);
-    if (ratio <= 0) continue;
-    log_sum += log(ratio);
-    summary.count++;
-    if (!summary.worst || ratio < record_ratio(summary.worst, peer_name)) summary.worst = record;
+    if (ratio > 0) rows[(*count)++] = (ranked_row){ratio, record};
   }
-  if (summary.count) summary.geometric_mean = exp(log_sum / (double)summary.count);
+  qsort(rows, *count, sizeof *rows, compare_ratios);
+  return rows;
+}
+
+peer_summary report_summary(const report *results, const char *peer_name) {
+  peer_summary summary = {0};
+  ranked_row *rows = report_ranking(results, peer_name, &summary.count);
+  if (summary.count) {
+    double log_sum = 0;
+    for (size_t nth = 0; nth < summary.count; nth++) log_sum += log(rows[nth].ratio);
+    summary.geometric_mean = exp(log_sum / (double)summary.count);
+    summary.worst = rows[0].record;
+    const size_t last = summary.count - 1, below = last / 10;
+    const double step = rows[MIN(below + 1, last)].ratio - rows[below].ratio;
+    summary.slowest_tenth = rows[below].ratio + step * (double)(last % 10) / 10;
+  }
+  free(rows);
   return summary;
 }
 

@@ -1,10 +1,13 @@
 // Results for people: the speed and the ratios first, and the whole config only with -v.
+#include <stdlib.h>
 #include <string.h>
 
 #include "bench/report.h"
 #include "common/messages.h"
 #include "common/numbers.h"
 #include "common/summary.h"
+
+enum { LEAST_ROWS_FOR_A_TENTH = 10, WORST_ROWS = 5 };
 
 static void print_figures(const json_t *timed) {
   printf(" %10.1f %7.1f %5.1f%% %7.1e", record_number(timed, "microseconds"),
@@ -115,6 +118,17 @@ void print_table_row(const report *results, const json_t *record) {
   putchar('\n');
 }
 
+static void print_worst_rows(const report *results, const char *peer_name) {
+  size_t count = 0;
+  ranked_row *rows = report_ranking(results, peer_name, &count);
+  for (const ranked_row *row = rows; row < rows + MIN(count, WORST_ROWS); row++) {
+    PRINT_LINE("  %5.2fx  %-*s  %s", row->ratio, (int)results->label_length,
+               record_text(row->record, "problem"),
+               summarise_config(record_text(row->record, "config")).text);
+  }
+  free(rows);
+}
+
 bool print_summaries(const report *results, const char *gap_before) {
   bool any = false;
   const char *name;
@@ -127,6 +141,9 @@ bool print_summaries(const report *results, const char *gap_before) {
     PRINT_LINE("Against %s over %zu rows: geometric mean %.2fx, worst %.2fx at %s", name,
                summary.count, summary.geometric_mean, record_ratio(summary.worst, name),
                record_text(summary.worst, "problem"));
+    if (summary.count < LEAST_ROWS_FOR_A_TENTH) continue;
+    printf("  slowest tenth %.2fx; the worst rows:\n", summary.slowest_tenth);
+    print_worst_rows(results, name);
   }
   return any;
 }

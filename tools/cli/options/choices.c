@@ -2,6 +2,7 @@
 
 #include "common/fail.h"
 #include "common/messages.h"
+#include "options/draw.h"
 
 tw_status check_one_config(const options *given, tw_error *error) {
   if (given->spec.config_count <= 1) return TW_OK;
@@ -18,6 +19,14 @@ tw_status check_shape_or_suite(const options *given, tw_error *error) {
   return TW_OK;
 }
 
+tw_status check_shape_suite_or_random(const options *given, tw_error *error) {
+  if (given->seed.is_given && !given->random) return REFUSE("--seed goes with --random N");
+  if ((given->spec.m != 0) + (given->suite != NULL) + (given->random != 0) != 1) {
+    return REFUSE("give either --shape MxNxK, --suite FILE or --random N");
+  }
+  return given->random ? TW_OK : check_shape_or_suite(given, error);
+}
+
 tw_status check_device_or_target(const options *given, tw_error *error) {
   return given->device && given->target ? REFUSE("give either --device or --target") : TW_OK;
 }
@@ -29,8 +38,7 @@ tw_status open_target(const options *given, tw_profile **profile, tw_error *erro
   return TW_OK;
 }
 
-tw_status load_problems(const options *given, suite *problems, tw_error *error) {
-  TRY(suite_load(given->suite, &given->spec, problems, error));
+static tw_status skip_large(const options *given, suite *problems, tw_error *error) {
   if (!given->max_gflop) return TW_OK;
   const size_t listed = problems->count;
   problems->count = 0;
@@ -46,4 +54,39 @@ tw_status load_problems(const options *given, suite *problems, tw_error *error) 
                listed, given->max_gflop);
   }
   return TW_OK;
+}
+
+tw_status load_problems(const options *given, suite *problems, tw_error *error) {
+  TRY(suite_load(given->suite, &given->spec, problems, error));
+  return skip_large(given, problems, error);
+}
+
+device_kind kind_of_device(const tw_profile *profile) {
+  tw_profile_info info = {.struct_size = sizeof info};
+  tw_profile_get_info(profile, &info, NULL);
+  return (device_kind){info.is_cpu, tw_profile_has_feature(profile, "f64")};
+}
+
+static tw_status skip_f64(suite *problems, tw_error *error) {
+  const size_t drawn = problems->count;
+  problems->count = 0;
+  for (const problem_spec *row = problems->rows; row < problems->rows + drawn; row++) {
+    if (row->dtype != TW_F64) problems->rows[problems->count++] = *row;
+  }
+  if (!problems->count) {
+    suite_release(problems);
+    return FAIL(error, TW_UNSUPPORTED, "every problem is in f64, which the device lacks");
+  }
+  if (problems->count < drawn) {
+    print_note("skipping %zu of %zu problems, since the device has no f64", drawn - problems->count,
+               drawn);
+  }
+  return TW_OK;
+}
+
+tw_status draw_problems(const options *given, device_kind device, suite *problems,
+                        tw_error *error) {
+  TRY(suite_draw(given->random, given->seed.value, device.is_cpu, &given->spec, problems, error));
+  if (!device.has_f64) TRY(skip_f64(problems, error));
+  return skip_large(given, problems, error);
 }

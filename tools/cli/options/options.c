@@ -1,14 +1,17 @@
 #include "options/options.h"
 
+#include <ctype.h>
 #include <getopt.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/fail.h"
 #include "common/numbers.h"
+#include "options/draw.h"
 
-typedef enum option_kind { SPEC, FLAG, TEXT, NUMBER, JOBS } option_kind;
+typedef enum option_kind { SPEC, FLAG, TEXT, NUMBER, JOBS, ROW_COUNT, SEED } option_kind;
 
 typedef struct option_row {
   const char *name;
@@ -25,6 +28,7 @@ enum {
   FIRST_ROW_CODE = 256,  // getopt_long's code for a row lies above every letter
   OFFLINE = DUMP | EXPLAIN,
   WITH_SUITE = BENCH | TUNE | CACHE,
+  WITH_DRAW = BENCH | CACHE,
   WITH_PROBLEM = OFFLINE | WITH_SUITE,
   WITH_CONTEXT = RUN | WITH_SUITE | SELFTEST,
   EVERY = DEVICES | OFFLINE | WITH_CONTEXT,
@@ -50,6 +54,10 @@ static const option_row ROWS[] = {
      .help = "B's own type, such as q4_0, q4_k, mxfp4 or i4"},
     {"scale-block", "N", WITH_PROBLEM, IN_SPEC,
      .help = "N of B's elements along K share a scale (default: all)"},
+    {"lhs-scales", "BLOCK", WITH_PROBLEM, IN_SPEC,
+     .help = "A has a scale for the tensor, each row, or each RxC, such as 1x128"},
+    {"rhs-scales", "BLOCK", WITH_PROBLEM, IN_SPEC,
+     .help = "B has one for the tensor, each col, or each RxC, such as 128x128"},
     {"bias", "row|col", WITH_PROBLEM, IN_SPEC, .help = "add a value for each row or column"},
     {"bias", "FILE", RUN, FIELD(TEXT, bias_file), .help = "add this .npy, of shape (N,) or (M, 1)"},
     {"scales", "FILE", RUN, FIELD(TEXT, spec.scales_file),
@@ -57,7 +65,9 @@ static const option_row ROWS[] = {
     {"activation", "NAME", WITH_PROBLEM | RUN, IN_SPEC, .help = "relu, gelu, gelu-tanh or silu"},
     {"suite", "FILE", WITH_SUITE | SELFTEST, FIELD(TEXT, suite),
      .help = "a problem on each line: MxNxK layout [batch] [key=value]"},
-    {"max-gflop", "N", BENCH | TUNE, FIELD(NUMBER, max_gflop), .help = "skip larger problems"},
+    {"random", "N", WITH_DRAW, FIELD(ROW_COUNT, random), .help = "draw N ordinary problems"},
+    {"seed", "S", WITH_DRAW, FIELD(SEED, seed), .help = "of that draw (default: 1)"},
+    {"max-gflop", "N", WITH_SUITE, FIELD(NUMBER, max_gflop), .help = "skip larger problems"},
     {"target", "PROFILE", OFFLINE, FIELD(TEXT, target),
      .help = "a built-in or saved profile (default: portable-gpu)"},
     {"output", "FILE", DUMP | RUN, FIELD(TEXT, output), .help = "write here; - is stdout",
@@ -96,6 +106,14 @@ static tw_status parse_number(const char *name, const char *text, double *number
   return REFUSE("--%s \"%.80s\" is not a number above 0, up to 1e9", name, text);
 }
 
+static tw_status parse_seed(const char *text, struct seed_option *seed, tw_error *error) {
+  char *end = NULL;
+  const unsigned long long number = strtoull(text, &end, 10);
+  *seed = (struct seed_option){true, (uint32_t)number};
+  if (isdigit((unsigned char)*text) && !*end && number <= UINT32_MAX) return TW_OK;
+  return REFUSE("--seed \"%.80s\" is not a whole number from 0 to %" PRIu32, text, UINT32_MAX);
+}
+
 static tw_status apply(const option_row *row, const char *value, options *parsed, tw_error *error) {
   void *field = (char *)parsed + row->offset;
   switch (row->kind) {
@@ -105,6 +123,10 @@ static tw_status apply(const option_row *row, const char *value, options *parsed
       return parse_number(row->name, value, field, error);
     case JOBS:
       return parse_count("--jobs", value, MAX_JOBS, field, error);
+    case ROW_COUNT:
+      return parse_count("--random", value, MAX_SUITE_ROWS, field, error);
+    case SEED:
+      return parse_seed(value, field, error);
     case TEXT:
       if (!*value) return REFUSE("--%s is empty", row->name);
       *(const char **)field = value;
@@ -136,7 +158,7 @@ tw_status options_parse(command_id command, int argc, char **argv, options *pars
     if (row->letter) letters[letter_count++] = row->letter;
     if (row->letter && row->value) letters[letter_count++] = ':';
   }
-  *parsed = (options){0};
+  *parsed = (options){.seed.value = DEFAULT_DRAW_SEED};
   for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
     const option_row *row = row_of_code(command, code);
     if (row) {

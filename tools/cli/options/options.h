@@ -27,6 +27,11 @@ typedef struct options {
   const char *bias_file, *cache_dir, *tuning_file;
   double seconds, max_gflop;
   size_t jobs;
+  size_t random;  // how many problems to draw
+  struct seed_option {
+    bool is_given;
+    uint32_t value;  // the default, unless it is given
+  } seed;
   bool help, json, list, verbose, portable, untuned, bandwidth, overhead;
   // These have no flag: a command sets them.
   bool uncached, no_shipped_cache, creates_tuning_file;

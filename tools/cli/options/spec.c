@@ -68,6 +68,24 @@ static tw_status parse_shape(problem_spec *spec, const char *text, tw_error *err
                 TW_MAX_EXTENT);
 }
 
+// For A and for B: the word for a scale that spans k, and its block.
+typedef struct slice_word {
+  const char *word;
+  scale_spec block;
+} slice_word;
+static const slice_word EACH_ROW = {"row", {true, 1, 0}}, EACH_COL = {"col", {true, 0, 1}};
+
+static tw_status parse_scales(const char *key, const char *text, const slice_word *slice,
+                              scale_spec *scales, tw_error *error) {
+  const bool is_slice = strcasecmp(text, slice->word) == 0;
+  *scales = is_slice ? slice->block : (scale_spec){.is_given = true};
+  if (is_slice || strcasecmp(text, "tensor") == 0) return TW_OK;
+  size_t *const extents[] = {&scales->rows, &scales->cols};
+  if (parse_numbers(text, TW_MAX_EXTENT, extents, COUNT(extents))) return TW_OK;
+  return REFUSE("%s \"%.80s\" is not tensor, %s, or a block's rows x columns, such as 128x128", key,
+                text, slice->word);
+}
+
 static tw_status add_config(problem_spec *spec, const char *text, tw_error *error) {
   if (spec->config_count == MAX_CONFIGS) {
     return REFUSE("a problem takes at most %d configs", MAX_CONFIGS);
@@ -85,7 +103,16 @@ tw_status spec_set(problem_spec *spec, const char *key, const char *value, tw_er
   if (strcmp(key, "out-dtype") == 0) return parse_dtype(key, value, &spec->out_dtype, error);
   if (strcmp(key, "rhs-format") == 0) return parse_dtype(key, value, &spec->rhs_format, error);
   if (strcmp(key, "batch") == 0) return parse_count(key, value, TW_MAX_EXTENT, &spec->batch, error);
+  if (strcmp(key, "lhs-scales") == 0) {
+    return parse_scales(key, value, &EACH_ROW, &spec->lhs_scales, error);
+  }
+  // Both of these give B's scales, so the later holds, as if it were the same word.
+  if (strcmp(key, "rhs-scales") == 0) {
+    spec->scale_block = 0;
+    return parse_scales(key, value, &EACH_COL, &spec->rhs_scales, error);
+  }
   if (strcmp(key, "scale-block") == 0) {
+    spec->rhs_scales = (scale_spec){0};
     return parse_count(key, value, TW_MAX_EXTENT, &spec->scale_block, error);
   }
   size_t choice = 0;
@@ -95,6 +122,7 @@ tw_status spec_set(problem_spec *spec, const char *key, const char *value, tw_er
   } else if (strcmp(key, "precision") == 0) {
     TRY(parse_choice(key, value, PRECISIONS, &choice, error));
     spec->precision = (tw_precision)choice;
+    spec->has_precision = true;
   } else if (strcmp(key, "bias") == 0) {
     TRY(parse_choice(key, value, BIAS_AXES, &choice, error));
     spec->bias_axis = (tw_bias_axis)choice;
@@ -104,7 +132,7 @@ tw_status spec_set(problem_spec *spec, const char *key, const char *value, tw_er
   } else {
     return REFUSE(
         "unknown word \"%.80s=\"; use dtype, out-dtype, rhs-format, scale-block, "
-        "precision, bias, activation or config",
+        "lhs-scales, rhs-scales, precision, bias, activation or config",
         key);
   }
   return TW_OK;
@@ -137,11 +165,23 @@ static bool rhs_needs_scales(const problem_spec *spec) {
   return spec->rhs_format != spec_dtype(spec) && tw_dtype_size(spec->rhs_format, 1) == 1;
 }
 
+static tw_scaling scaling_of(scale_spec scales) {
+  return (tw_scaling){.scales.dtype = scales.is_given ? TW_F32 : TW_DTYPE_DEFAULT,
+                      .block_rows = (uint32_t)scales.rows,
+                      .block_cols = (uint32_t)scales.cols};
+}
+
+static scale_spec rhs_scales_of(const problem_spec *spec) {
+  if (spec->rhs_scales.is_given) return spec->rhs_scales;
+  if (rhs_needs_scales(spec) || spec->scale_block) return (scale_spec){true, spec->scale_block, 1};
+  return (scale_spec){0};
+}
+
 tw_problem spec_problem(const problem_spec *spec, size_t nth_variant) {
   const char *layout = spec_layout(spec);
   const tw_dtype dtype = spec_dtype(spec);
-  tw_problem problem = {
-      .struct_size = sizeof problem,
+  return (tw_problem){
+      .struct_size = sizeof(tw_problem),
       .m = spec->m,
       .n = spec->n,
       .k = spec->k,
@@ -153,15 +193,12 @@ tw_problem spec_problem(const problem_spec *spec, size_t nth_variant) {
       .c = gapless_matrix(spec->out_dtype, 'n', spec->m, spec->n),
       .batch_rank = 1,
       .batch = {MAX(spec->batch, 1)},
+      .a_scaling = scaling_of(spec->lhs_scales),
+      .b_scaling = scaling_of(rhs_scales_of(spec)),
       .bias_axis = spec->bias_axis,
       .activation = spec->activation,
       .config = spec->config_count ? spec->configs[nth_variant] : NULL,
   };
-  if (rhs_needs_scales(spec) || spec->scale_block) {
-    problem.b_scaling = (tw_scaling){
-        .scales.dtype = TW_F32, .block_rows = (uint32_t)spec->scale_block, .block_cols = 1};
-  }
-  return problem;
 }
 
 problem_spec spec_plain(const problem_spec *spec) {
@@ -186,6 +223,15 @@ static void append_number(char text[SPEC_TEXT_CAPACITY], const char *prefix, siz
   append_word(text, prefix, digits);
 }
 
+static void append_scales(char text[SPEC_TEXT_CAPACITY], const char *prefix, scale_spec scales,
+                          const slice_word *slice) {
+  if (!scales.is_given) return;
+  char block[48];
+  snprintf(block, sizeof block, "%zux%zu", scales.rows, scales.cols);
+  const char *word = scales.rows || scales.cols ? slice->word : "tensor";
+  append_word(text, prefix, scales.rows && scales.cols ? block : word);
+}
+
 void spec_format(const problem_spec *spec, char text[SPEC_TEXT_CAPACITY]) {
   snprintf(text, SPEC_TEXT_CAPACITY, "%zux%zux%zu %s", spec->m, spec->n, spec->k,
            spec_layout(spec));
@@ -194,6 +240,8 @@ void spec_format(const problem_spec *spec, char text[SPEC_TEXT_CAPACITY]) {
   if (spec->out_dtype) append_word(text, "out-dtype=", tw_dtype_name(spec->out_dtype));
   if (spec->rhs_format) append_word(text, "rhs-format=", tw_dtype_name(spec->rhs_format));
   if (spec->scale_block) append_number(text, "scale-block=", spec->scale_block);
+  append_scales(text, "lhs-scales=", spec->lhs_scales, &EACH_ROW);
+  append_scales(text, "rhs-scales=", spec->rhs_scales, &EACH_COL);
   if (spec->precision) append_word(text, "precision=", PRECISIONS[spec->precision]);
   if (spec->bias_axis) append_word(text, "bias=", BIAS_AXES[spec->bias_axis]);
   if (spec->activation) append_word(text, "activation=", ACTIVATIONS[spec->activation]);

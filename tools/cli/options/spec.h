@@ -7,7 +7,13 @@
 #include <tilewright/problem.h>
 #include <tilewright/status.h>
 
-enum { MAX_CONFIGS = 256, SPEC_TEXT_CAPACITY = 192 };
+enum { MAX_CONFIGS = 256, SPEC_TEXT_CAPACITY = 256 };
+
+// The elements of an operand that share a scale. An extent of 0 spans the operand.
+typedef struct scale_spec {
+  bool is_given;
+  size_t rows, cols;
+} scale_spec;
 
 // All zeros is an f32 problem with no shape yet. The strings belong to whoever set them.
 typedef struct problem_spec {
@@ -18,8 +24,10 @@ typedef struct problem_spec {
   tw_dtype out_dtype;
   tw_dtype rhs_format;
   size_t scale_block;
+  scale_spec lhs_scales, rhs_scales;
   const char *scales_file;  // for `run`
   tw_precision precision;
+  bool has_precision;  // tells "full" from none
   tw_bias_axis bias_axis;
   tw_activation activation;
   const char *configs[MAX_CONFIGS];

@@ -19,6 +19,7 @@ static bool follows_subject(const char *rest) {
 
 static const char *words_for(const char *field, size_t length, const problem_spec *spec) {
   const char *scaling = spec->scale_block ? "--scale-block" : "the scaling of --rhs-format";
+  if (spec->rhs_scales.is_given) scaling = "--rhs-scales";
   if (spec->scales_file) scaling = "--scales";
   const char *result = spec->out_dtype ? "the result (--out-dtype)" : "the result";
   const char *rhs = spec->dtype ? "B (--dtype)" : "B";
@@ -29,6 +30,8 @@ static const char *words_for(const char *field, size_t length, const problem_spe
       {"d", result},
       {"a.layout", "the first letter of --layout"},
       {"b.layout", "the second letter of --layout"},
+      {"a_scaling", "--lhs-scales"},
+      {"a_scaling.scales", "--lhs-scales"},
       {"b_scaling", scaling},
       {"b_scaling.scales", scaling},
       {"TW_ROW_MAJOR", "n"},

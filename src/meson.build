@@ -73,3 +73,4 @@ internal = declare_dependency(
 )
 
 subdir('inspect')
+subdir('fit')

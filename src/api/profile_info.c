@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/sized_struct.h"
-#include "device/profile_file.h"
+#include "select/profile_file.h"
 
 size_t tw_profile_text(const tw_profile *profile, char *text, size_t capacity) {
   tw_text whole = {0};

@@ -1,5 +1,6 @@
 #include "base/lines.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -58,6 +59,36 @@ bool tw_slice_to_number(tw_slice slice, uint64_t *out) {
   }
   *out = value;
   return slice.length > 0;
+}
+
+static bool take(tw_slice *slice, char byte) {
+  const bool is_next = slice->length > 0 && lower(slice->data[0]) == byte;
+  if (is_next) skip(slice, 1);
+  return is_next;
+}
+
+// Appends the leading digits to `value`, and counts them.
+static size_t take_digits(tw_slice *slice, double *value) {
+  size_t count = 0;
+  for (; slice->length > 0 && slice->data[0] >= '0' && slice->data[0] <= '9'; count++) {
+    *value = 10 * *value + (slice->data[0] - '0');
+    skip(slice, 1);
+  }
+  return count;
+}
+
+bool tw_slice_to_real(tw_slice slice, double *out) {
+  double digits = 0;
+  const size_t wholes = take_digits(&slice, &digits);
+  const size_t decimals = take(&slice, '.') ? take_digits(&slice, &digits) : 0;
+  double exponent = 0;
+  if (take(&slice, 'e')) {
+    const bool is_negative = !take(&slice, '+') && take(&slice, '-');
+    if (!take_digits(&slice, &exponent)) return false;
+    if (is_negative) exponent = -exponent;
+  }
+  *out = digits * pow(10, exponent - (double)decimals);
+  return wholes + decimals > 0 && slice.length == 0 && !isnan(*out);
 }
 
 bool tw_slice_split(tw_slice *rest, char separator, tw_slice *head) {

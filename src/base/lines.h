@@ -22,6 +22,8 @@ tw_slice tw_slice_of(const char *text);
 tw_slice tw_slice_trim(tw_slice slice);                  // of white space, no-break spaces too
 bool tw_slice_is(tw_slice slice, const char *word);      // in any letter case
 bool tw_slice_to_number(tw_slice slice, uint64_t *out);  // decimal digits only, below 2^64
+// Such as 12, 0.5 or 2.4e-6, with no sign, in any locale. Too large a one is infinite.
+bool tw_slice_to_real(tw_slice slice, double *out);
 
 // Takes `head`, trimmed, from before the first separator, and leaves in `rest` what follows it.
 // With no separator, `head` is all of `rest`, and the result is false.

@@ -1,5 +1,4 @@
 library_sources += files(
   'facts.c',
   'profile.c',
-  'profile_file.c',
 )

@@ -8,5 +8,6 @@ library_sources += files(
   'cpu_cost.c',
   'error_bound.c',
   'gpu_cost.c',
+  'profile_file.c',
   'select.c',
 )

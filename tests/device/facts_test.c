@@ -1,5 +1,5 @@
 #include "device/facts.h"
-#include "device/profile_file.h"
+#include "select/profile_file.h"
 
 #include <stdlib.h>
 

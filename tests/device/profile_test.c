@@ -1,4 +1,4 @@
-#include "device/profile_file.h"
+#include "select/profile_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // A profile survives printing, and the generator copes with any device that one describes.
-#include "device/profile_file.h"
+#include "select/profile_file.h"
 
 #include <tilewright/recipe.h>
 

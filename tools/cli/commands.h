@@ -12,6 +12,7 @@ command_function explain_check, explain_main;
 command_function run_check, run_main;
 command_function bench_check, bench_main;
 command_function tune_main;
+command_function fit_check, fit_main;
 command_function cache_check, cache_main;
 command_function selftest_main;
 

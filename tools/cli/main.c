@@ -53,6 +53,11 @@ static const command COMMANDS[] = {
      "Search for a faster config, and keep it in the tuning file",
      "  tilewright tune --shape 512x14336x4096 --layout nt --dtype f16\n"
      "  tilewright tune --suite shapes.txt --seconds 10 --tuning-file app.tuning\n"},
+    {"fit", FIT, 0, fit_check, fit_main, "[--record FILE | --from FILE] [--save PROFILE]",
+     "Fit the cost model to a device, so that untuned calls choose better",
+     "  tilewright fit --device gpu\n"
+     "  tilewright fit --random 300 --seconds 600 --record gpu.timings\n"
+     "  tilewright fit --from gpu.timings --save gpu.profile\n"},
     {"cache", CACHE, 1, cache_check, cache_main, "info | clear | warm --suite FILE",
      "Show or empty the cache of compiled kernels, or compile ahead",
      "  tilewright cache info\n"

@@ -30,6 +30,12 @@ command_sources = files(
   'explain/picture.c',
   'explain/stage.c',
   'explain/words.c',
+  'fit/fit.c',
+  'fit/heat.c',
+  'fit/recorder.c',
+  'fit/stock.c',
+  'fit/timings_file.c',
+  'fit/workers.c',
   'opencl/features.c',
   'opencl/find_device.c',
   'opencl/operands.c',
@@ -52,7 +58,7 @@ command_sources = files(
   'selftest/selftest.c',
   'tune.c',
 )
-command_dependencies = [inspect, dependency('jansson'), cc.find_library('dl')]
+command_dependencies = [inspect, fit, dependency('jansson'), cc.find_library('dl')]
 
 # All but main(), for the tests and the fuzzers too.
 command_parts = declare_dependency(

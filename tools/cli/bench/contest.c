@@ -39,8 +39,11 @@ size_t uncached_bytes(const tw_profile_info *device) {
 }
 
 size_t contest_copies(const tw_profile_info *device, const tw_reference *data) {
-  const tw_problem *problem = tw_reference_problem(data);
-  const size_t footprint = operands_footprint(data);
+  return contest_copies_of(device, tw_reference_problem(data), operands_footprint(data));
+}
+
+size_t contest_copies_of(const tw_profile_info *device, const tw_problem *problem,
+                         size_t footprint) {
   const double flops = 2.0 * (double)problem->m * (double)problem->n * (double)problem->k *
                        (double)problem->batch[0] * (double)problem->batch[1];
   // The flops a byte below which memory sets the pace, for a device of that kind.

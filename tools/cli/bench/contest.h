@@ -31,6 +31,8 @@ void contest_run(const session *on, contestant *field, size_t count, double seco
 
 // How many copies of the operands keep a memory-bound problem out of the device's cache.
 size_t contest_copies(const tw_profile_info *device, const tw_reference *data);
+size_t contest_copies_of(const tw_profile_info *device, const tw_problem *problem,
+                         size_t footprint);
 
 // The size that data must have for the device's cache to hold little of it.
 size_t uncached_bytes(const tw_profile_info *device);

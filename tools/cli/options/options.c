@@ -27,7 +27,7 @@ enum {
   MAX_JOBS = 256,
   FIRST_ROW_CODE = 256,  // getopt_long's code for a row lies above every letter
   OFFLINE = DUMP | EXPLAIN,
-  WITH_SUITE = BENCH | TUNE | CACHE,
+  WITH_SUITE = BENCH | TUNE | CACHE | FIT,
   WITH_DRAW = BENCH | CACHE,
   WITH_PROBLEM = OFFLINE | WITH_SUITE,
   WITH_CONTEXT = RUN | WITH_SUITE | SELFTEST,
@@ -67,6 +67,8 @@ static const option_row ROWS[] = {
      .help = "a problem on each line: MxNxK layout [batch] [key=value]"},
     {"random", "N", WITH_DRAW, FIELD(ROW_COUNT, random), .help = "draw N ordinary problems"},
     {"seed", "S", WITH_DRAW, FIELD(SEED, seed), .help = "of that draw (default: 1)"},
+    {"random", "N", FIT, FIELD(ROW_COUNT, random), .help = "draw N problems (default: 200)"},
+    {"seed", "S", FIT, FIELD(SEED, seed), .help = "of that draw (default: 1000)"},
     {"max-gflop", "N", WITH_SUITE, FIELD(NUMBER, max_gflop), .help = "skip larger problems"},
     {"target", "PROFILE", OFFLINE, FIELD(TEXT, target),
      .help = "a built-in or saved profile (default: portable-gpu)"},
@@ -79,20 +81,29 @@ static const option_row ROWS[] = {
     {"seconds", "S", BENCH, FIELD(NUMBER, seconds),
      .help = "for each contestant on each problem (GPU: 0.25, CPU: 0.2)"},
     {"seconds", "S", TUNE, FIELD(NUMBER, seconds), .help = "for each problem (default: 30)"},
+    {"seconds", "S", FIT, FIELD(NUMBER, seconds), .help = "for the recording (default: 300)"},
+    {"record", "FILE", FIT, FIELD(TEXT, record), .help = "add the timings to this file"},
+    {"within", "R", FIT, FIELD(NUMBER, within),
+     .help = "time configs estimated at up to R times the best (default: 1.6)"},
+    {"candidates", "K", FIT, FIELD(ROW_COUNT, candidates),
+     .help = "time at most K kernels on a problem (default: 8)"},
+    {"kernels", "N", FIT, FIELD(ROW_COUNT, kernels), .help = "compile only the N most used"},
     {"bandwidth", NULL, BENCH, FIELD(FLAG, bandwidth), .help = "measure the read bandwidth"},
     {"overhead", NULL, BENCH, FIELD(FLAG, overhead),
      .help = "measure the host's time for a first and a warm call"},
     {"json", NULL, BENCH | DUMP, FIELD(FLAG, json), .help = "print one JSON object a line"},
     {"svg", "FILE", BENCH | EXPLAIN, FIELD(TEXT, svg), .help = "draw the result"},
     {"from", "FILE", BENCH, FIELD(TEXT, from), .help = "report saved --json output; run nothing"},
-    {"jobs", "N", CACHE, FIELD(JOBS, jobs), .help = "compile N at once (default: one a core)"},
+    {"jobs", "N", CACHE | FIT, FIELD(JOBS, jobs),
+     .help = "compile N at once (default: one a core)"},
     {"device", "WHICH", EVERY, FIELD(TEXT, device), .help = "cpu, gpu, an index or part of a name"},
     {"portable", NULL, WITH_CONTEXT | OFFLINE, FIELD(FLAG, portable),
      .help = "turn every vendor path off"},
-    {"dir", "DIR", CACHE, FIELD(TEXT, cache_dir), .help = "this cache, in place of the user's"},
+    {"dir", "DIR", CACHE | FIT, FIELD(TEXT, cache_dir),
+     .help = "this cache, in place of the user's"},
     {"tuning-file", "FILE", RUN | WITH_PROBLEM, FIELD(TEXT, tuning_file),
      .help = "this tuning file, in place of the user's"},
-    {"untuned", NULL, RUN | BENCH | CACHE | OFFLINE, FIELD(FLAG, untuned),
+    {"untuned", NULL, RUN | BENCH | CACHE | FIT | OFFLINE, FIELD(FLAG, untuned),
      .help = "use no tuning file"},
     {"verbose", NULL, EVERY, FIELD(FLAG, verbose),
      .help = "say more: whole configs, the library's log, cache hits", .letter = 'v'},
@@ -116,6 +127,8 @@ static tw_status parse_seed(const char *text, struct seed_option *seed, tw_error
 
 static tw_status apply(const option_row *row, const char *value, options *parsed, tw_error *error) {
   void *field = (char *)parsed + row->offset;
+  char flag[32];
+  snprintf(flag, sizeof flag, "--%s", row->name);
   switch (row->kind) {
     case SPEC:
       return spec_set(&parsed->spec, row->name, value, error);
@@ -124,7 +137,7 @@ static tw_status apply(const option_row *row, const char *value, options *parsed
     case JOBS:
       return parse_count("--jobs", value, MAX_JOBS, field, error);
     case ROW_COUNT:
-      return parse_count("--random", value, MAX_SUITE_ROWS, field, error);
+      return parse_count(flag, value, MAX_SUITE_ROWS, field, error);
     case SEED:
       return parse_seed(value, field, error);
     case TEXT:

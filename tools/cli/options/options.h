@@ -16,6 +16,7 @@ typedef enum command_id {
   TUNE = 1 << 5,
   CACHE = 1 << 6,
   SELFTEST = 1 << 7,
+  FIT = 1 << 8,
 } command_id;
 
 // What the call did not give is zero.
@@ -24,9 +25,9 @@ typedef struct options {
   char *const *arguments;  // those that are not options
   size_t argument_count;
   const char *suite, *device, *target, *output, *save, *svg, *from, *peers;
-  const char *bias_file, *cache_dir, *tuning_file;
-  double seconds, max_gflop;
-  size_t jobs;
+  const char *bias_file, *cache_dir, *tuning_file, *record;
+  double seconds, max_gflop, within;
+  size_t candidates, kernels, jobs;
   size_t random;  // how many problems to draw
   struct seed_option {
     bool is_given;

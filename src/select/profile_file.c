@@ -1,4 +1,4 @@
-#include "device/profile_file.h"
+#include "select/profile_file.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -53,6 +53,13 @@ static void copy_name(char name[TW_PROFILE_NAME_CAPACITY], tw_slice text) {
     name[at] = '_';
     if (byte >= ' ' && byte <= '~' && !strchr("#\\?", byte)) name[at] = byte;
   }
+}
+
+bool tw_profiles_have_one_name(const tw_profile *left, const tw_profile *right) {
+  char names[2][TW_PROFILE_NAME_CAPACITY];
+  copy_name(names[0], tw_slice_of(left->name));
+  copy_name(names[1], tw_slice_of(right->name));
+  return strcmp(names[0], names[1]) == 0;
 }
 
 static void format_features(uint32_t features, tw_text *text) {
@@ -145,10 +152,8 @@ static tw_status parse_line(tw_slice line, tw_profile *profile, uint32_t *seen, 
   return REFUSE("unknown key \"%.*s\"", TW_SLICE_ARGUMENTS(name));
 }
 
-tw_status tw_profile_parse(const char *text, size_t length, tw_profile *profile, tw_error *error) {
+tw_status tw_profile_parse_lines(tw_lines lines, tw_profile *profile, tw_error *error) {
   *profile = (tw_profile){0};
-  tw_lines lines;
-  TW_TRY(tw_lines_open(text, length, &lines, error));
   uint32_t seen = 0;
   for (tw_slice line; tw_lines_next(&lines, &line);) {
     tw_error cause;
@@ -165,6 +170,12 @@ tw_status tw_profile_parse(const char *text, size_t length, tw_profile *profile,
   if (!(profile->features & TW_FEATURE_LARGE_LOCAL)) profile->large_local_bytes = 0;
   profile->large_local_bytes = TW_MAX(profile->large_local_bytes, profile->local_bytes);
   return TW_OK;
+}
+
+tw_status tw_profile_parse(const char *text, size_t length, tw_profile *profile, tw_error *error) {
+  tw_lines lines;
+  TW_TRY(tw_lines_open(text, length, &lines, error));
+  return tw_profile_parse_lines(lines, profile, error);
 }
 
 static tw_status refuse_source(const char *source, tw_error *error) {

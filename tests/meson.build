@@ -56,6 +56,7 @@ cmocka_tests = {
   'generate/passes': {'suite': 'unit'},
   'generate/recipe': {'suite': 'device'},
   'generate/source': {'suite': 'unit'},
+  'select/costs': {'suite': 'unit'},
   'select/ranking': {'suite': 'unit'},
 
   # Kernels' results
@@ -95,6 +96,7 @@ cmocka_tests = {
   'runtime/call': {'suite': 'device', 'dependencies': spy},
   'runtime/fallback': {'suite': 'device', 'dependencies': spy},
   'runtime/faults': {'suite': 'device', 'dependencies': spy},
+  'runtime/fitted_costs': {'suite': 'device', 'dependencies': spy},
   'runtime/programs': {'suite': 'device', 'dependencies': spy},
   'runtime/proof': {'suite': 'device', 'dependencies': spy},
   'runtime/proof_problem': {'suite': 'unit'},
@@ -102,6 +104,11 @@ cmocka_tests = {
   'runtime/soak': {'suite': 'huge', 'dependencies': spy},
   'runtime/threads': {'suite': 'threads', 'dependencies': spy},
   'runtime/tune': {'suite': 'device', 'dependencies': spy},
+
+  # Fitting the cost model
+  'fit/descent': {'suite': 'unit', 'dependencies': command_parts},
+  'fit/regret': {'suite': 'unit', 'dependencies': command_parts},
+  'fit/timings': {'suite': 'unit', 'dependencies': command_parts},
 
   # The public API's helpers
   'api/device': {'suite': 'device'},

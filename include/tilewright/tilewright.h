@@ -43,6 +43,9 @@ typedef struct tw_context_options {
   void *log_user;
   // Skips the known-answer run of each new kernel, as $TILEWRIGHT_NO_KERNEL_PROOF=1 does.
   bool no_kernel_proof;
+  // A profile from `tilewright fit`, whose costs count if it is for this device; "" for none.
+  // Default: $TILEWRIGHT_PROFILE, else the user's own, unless `no_tuning_file` is set.
+  const char *profile_file;
 } tw_context_options;
 
 typedef struct tw_cache_stats {

@@ -42,7 +42,10 @@ tw_status tw_path_absolute(const char *given, char path[PATH_MAX], tw_error *err
 tw_status tw_path_locate(const tw_location *location, const char *given, char path[PATH_MAX],
                          tw_error *error) {
   if (!given || !*given) given = tw_environment(location->own_variable);
-  if (given) return tw_path_absolute(given, path, error);
+  return given ? tw_path_absolute(given, path, error) : tw_path_of_user(location, path, error);
+}
+
+tw_status tw_path_of_user(const tw_location *location, char path[PATH_MAX], tw_error *error) {
   const char *xdg = tw_environment(location->xdg_variable);
   // The XDG specification has a relative path ignored.
   if (xdg && xdg[0] == '/') {

@@ -22,6 +22,8 @@ typedef struct tw_location {
 
 tw_status tw_path_locate(const tw_location *location, const char *given, char path[PATH_MAX],
                          tw_error *error);
+// The last two of those.
+tw_status tw_path_of_user(const tw_location *location, char path[PATH_MAX], tw_error *error);
 
 // Makes a relative path absolute, so that it outlasts a change of directory.
 tw_status tw_path_absolute(const char *given, char path[PATH_MAX], tw_error *error);

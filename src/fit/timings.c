@@ -5,11 +5,12 @@
 #include "base/numbers.h"
 #include "fit/list.h"
 #include "problem/problem.h"
+#include "select/cost_lines.h"
 #include "select/profile_file.h"
 
 #define REFUSE(...) TW_FAIL(error, TW_INVALID_ARGUMENT, __VA_ARGS__)
 
-enum { MAX_PROFILES = 64, MAX_ROWS = 200000 };
+enum { MAX_PROFILES = 64, MAX_ROWS = 200000, MAX_SPLIT_K = 4096 };
 static const double LEAST_MICROSECONDS = 1e-3;
 static const double MOST_MICROSECONDS = 1e9;
 
@@ -90,13 +91,6 @@ static tw_status read_profile(tw_timings *timings, tw_lines *lines, tw_error *er
   return TW_OK;
 }
 
-static bool find_family(tw_slice name, tw_family *family) {
-  for (*family = (tw_family){0}; tw_next_family(family);) {
-    if (tw_slice_is(name, family->seed->name)) return true;
-  }
-  return false;
-}
-
 // A key that is younger than the file has its lowest value.
 static bool read_config(tw_slice slice, tw_config *config) {
   char text[2 * TW_CONFIG_TEXT_CAPACITY];
@@ -126,7 +120,7 @@ static tw_status read_kernel(tw_timings *timings, tw_slice rest, tw_error *error
   if (!rest.length) return REFUSE("a family and a config must follow a kernel's number");
   if (timings->kernel_count == MAX_ROWS) return REFUSE("there are more than %d kernels", MAX_ROWS);
   tw_recorded_kernel kernel = {0};
-  if (!read_config(rest, &kernel.config) || !find_family(name, &kernel.family))
+  if (!read_config(rest, &kernel.config) || !tw_find_family(name, &kernel.family))
     kernel = (tw_recorded_kernel){0};
   TW_TRY(TW_MAKE_ROOM(timings->kernels, timings->kernel_count, error));
   timings->kernels[timings->kernel_count++] = kernel;
@@ -143,7 +137,7 @@ static tw_status read_timing(tw_timings *timings, tw_slice word, tw_error *error
   double microseconds = 0;
   if (!tw_slice_split(&rest, ':', &parts[0]) || !tw_slice_split(&rest, '=', &parts[1]) ||
       !tw_slice_to_number(parts[0], &number) || !tw_slice_to_number(parts[1], &split_k) ||
-      !tw_slice_to_real(rest, &microseconds) || split_k > UINT32_MAX) {
+      !tw_slice_to_real(rest, &microseconds) || split_k > MAX_SPLIT_K) {
     return REFUSE("\"%.*s\" is not kernel:split_k=microseconds, such as 12:1=48.5",
                   TW_SLICE_ARGUMENTS(word));
   }

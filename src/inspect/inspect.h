@@ -1,4 +1,4 @@
-// A kernel as plain data, for `tilewright explain`. This is the command's only internal header.
+// A kernel as plain data, for `tilewright explain`.
 // Rows and columns are those of the caller's A and B, also where the kernel swaps them.
 #ifndef TW_INSPECT_INSPECT_H
 #define TW_INSPECT_INSPECT_H

@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "base/paths.h"
+#include "runtime/fitted_costs.h"
 #include "runtime/opencl.h"
 #include "runtime/probe.h"
 
@@ -34,6 +35,7 @@ tw_status tw_driver_open(cl_context opencl, cl_device_id device, const tw_contex
                                           !tw_environment_is_on("TILEWRIGHT_NO_KERNEL_PROOF"),
                         .logger = {options->log, options->log_user}};
   TW_TRY(tw_probe(device, options->portable_only, &driver->profile, error));
+  tw_take_fitted_costs(options, &driver->logger, &driver->profile);
   TW_TRY(key_of(device, &driver->key, error));
   tw_store_locate(options, &driver->store);
   (void)clRetainContext(opencl);

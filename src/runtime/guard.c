@@ -76,6 +76,7 @@ static tw_status prepare(tw_guard *guard, tw_feature feature, trial *prepared, t
   TW_TRY(tw_config_parse(recipe->config, &pins, error));
   tw_profile profile = tw_guard_profile(guard);
   tw_profile_drop_features(&profile, ~(2U * feature - 1));
+  memset(profile.costs, 0, sizeof profile.costs);  // a verdict in the cache outlasts a new fit
   const tw_request request = {.workload = &prepared->workload,
                               .profile = &profile,
                               .pins = &pins,

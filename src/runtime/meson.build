@@ -8,6 +8,7 @@ library_sources += files(
   'dispatch.c',
   'driver.c',
   'executable.c',
+  'fitted_costs.c',
   'guard.c',
   'log.c',
   'matmul.c',

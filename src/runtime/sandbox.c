@@ -31,5 +31,6 @@ tw_context_options tw_sandbox_options(const tw_driver *driver) {
                               .no_tuning_file = true,
                               .log = driver->logger.function,
                               .log_user = driver->logger.user,
+                              .profile_file = "",
                               .no_kernel_proof = true};
 }

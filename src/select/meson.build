@@ -4,6 +4,7 @@ library_sources += files(
   'complete_shape.c',
   'complete_stage.c',
   'cost.c',
+  'cost_lines.c',
   'costs.c',
   'cpu_cost.c',
   'error_bound.c',

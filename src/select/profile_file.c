@@ -9,10 +9,11 @@
 #include "base/file.h"
 #include "base/lines.h"
 #include "base/numbers.h"
+#include "select/cost_lines.h"
 
 #define REFUSE(...) TW_FAIL(error, TW_INVALID_ARGUMENT, __VA_ARGS__)
 
-enum { FORMAT_VERSION = 1, MAX_FILE_BYTES = 1 << 20 };
+enum { PLAIN_VERSION = 1, FITTED_VERSION = 2, MAX_FILE_BYTES = 1 << 20 };
 
 typedef enum key_kind { NUMBER, POWER_OF_TWO, VERSION, NAME, FEATURES } key_kind;
 
@@ -77,7 +78,7 @@ void tw_profile_format(const tw_profile *profile, tw_text *text) {
   for (const profile_key *key = KEYS; key < KEYS + TW_COUNT(KEYS); key++) {
     tw_text_printf(text, "%s =", key->name);
     if (key->kind == VERSION) {
-      tw_text_printf(text, " %d", FORMAT_VERSION);
+      tw_text_printf(text, " %d", tw_profile_has_costs(profile) ? FITTED_VERSION : PLAIN_VERSION);
     } else if (key->kind == NAME) {
       tw_text_printf(text, " %s", name);
     } else if (key->kind == FEATURES) {
@@ -87,6 +88,7 @@ void tw_profile_format(const tw_profile *profile, tw_text *text) {
     }
     tw_text_printf(text, "\n");
   }
+  tw_costs_format(profile, text);
 }
 
 static tw_status parse_features(tw_slice list, uint32_t *features, tw_error *error) {
@@ -109,8 +111,15 @@ static tw_status parse_features(tw_slice list, uint32_t *features, tw_error *err
   return TW_OK;
 }
 
-static tw_status parse_value(const profile_key *key, tw_slice value, tw_profile *profile,
+typedef struct reading {
+  tw_profile *profile;
+  uint32_t seen;  // a bit for each key
+  uint64_t version;
+} reading;
+
+static tw_status parse_value(const profile_key *key, tw_slice value, reading *state,
                              tw_error *error) {
+  tw_profile *profile = state->profile;
   if (key->kind == FEATURES) return parse_features(value, &profile->features, error);
   if (key->kind == NAME) {
     if (value.length >= TW_PROFILE_NAME_CAPACITY) {
@@ -123,9 +132,10 @@ static tw_status parse_value(const profile_key *key, tw_slice value, tw_profile 
   uint64_t number = 0;
   const bool is_number = tw_slice_to_number(value, &number);
   if (key->kind == VERSION) {
-    if (is_number && number == FORMAT_VERSION) return TW_OK;
-    return REFUSE("the format is version \"%.*s\", but Tilewright %s reads version %d",
-                  TW_SLICE_ARGUMENTS(value), tw_version(), FORMAT_VERSION);
+    state->version = number;
+    if (is_number && (number == PLAIN_VERSION || number == FITTED_VERSION)) return TW_OK;
+    return REFUSE("the format is version \"%.*s\", but Tilewright %s reads versions %d and %d",
+                  TW_SLICE_ARGUMENTS(value), tw_version(), PLAIN_VERSION, FITTED_VERSION);
   }
   const bool power = key->kind == POWER_OF_TWO;
   if (!is_number || number < key->min || number > key->max ||
@@ -138,30 +148,34 @@ static tw_status parse_value(const profile_key *key, tw_slice value, tw_profile 
   return TW_OK;
 }
 
-static tw_status parse_line(tw_slice line, tw_profile *profile, uint32_t *seen, tw_error *error) {
+static tw_status parse_line(tw_slice line, reading *state, tw_error *error) {
   tw_slice name;
   if (!tw_slice_split(&line, '=', &name)) {
     return REFUSE("\"%.*s\" is not key = value", TW_SLICE_ARGUMENTS(name));
   }
+  if (tw_is_cost_key(name)) return tw_costs_parse_line(name, line, state->profile, error);
   for (size_t nth = 0; nth < TW_COUNT(KEYS); nth++) {
     if (!tw_slice_is(name, KEYS[nth].name)) continue;
-    if (*seen >> nth & 1) return REFUSE("%s is given twice", KEYS[nth].name);
-    *seen |= 1U << nth;
-    return parse_value(&KEYS[nth], tw_slice_trim(line), profile, error);
+    if (state->seen >> nth & 1) return REFUSE("%s is given twice", KEYS[nth].name);
+    state->seen |= 1U << nth;
+    return parse_value(&KEYS[nth], tw_slice_trim(line), state, error);
   }
   return REFUSE("unknown key \"%.*s\"", TW_SLICE_ARGUMENTS(name));
 }
 
 tw_status tw_profile_parse_lines(tw_lines lines, tw_profile *profile, tw_error *error) {
   *profile = (tw_profile){0};
-  uint32_t seen = 0;
+  reading state = {profile};
   for (tw_slice line; tw_lines_next(&lines, &line);) {
     tw_error cause;
-    if (parse_line(line, profile, &seen, &cause) == TW_OK) continue;
+    if (parse_line(line, &state, &cause) == TW_OK) continue;
     return REFUSE("line %zu: %s", lines.number, cause.message);
   }
   for (size_t nth = 0; nth < TW_COUNT(KEYS); nth++) {
-    if (!(seen >> nth & 1)) return REFUSE("a profile needs a line for %s", KEYS[nth].name);
+    if (!(state.seen >> nth & 1)) return REFUSE("a profile needs a line for %s", KEYS[nth].name);
+  }
+  if (state.version != FITTED_VERSION && tw_profile_has_costs(profile)) {
+    return REFUSE("a profile with costs needs %s = %d", KEYS[0].name, FITTED_VERSION);
   }
   if (profile->plane_dim > profile->max_units) {
     return REFUSE("plane_dim %u is above max_units %u", profile->plane_dim, profile->max_units);
@@ -188,11 +202,9 @@ static tw_status refuse_source(const char *source, tw_error *error) {
   return REFUSE("\"%.256s\" is neither a file nor a built-in profile; those are %s", source, names);
 }
 
-static tw_status read_profile(const char *path, tw_profile *profile, tw_error *error) {
+tw_status tw_profile_read(const char *path, tw_profile *profile, tw_error *error) {
   tw_text text;
-  const tw_status read = tw_file_read(path, MAX_FILE_BYTES, &text, error);
-  if (read == TW_IO_FAILED && errno == ENOENT) return refuse_source(path, error);
-  TW_TRY(read);
+  TW_TRY(tw_file_read(path, MAX_FILE_BYTES, &text, error));
   tw_error cause;
   const tw_status parsed = tw_profile_parse(text.data, text.length, profile, &cause);
   free(text.data);
@@ -204,7 +216,9 @@ tw_status tw_profile_open(const char *source, tw_profile **profile, tw_error *er
   if (!source || !profile) return REFUSE("%s is NULL", source ? "profile" : "source");
   tw_profile read;
   const tw_profile *builtin = tw_profile_builtin(source);
-  if (!builtin) TW_TRY(read_profile(source, &read, error));
+  const tw_status status = builtin ? TW_OK : tw_profile_read(source, &read, error);
+  if (status == TW_IO_FAILED && errno == ENOENT) return refuse_source(source, error);
+  TW_TRY(status);
   *profile = malloc(sizeof **profile);
   if (!*profile) return TW_NO_MEMORY(error);
   **profile = builtin ? *builtin : read;

@@ -9,7 +9,7 @@ import re
 import unittest
 from pathlib import Path
 
-LAYERS = "base problem device slots reference select generate cache runtime api clblast".split()
+LAYERS = "base problem device slots reference select generate cache runtime api fit clblast".split()
 
 SOURCES = Path(__file__).parents[2] / "src"
 INCLUDE = re.compile(r'^#include "(\w+/\w+)\.h"', re.MULTILINE)

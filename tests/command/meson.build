@@ -1,6 +1,7 @@
 foreach name, suite : {
   'device': 'device',
   'explain': 'unit',
+  'fit': 'device',
   'output': 'device',
   'run': 'device',
   'usage': 'unit',

@@ -56,7 +56,7 @@ static void a_hand_edited_file_reads_like_a_clean_one(void **state) {
 
 static void a_bad_line_is_reported_with_its_number(void **state) {
   (void)state;
-  assert_edit_refused("Profile=1", "Profile=2", "line 3: the format is version \"2\"");
+  assert_edit_refused("Profile=1", "Profile=3", "line 3: the format is version \"3\"");
   assert_edit_refused("F64", "f128", "line 6: unknown feature \"f128\"; the features are f64, sub");
   assert_edit_refused("850", "0", "line 8: clock_mhz cannot be \"0\"");
   assert_edit_refused("plane_dim = 16", "plane_dim = 24", "line 9: plane_dim cannot be \"24\"");

@@ -5,6 +5,7 @@ fuzz_runs = {
   'npy': 200000,
   'profile': 50000,
   'suite': 100000,
+  'timings': 20000,
   'tuning': 100000,
 }
 

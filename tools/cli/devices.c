@@ -1,19 +1,8 @@
-#include <stdlib.h>
-
 #include "commands.h"
 #include "common/fail.h"
 #include "common/messages.h"
 #include "common/output.h"
 #include "opencl/features.h"
-
-static tw_status write_profile(const tw_profile *profile, const char *path, tw_error *error) {
-  const size_t length = tw_profile_text(profile, NULL, 0);
-  char *text = malloc(length + 1);
-  const bool is_whole = text && length && tw_profile_text(profile, text, length + 1) == length;
-  const tw_status status = is_whole ? output_write(path, text, length, error) : NO_MEMORY(error);
-  free(text);
-  return status;
-}
 
 static void print_device(size_t index, cl_device_id device, bool is_default, bool verbose) {
   const device_names names = names_of_device(device);
@@ -28,7 +17,7 @@ static void print_device(size_t index, cl_device_id device, bool is_default, boo
   print_profile(profile, "   ");
   if (verbose) {
     putchar('\n');
-    if (write_profile(profile, "-", &error) != TW_OK) print_note("%s", error.message);
+    if (output_profile("-", profile, &error) != TW_OK) print_note("%s", error.message);
     putchar('\n');
   }
   tw_profile_destroy(profile);
@@ -37,7 +26,7 @@ static void print_device(size_t index, cl_device_id device, bool is_default, boo
 static tw_status save_profile(cl_device_id device, const char *path, tw_error *error) {
   tw_profile *profile = NULL;
   TRY(tw_profile_probe(device, &profile, error));
-  const tw_status status = write_profile(profile, path, error);
+  const tw_status status = output_profile(path, profile, error);
   tw_profile_destroy(profile);
   return status;
 }

@@ -2,6 +2,7 @@
 #ifndef TW_FIT_FIT_H
 #define TW_FIT_FIT_H
 
+#include <limits.h>
 #include <stdio.h>
 
 #include <tilewright/tilewright.h>
@@ -77,5 +78,51 @@ void tw_survey_write_problem(const tw_survey *survey, size_t problem, const doub
 
 // Lets a profile cross from one process to another, with what its file would leave out.
 size_t tw_profile_bytes(void);
+
+// A fit of the cost model's constants to timings, which must outlive it.
+
+typedef struct tw_fit tw_fit;
+
+typedef enum tw_fit_stage {
+  TW_FIT_BEFORE,       // with the built-in costs
+  TW_FIT_HOLDING_OUT,  // fitted to four fifths of the problems
+  TW_FIT_AFTER,        // fitted to all
+  TW_FIT_STAGES,
+} tw_fit_stage;
+
+typedef struct tw_fit_counts {
+  size_t problems, rows;
+  size_t skipped;  // timings whose family is gone, or whose config no longer derives
+  size_t constants;
+} tw_fit_counts;
+
+typedef struct tw_fit_problem {
+  const char *label, *device;
+  bool is_portable;  // it was timed without vendor paths that the device has
+  bool is_held_out;
+  size_t first_row, row_count, fastest_row;
+} tw_fit_problem;
+
+typedef struct tw_fit_row {
+  const char *family;
+  double seconds;
+  const double *estimates;  // by stage
+} tw_fit_row;
+
+// Until tw_fit_run, every stage has the built-in costs.
+tw_status tw_fit_create(const tw_timings *timings, tw_fit **fit, tw_error *error);
+tw_status tw_fit_run(tw_fit *fit, tw_error *error);
+void tw_fit_destroy(tw_fit *fit);
+
+tw_fit_counts tw_fit_count(const tw_fit *fit);
+tw_fit_problem tw_fit_problem_at(const tw_fit *fit, size_t nth);
+tw_fit_row tw_fit_row_at(const tw_fit *fit, size_t nth);
+char *tw_fit_config_at(const tw_fit *fit, size_t nth);  // of a row; the caller frees it
+
+// The timings' device, with every cost of its kind, fitted or not.
+const tw_profile *tw_fit_profile(const tw_fit *fit);
+// Where the library looks for the user's own profile of that device.
+tw_status tw_fit_own_path(const tw_fit *fit, char path[PATH_MAX], tw_error *error);
+tw_status tw_fit_save_as_own(const tw_fit *fit, const char *path, tw_error *error);
 
 #endif

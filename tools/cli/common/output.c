@@ -100,3 +100,12 @@ tw_status output_write(const char *path, const void *bytes, size_t length, tw_er
   return report(held >= 0 ? write_all(held, bytes, length) : write_named(path, bytes, length), path,
                 error);
 }
+
+tw_status output_profile(const char *path, const tw_profile *profile, tw_error *error) {
+  const size_t length = tw_profile_text(profile, NULL, 0);
+  char *text = malloc(length + 1);
+  const bool is_whole = text && length && tw_profile_text(profile, text, length + 1) == length;
+  const tw_status status = is_whole ? output_write(path, text, length, error) : NO_MEMORY(error);
+  free(text);
+  return status;
+}

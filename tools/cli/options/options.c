@@ -11,7 +11,7 @@
 #include "common/numbers.h"
 #include "options/draw.h"
 
-typedef enum option_kind { SPEC, FLAG, TEXT, NUMBER, JOBS, ROW_COUNT, SEED } option_kind;
+typedef enum option_kind { SPEC, FLAG, TEXT, PATHS, NUMBER, JOBS, ROW_COUNT, SEED } option_kind;
 
 typedef struct option_row {
   const char *name;
@@ -83,6 +83,9 @@ static const option_row ROWS[] = {
     {"seconds", "S", TUNE, FIELD(NUMBER, seconds), .help = "for each problem (default: 30)"},
     {"seconds", "S", FIT, FIELD(NUMBER, seconds), .help = "for the recording (default: 300)"},
     {"record", "FILE", FIT, FIELD(TEXT, record), .help = "add the timings to this file"},
+    {"from", "FILE", FIT, FIELD(PATHS, timings), .help = "fit these timings; may be repeated"},
+    {"save", "FILE", FIT, FIELD(TEXT, save),
+     .help = "save the profile here, not as the user's own"},
     {"within", "R", FIT, FIELD(NUMBER, within),
      .help = "time configs estimated at up to R times the best (default: 1.6)"},
     {"candidates", "K", FIT, FIELD(ROW_COUNT, candidates),
@@ -91,7 +94,7 @@ static const option_row ROWS[] = {
     {"bandwidth", NULL, BENCH, FIELD(FLAG, bandwidth), .help = "measure the read bandwidth"},
     {"overhead", NULL, BENCH, FIELD(FLAG, overhead),
      .help = "measure the host's time for a first and a warm call"},
-    {"json", NULL, BENCH | DUMP, FIELD(FLAG, json), .help = "print one JSON object a line"},
+    {"json", NULL, BENCH | DUMP | FIT, FIELD(FLAG, json), .help = "print one JSON object a line"},
     {"svg", "FILE", BENCH | EXPLAIN, FIELD(TEXT, svg), .help = "draw the result"},
     {"from", "FILE", BENCH, FIELD(TEXT, from), .help = "report saved --json output; run nothing"},
     {"jobs", "N", CACHE | FIT, FIELD(JOBS, jobs),
@@ -104,7 +107,7 @@ static const option_row ROWS[] = {
     {"tuning-file", "FILE", RUN | WITH_PROBLEM, FIELD(TEXT, tuning_file),
      .help = "this tuning file, in place of the user's"},
     {"untuned", NULL, RUN | BENCH | CACHE | FIT | OFFLINE, FIELD(FLAG, untuned),
-     .help = "use no tuning file"},
+     .help = "use no tuning file, nor the user's own profile"},
     {"verbose", NULL, EVERY, FIELD(FLAG, verbose),
      .help = "say more: whole configs, the library's log, cache hits", .letter = 'v'},
     {"help", NULL, EVERY, FIELD(FLAG, help), .help = "show this help", .letter = 'h'},
@@ -125,6 +128,14 @@ static tw_status parse_seed(const char *text, struct seed_option *seed, tw_error
   return REFUSE("--seed \"%.80s\" is not a whole number from 0 to %" PRIu32, text, UINT32_MAX);
 }
 
+static tw_status add_path(const char *flag, const char *path, path_list *list, tw_error *error) {
+  if (!*path) return REFUSE("%s is empty", flag);
+  if (list->count == MAX_LISTED_PATHS)
+    return REFUSE("give %s at most %d times", flag, MAX_LISTED_PATHS);
+  list->paths[list->count++] = path;
+  return TW_OK;
+}
+
 static tw_status apply(const option_row *row, const char *value, options *parsed, tw_error *error) {
   void *field = (char *)parsed + row->offset;
   char flag[32];
@@ -140,6 +151,8 @@ static tw_status apply(const option_row *row, const char *value, options *parsed
       return parse_count(flag, value, MAX_SUITE_ROWS, field, error);
     case SEED:
       return parse_seed(value, field, error);
+    case PATHS:
+      return add_path(flag, value, field, error);
     case TEXT:
       if (!*value) return REFUSE("--%s is empty", row->name);
       *(const char **)field = value;

@@ -19,6 +19,14 @@ typedef enum command_id {
   FIT = 1 << 8,
 } command_id;
 
+enum { MAX_LISTED_PATHS = 64 };
+
+// Of an option that may be given several times.
+typedef struct path_list {
+  const char *paths[MAX_LISTED_PATHS];
+  size_t count;
+} path_list;
+
 // What the call did not give is zero.
 typedef struct options {
   problem_spec spec;
@@ -26,6 +34,7 @@ typedef struct options {
   size_t argument_count;
   const char *suite, *device, *target, *output, *save, *svg, *from, *peers;
   const char *bias_file, *cache_dir, *tuning_file, *record;
+  path_list timings;
   double seconds, max_gflop, within;
   size_t candidates, kernels, jobs;
   size_t random;  // how many problems to draw

@@ -46,6 +46,9 @@ typedef struct tw_context_options {
   // A profile from `tilewright fit`, whose costs count if it is for this device; "" for none.
   // Default: $TILEWRIGHT_PROFILE, else the user's own, unless `no_tuning_file` is set.
   const char *profile_file;
+  // The most that the pool of scratch grows to. Default: 1/32 of the device's memory, from 32 to
+  // 256 MiB.
+  uint64_t scratch_bytes;
 } tw_context_options;
 
 typedef struct tw_cache_stats {

@@ -2,39 +2,59 @@
 
 #include <tilewright/binding.h>
 
-#include "runtime/call_check.h"
-#include "runtime/context.h"
+#include "runtime/dispatch.h"
 #include "runtime/opencl.h"
 #include "runtime/plan.h"
 
-// Its kernels are its own, since every call sets the arguments of the context's anew.
+typedef struct bound_launch {
+  tw_launch launch;
+  cl_kernel kernel;  // its own, since every call sets the arguments of the context's anew
+} bound_launch;
+
 struct tw_binding {
-  tw_geometry geometry;
   tw_executable executable;
+  bound_launch *launches;
+  size_t count;
 };
+
+static tw_status bind_panel(const tw_kernel *kernel, const tw_geometry *geometry,
+                            const tw_problem *problem, tw_binding *binding, tw_error *error) {
+  tw_arguments arguments;
+  tw_arguments_of(kernel, geometry, problem, &arguments);
+  for (const tw_launch *launch = geometry->launches;
+       launch < geometry->launches + geometry->launch_count; launch++) {
+    cl_int code = CL_SUCCESS;
+    cl_kernel entry = clCreateKernel(binding->executable.program, launch->kernel_name, &code);
+    TW_TRY(tw_opencl_status(error, code, "clCreateKernel"));
+    binding->launches[binding->count++] = (bound_launch){*launch, entry};
+    TW_TRY(tw_set_arguments(entry, &arguments, error));
+  }
+  return TW_OK;
+}
 
 static tw_status bind_kernel(tw_context *context, const tw_kernel *kernel, tw_call *call,
                              tw_binding *binding, tw_error *error) {
-  TW_TRY(tw_geometry_of(kernel, &call->workload, &binding->geometry, error));
-  const size_t needed = binding->geometry.workspace_bytes;
+  tw_geometry geometry;
+  TW_TRY(tw_geometry_within(kernel, &call->workload, tw_workspace_limit(context, call), &geometry,
+                            error));
+  const size_t needed = geometry.workspace_bytes;
   if (needed && (!call->problem.workspace || call->workspace_bytes < needed)) {
     return TW_FAIL(error, TW_INVALID_ARGUMENT, "this binding needs a workspace of %zu bytes",
                    needed);
   }
+  TW_TRY(tw_check_panels_can_be_listed(&geometry.panels, error));
   tw_source source;
   TW_TRY(tw_source_generate(kernel, call->problem.epilogue_source, &source, error));
   const tw_status built =
       tw_executable_build(&context->driver, kernel, &source, &binding->executable, NULL, error);
   free(source.text);
   TW_TRY(built);
-  tw_arguments arguments;
-  tw_arguments_pack(kernel, &binding->geometry, &call->problem, &arguments);
-  for (size_t nth = 0; nth < binding->geometry.launch_count; nth++) {
-    for (cl_uint index = 0; index < arguments.count; index++) {
-      const tw_argument *argument = &arguments.list[index];
-      TW_TRY(TW_CL(error, clSetKernelArg(binding->executable.entries[nth], index, argument->size,
-                                         argument->value)));
-    }
+  binding->launches =
+      calloc((size_t)geometry.panels.count * TW_ENTRY_COUNT, sizeof *binding->launches);
+  if (!binding->launches) return TW_NO_MEMORY(error);
+  for (uint64_t nth = 0; nth < geometry.panels.count; nth++) {
+    tw_geometry_move(kernel, &call->workload, nth, &geometry);
+    TW_TRY(bind_panel(kernel, &geometry, &call->problem, binding, error));
   }
   return TW_OK;
 }
@@ -68,12 +88,16 @@ tw_status tw_binding_create(tw_context *context, const tw_problem *problem, tw_b
 }
 
 void tw_binding_destroy(tw_binding *binding) {
-  if (binding) tw_executable_release(&binding->executable);
+  if (!binding) return;
+  for (size_t nth = 0; nth < binding->count; nth++)
+    (void)clReleaseKernel(binding->launches[nth].kernel);
+  tw_executable_release(&binding->executable);
+  free(binding->launches);
   free(binding);
 }
 
 const tw_launch *tw_binding_launch(const tw_binding *binding, size_t nth, cl_kernel *kernel) {
-  if (nth >= binding->geometry.launch_count) return NULL;
-  if (kernel) *kernel = binding->executable.entries[nth];
-  return &binding->geometry.launches[nth];
+  if (nth >= binding->count) return NULL;
+  if (kernel) *kernel = binding->launches[nth].kernel;
+  return &binding->launches[nth].launch;
 }

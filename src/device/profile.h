@@ -2,6 +2,7 @@
 #define TW_DEVICE_PROFILE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include <tilewright/profile.h>
@@ -48,6 +49,7 @@ struct tw_profile {
   uint32_t bandwidth_gb_per_s;  // of global memory; an estimate where it is probed
   uint32_t cache_kib;           // the last level
   uint32_t stack_bytes;  // of a CPU driver's threads in this process; 0 if unknown. Never saved.
+  size_t scratch_bytes;  // that a context's pool may hold; 0 if there is no context. Never saved.
   float costs[TW_MAX_COSTS];  // as select/costs.h numbers them; 0 for the built-in value
 };
 

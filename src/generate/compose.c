@@ -5,7 +5,9 @@
 
 #include "generate/compose_operand.h"
 #include "generate/compose_output.h"
+#include "generate/compose_pack.h"
 #include "generate/launch.h"
+#include "slots/pack.h"
 #include "slots/pipeline.h"
 #include "slots/schedule.h"
 #include "slots/sync.h"
@@ -13,7 +15,7 @@
 
 static void define_parameters(tw_outline *outline) {
   const char *result = tw_result_type(outline->kernel);
-  tw_parameter parameters[TW_ROLE_COUNT + 1];
+  tw_parameter parameters[TW_MAX_PARAMETERS];
   const size_t count = tw_parameters_of(outline->kernel, parameters);
   const bool uses_workspace = parameters[count - 1].role == TW_ROLE_COUNT;
   tw_text *text = &outline->constants;
@@ -28,7 +30,7 @@ static void define_parameters(tw_outline *outline) {
     const bool is_written = role == TW_ROLE_D || role == TW_ROLE_COUNT;
     tw_text_printf(text, ",%s%s%s", nth % 4 == 1 ? " \\\n    " : " ",
                    is_written          ? "global uchar *"
-                   : role <= TW_ROLE_B ? "input restrict "
+                   : role != TW_ROLE_C ? "input restrict "
                                        : "input ",
                    parameters[nth].name);
   }
@@ -43,16 +45,20 @@ static void compose_groundwork(tw_outline *outline) {
       kernel->features & (TW_FEATURE_TMA | TW_FEATURE_GROUP_TENSOR_CORES);
   tw_begin_constants(outline, "Planes", plane->name);
   define_parameters(outline);
-  tw_define(outline, "", "MATMUL", "%s", tw_kernel_entry_name(kernel, 0));
-  if (config->split_k) tw_define(outline, "", "REDUCE", "%s", tw_kernel_entry_name(kernel, 1));
+  tw_define(outline, "", "MATMUL", "%s", tw_kernel_entry_name(kernel, TW_ENTRY_MATMUL));
+  if (config->split_k)
+    tw_define(outline, "", "REDUCE", "%s", tw_kernel_entry_name(kernel, TW_ENTRY_REDUCE));
   TW_DEFINE_NUMBERS(
       outline, "", {"PLANE_DIM", config->plane_dim}, {"PLANES", config->planes},
+      {"CONSUMERS", config->consumers}, {"BLOCK_PLANES", tw_block_planes(config)},
       {"FIRST_LOAD_UNIT", config->load_planes ? config->planes * config->plane_dim : 0},
       {"TEAMS", config->teams}, {"GROUP_UNITS", kernel->units}, {"TEAM_BYTES", kernel->team_bytes},
       {"LOCAL_ALIGNMENT", is_swizzled_by_hardware ? 1024 : 128}, {"ON_CPU", kernel->is_on_cpu},
       {"ON_AMD", (kernel->device_features & TW_AMD_FEATURES) != 0},
       {"USES_F64", (kernel->features & TW_FEATURE_F64) != 0},
       {"USES_PTX", (plane->feature & TW_FEATURE_PTX) != 0},
+      {"USES_PTX_FP8", kernel->features & TW_TENSOR_CORE_FEATURES &&
+                           kernel->device_features & TW_FEATURE_FP8_TENSOR_CORES},
       {"USES_PTX_PAIRS", (kernel->features & TW_TENSOR_CORE_FEATURES) != 0});
   tw_use(outline, "common/prelude");
   tw_use(outline, kernel->is_on_cpu ? "target/cpu" : "target/gpu");
@@ -86,6 +92,7 @@ static void compose_instructions(tw_outline *outline) {
   const uint32_t features = outline->kernel->features;
   if (features & TW_FEATURE_CP_ASYNC) tw_use(outline, "ptx/cp_async");
   if (features & TW_FEATURE_PTX) tw_use(outline, "ptx/convert");
+  if (features & TW_FEATURE_PTX) tw_use(outline, "ptx/quick");
   if (features & TW_TENSOR_CORE_FEATURES) tw_use(outline, "ptx/quarters");
   if (tw_needs_retarget(outline->kernel)) tw_use(outline, "ptx/retarget");
   if (features & TW_FEATURE_TMA) {
@@ -122,10 +129,13 @@ static void compose_tile(tw_outline *outline) {
   const tw_dtype_info *sums = tw_dtype_info_of(kernel->sum_dtype);
   tw_begin_constants(outline, "Tile", tile->kind->name);
   tw_define(outline, "", "SUM", "%s", sums->storage);
+  tw_define(outline, "", "MATRIX_SUM", "%s", tw_dtype_info_of(tile->matrix_sums)->storage);
   TW_DEFINE_NUMBERS(
-      outline, "", {"SUM_IS_INTEGER", sums->kind == TW_KIND_INTEGER}, {"TILE_M", config->tile_m},
+      outline, "", {"SUM_IS_INTEGER", sums->kind == TW_KIND_INTEGER},
+      {"MATRIX_SUM_IS_INTEGER", tile->matrix_sums == TW_I32}, {"TILE_M", config->tile_m},
       {"TILE_N", config->tile_n}, {"TILE_K", config->tile_k}, {"PARTITION_M", tile->partition_m},
-      {"PARTITION_N", tile->partition_n}, {"PARTITION_PLANES", tile->kind->partition_planes},
+      {"PARTITION_N", tile->partition_n}, {"PARTITION_K", tile->partition_k},
+      {"PARTITIONS_K", config->partitions_k}, {"PARTITION_PLANES", tile->kind->partition_planes},
       {"LANES_N", config->lanes_n}, {"TILE_STEPS", tile->steps}, {"SUM_RUN", tile->sum_run},
       {"UNIT_SUMS", tile->unit_sums}, {"WRITING_LANES", tile->writing_lanes},
       {"TILE_MINDS_EDGES", tile->kind->minds_edges}, {"TILE_IS_ASYNC", tile->is_async},
@@ -134,6 +144,7 @@ static void compose_tile(tw_outline *outline) {
   tw_use(outline, "tile/partition");
   tile->kind->compose(outline);
   if (tile->kind->works_in_steps) tw_use(outline, "tile/in_steps");
+  if (config->partitions_k > 1) tw_use(outline, "tile/along_k");
   if (!tile->kind->reads_boxes) tw_use(outline, "tile/synchronous");
 }
 
@@ -147,6 +158,8 @@ static void compose_scaling(tw_outline *outline) {
   tw_use(outline, "tile/runs");
   tw_use_for(outline, "scaling/factors", "lhs");
   tw_use_for(outline, "scaling/factors", "rhs");
+  tw_use_for(outline, "scaling/at_end", "lhs");
+  tw_use_for(outline, "scaling/at_end", "rhs");
   tw_use(outline, scaling->fragment);
 }
 
@@ -202,6 +215,7 @@ void tw_compose(const tw_kernel *kernel, tw_text *text) {
   tw_use(&outline, "common/prepare");
   tw_use(&outline, "common/matmul");
   if (kernel->own.split_k) tw_use(&outline, "schedule/reduce");
+  if (tw_has_pack(&kernel->own)) tw_compose_pack(&outline);
   text->failed |= outline.constants.failed || outline.fragments.failed;
   if (!text->failed) tw_text_printf(text, "%s%s", outline.constants.data, outline.fragments.data);
   free(outline.constants.data);

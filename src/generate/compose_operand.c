@@ -36,6 +36,7 @@ static void compose_view(tw_outline *outline, const tw_operand *operand) {
             moved->block_elements, moved->block_bytes);
   TW_DEFINE_NUMBERS(
       outline, prefix, {"IS_LHS", operand->side == TW_LHS}, {"COL_MAJOR", global->layout},
+      {"SOURCE_COL_MAJOR", outline->kernel->own_signature.operands[operand->side].layout},
       {"ALIGNMENT", operand->alignment}, {"BLOCK_ELEMENTS", type->block_elements},
       {"BLOCK_BYTES", type->block_bytes}, {"KEEPS_BLOCKS", operand->keeps_blocks}, {"LINE", line},
       {"SLICES", slices}, {"SLICE_LENGTH", length},
@@ -44,7 +45,8 @@ static void compose_view(tw_outline *outline, const tw_operand *operand) {
       {"CONVERTS", operand->stage.dtype != operand->moved_dtype},
       {"HAS_SCALES", global->scale_dtype != 0}, {"HAS_ZERO_POINTS", global->zero_point_dtype != 0},
       {"SCALE_ROWS", global->block_rows}, {"SCALE_COLS", global->block_cols},
-      {"SUMS_TAKE_SCALES", operand->sums_take_scales},
+      {"SUMS_TAKE_SCALES", operand->sums_take_scales}, {"SCALES_AT_END", operand->scales_at_end},
+      {"SCALE_SPAN", operand->scale_span},
       {"SUMS_TAKE_ZERO_POINTS", operand->sums_take_zero_points},
       {"LEAVES_BLOCK_SCALES", operand->sums_take_scales && type->ggml},
       {"HIGHEST_CODE", type->kind == TW_KIND_INTEGER ? (uint32_t)type->number.highest : 0},
@@ -72,9 +74,7 @@ static void compose_view(tw_outline *outline, const tw_operand *operand) {
                       : line == 1                       ? "view/element"
                                                         : "view/elements";
   tw_use_for(outline, fetch, name);
-  const bool changes_elements = (global->scale_dtype && !operand->sums_take_scales) ||
-                                (global->zero_point_dtype && !operand->sums_take_zero_points);
-  tw_use_for(outline, changes_elements ? "view/scaled" : "view/plain", name);
+  tw_use_for(outline, tw_changes_elements(operand) ? "view/scaled" : "view/plain", name);
 }
 
 static void compose_reader(tw_outline *outline, const tw_operand *operand) {
@@ -107,7 +107,12 @@ static void compose_reader(tw_outline *outline, const tw_operand *operand) {
     use_index_functions(outline, prefix, "TILING(name)",
                         tw_tiling_info_of(config->tiling)->fragment);
     tw_use_for(outline, "reader/stage", name);
-    tw_use_for(outline, operand->keeps_blocks ? "reader/packed" : "reader/elements", name);
+    const bool has_blocks = tw_dtype_is_packed(operand->global.dtype);
+    tw_use_for(outline,
+               !operand->keeps_blocks ? "reader/elements"
+               : has_blocks           ? "reader/packed"
+                                      : "reader/bytes",
+               name);
   } else {
     tw_use_for(outline, "reader/direct", name);
   }

@@ -1,5 +1,6 @@
 #include "generate/compose_output.h"
 
+#include "generate/launch.h"
 #include "slots/tile.h"
 #include "slots/writer.h"
 
@@ -22,6 +23,8 @@ static void compose_epilogue(tw_outline *outline) {
       {"HAS_EPILOGUE_SOURCE", signature->has_epilogue_source != 0}, {"SWAPPED", kernel->own.swap});
   tw_use_for(outline, "epilogue/input", "c");
   if (signature->bias_axis) tw_use_for(outline, "epilogue/input", "bias");
+  TW_DEFINE_NUMBERS(outline, "", {"RESULT_IS_F64", tw_results_are_f64(kernel)});
+  tw_use(outline, "epilogue/powers");
   tw_use(outline, ACTIVATIONS[signature->activation]);
   tw_use(outline, "epilogue/finish");
   const bool has_zero_points =
@@ -48,7 +51,10 @@ static void compose_writer(tw_outline *outline) {
   TW_DEFINE_NUMBERS(
       outline, "", {"OUT_COL_MAJOR", out->layout}, {"OUT_USES_ENGINE", writer->uses_engine},
       {"OUT_RUNS_ARE_ALIGNED", writer->alignment >= tile->sum_run * bytes},
-      {"OUTPUT_KNOWS_PLACE", writer->uses_engine || kernel->signature.has_epilogue_source},
+      {"OUTPUT_KNOWS_PLACE", writer->uses_engine || kernel->signature.has_epilogue_source ||
+                                 kernel->operands[TW_LHS].scales_at_end ||
+                                 kernel->operands[TW_RHS].scales_at_end},
+      {"ROLLS_PATCHES", writer->rolls_patches},
       {"WRITER_MINDS_EDGES", tile->kind->minds_edges && !writer->kind->gathers},
       {"GATHERS_QUARTERS", tile->kind->holds_quarters && bytes == 2 && writer->patch_runs % 4 == 0},
       {"WRITER_AT", kernel->writer_at}, {"PATCH_M", tile->patch_m}, {"PATCH_N", writer->patch_n},

@@ -14,11 +14,12 @@ static void write_matrix(tw_text *text, const char *name, const tw_matrix *matri
 static void write_sizes(tw_text *text, const tw_argument *argument) {
   tw_kernel_sizes sizes;
   memcpy(&sizes, argument->value, argument->size);
-  tw_text_printf(text,
-                 "//   sizes, %zu bytes: {%u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u,",
-                 argument->size, sizes.m, sizes.n, sizes.k, sizes.outer_batches,
-                 sizes.inner_batches, sizes.block_m, sizes.block_n, sizes.jobs, sizes.whole_blocks,
-                 sizes.parts, sizes.part_k, sizes.reduce_ways, sizes.skips_epilogue);
+  tw_text_printf(
+      text,
+      "//   sizes, %zu bytes: {%u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u,",
+      argument->size, sizes.m, sizes.n, sizes.k, sizes.outer_batches, sizes.inner_batches,
+      sizes.block_m, sizes.block_n, sizes.jobs, sizes.lhs_squares, sizes.whole_blocks, sizes.parts,
+      sizes.part_k, sizes.reduce_ways, sizes.skips_epilogue, sizes.first_row, sizes.first_col);
   const size_t count = (argument->size - offsetof(tw_kernel_sizes, out)) / sizeof sizes.out;
   for (size_t nth = 0; nth < count; nth++) {
     const tw_kernel_strides *strides = nth ? &sizes.inputs[nth - 1] : &sizes.out;
@@ -35,11 +36,13 @@ static void write_arguments(tw_text *text, const tw_kernel *kernel, const tw_geo
   tw_text_printf(text,
                  "//   %s alpha, beta; with a beta of 0, c is not read, and it may be out\n//  ",
                  tw_result_type(kernel));
-  tw_parameter parameters[TW_ROLE_COUNT + 1];
+  tw_parameter parameters[TW_MAX_PARAMETERS];
   const size_t count = tw_parameters_of(kernel, parameters);
   for (size_t nth = 0; nth < count; nth++) {
     tw_text_printf(text, "%s %s", nth ? "," : " cl_mem", parameters[nth].name);
-    if (parameters[nth].role <= TW_ROLE_B)
+    if (parameters[nth].is_copy)
+      tw_text_printf(text, " (the workspace)");
+    else if (parameters[nth].role <= TW_ROLE_B)
       tw_text_printf(text, " (%s)", parameters[nth].role == TW_ROLE_A ? "A" : "B");
     if (parameters[nth].role == TW_ROLE_COUNT)
       tw_text_printf(text, " (%zu bytes, of any content)", geometry->workspace_bytes);
@@ -47,7 +50,7 @@ static void write_arguments(tw_text *text, const tw_kernel *kernel, const tw_geo
   tw_text_printf(text,
                  "\n//   Offsets and strides are multiples of %u bytes for lhs, %u for rhs, and %u "
                  "for c and out.\n",
-                 kernel->operands[TW_LHS].alignment, kernel->operands[TW_RHS].alignment,
+                 tw_source_alignment(kernel, TW_LHS), tw_source_alignment(kernel, TW_RHS),
                  kernel->writer.alignment);
 }
 
@@ -77,6 +80,13 @@ void tw_write_header(tw_text *text, const tw_kernel *kernel, const tw_source *so
         "//   \"//sm_90a \", and if it has setmaxnreg add the line \".minnctapersm 1\" after each "
         "\".reqntid\".\n"
         "//   Load that with clCreateProgramWithBinary, and build it with the same options.\n");
+  }
+  if (geometry->panels.count > 1) {
+    tw_text_printf(text,
+                   "// The call has %" PRIu64
+                   " panels. These are the first one's launches; "
+                   "`dump --json` gives all.\n",
+                   geometry->panels.count);
   }
   for (size_t nth = 0; nth < geometry->launch_count; nth++) {
     const tw_launch *launch = &geometry->launches[nth];

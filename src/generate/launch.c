@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "generate/sizes.h"
+#include "slots/pack.h"
 
 _Static_assert(sizeof(((tw_arguments *)0)->sizes) >= sizeof(tw_kernel_sizes), "room for the sizes");
 
@@ -12,23 +13,25 @@ static bool results_are_integers(const tw_kernel *kernel) {
   return kernel->sum_dtype == TW_I32 && tw_has_integer_epilogue(&kernel->signature);
 }
 
-static bool results_are_f64(const tw_kernel *kernel) {
+bool tw_results_are_f64(const tw_kernel *kernel) {
   return kernel->sum_dtype == TW_F64 ||
          (kernel->signature.out.dtype == TW_F64 && kernel->sum_dtype == TW_I32);
 }
 
 const char *tw_result_type(const tw_kernel *kernel) {
-  return results_are_integers(kernel) ? "long" : results_are_f64(kernel) ? "double" : "float";
+  return results_are_integers(kernel) ? "long" : tw_results_are_f64(kernel) ? "double" : "float";
 }
 
-size_t tw_parameters_of(const tw_kernel *kernel, tw_parameter parameters[TW_ROLE_COUNT + 1]) {
-  static const char *const NAMES[2][2] = {{"lhs_scales", "lhs_zero_points"},
-                                          {"rhs_scales", "rhs_zero_points"}};
+size_t tw_parameters_of(const tw_kernel *kernel, tw_parameter parameters[TW_MAX_PARAMETERS]) {
+  static const char *const NAMES[2][3] = {{"lhs_scales", "lhs_zero_points", "lhs_source"},
+                                          {"rhs_scales", "rhs_zero_points", "rhs_source"}};
   const bool swap = kernel->config.swap;
   size_t count = 0;
   parameters[count++] = (tw_parameter){"out", TW_ROLE_D};
-  parameters[count++] = (tw_parameter){"lhs", swap ? TW_ROLE_B : TW_ROLE_A};
-  parameters[count++] = (tw_parameter){"rhs", swap ? TW_ROLE_A : TW_ROLE_B};
+  parameters[count++] =
+      (tw_parameter){"lhs", swap ? TW_ROLE_B : TW_ROLE_A, kernel->own.operands[TW_LHS].pack};
+  parameters[count++] =
+      (tw_parameter){"rhs", swap ? TW_ROLE_A : TW_ROLE_B, kernel->own.operands[TW_RHS].pack};
   parameters[count++] = (tw_parameter){"c", TW_ROLE_C};
   if (kernel->signature.bias_axis) parameters[count++] = (tw_parameter){"bias", TW_ROLE_BIAS};
   for (int side = 0; side < 2; side++) {
@@ -40,8 +43,10 @@ size_t tw_parameters_of(const tw_kernel *kernel, tw_parameter parameters[TW_ROLE
     if (global->zero_point_dtype)
       parameters[count++] =
           (tw_parameter){NAMES[side][1], is_a ? TW_ROLE_A_ZERO_POINTS : TW_ROLE_B_ZERO_POINTS};
+    if (kernel->own.operands[side].pack)
+      parameters[count++] = (tw_parameter){NAMES[side][2], is_a ? TW_ROLE_A : TW_ROLE_B};
   }
-  if (kernel->own.split_k || tw_kernel_uses_tensor_maps(kernel))
+  if (kernel->own.split_k || tw_kernel_uses_tensor_maps(kernel) || tw_has_pack(&kernel->own))
     parameters[count++] = (tw_parameter){"workspace", TW_ROLE_COUNT};
   return count;
 }
@@ -55,7 +60,7 @@ static tw_argument store_scalar(const tw_kernel *kernel, double value, uint64_t 
   size_t size = sizeof stored;
   if (results_are_integers(kernel)) {
     stored.i64 = (int64_t)value;
-  } else if (results_are_f64(kernel)) {
+  } else if (tw_results_are_f64(kernel)) {
     stored.f64 = value;
   } else {
     stored.f32 = (float)value;
@@ -65,20 +70,51 @@ static tw_argument store_scalar(const tw_kernel *kernel, double value, uint64_t 
   return (tw_argument){size, storage};
 }
 
+static tw_kernel_strides strides_in_panel(const tw_kernel *kernel, const tw_panel *panel,
+                                          const tw_problem *problem, tw_role role) {
+  const tw_region region = tw_problem_region(problem, role);
+  const uint32_t *first = panel->first;
+  const bool swap = kernel->config.swap;
+  size_t offset = region.offset + first[TW_OUTER_BATCH] * region.strides[2] +
+                  first[TW_INNER_BATCH] * region.strides[3];
+  if (first[TW_ROWS] || first[TW_COLS]) {
+    offset += tw_region_distance(problem, role, first[swap ? TW_COLS : TW_ROWS],
+                                 first[swap ? TW_ROWS : TW_COLS]);
+  }
+  return (tw_kernel_strides){offset, region.strides[1], region.strides[2], region.strides[3]};
+}
+
+static tw_kernel_strides strides_of_copy(const tw_kernel *kernel, const tw_geometry *geometry,
+                                         const tw_problem *problem, tw_role role) {
+  const tw_side side = (role == TW_ROLE_B) != kernel->config.swap;
+  const tw_operand *operand = &kernel->operands[side];
+  const uint32_t *size = geometry->panel.size;
+  const size_t *strides = (role == TW_ROLE_A ? &problem->a : &problem->b)->batch_strides;
+  const tw_packed_shape shape =
+      tw_packed_shape_of(operand, size[TW_ROWS + side], (uint32_t)problem->k);
+  const uint64_t matrix = shape.slices * shape.pitch;
+  return (tw_kernel_strides){
+      geometry->packed_at[side] / tw_element_bytes(operand->global.dtype), shape.pitch,
+      strides[0] ? matrix * (strides[1] ? size[TW_INNER_BATCH] : 1) : 0, strides[1] ? matrix : 0};
+}
+
 // With no problem, every buffer is NULL.
-static void store(const tw_kernel *kernel, tw_kernel_sizes *sizes, const tw_problem *problem,
-                  double alpha, double beta, tw_arguments *arguments) {
-  tw_parameter parameters[TW_ROLE_COUNT + 1];
+static void store(const tw_kernel *kernel, const tw_geometry *geometry, tw_kernel_sizes *sizes,
+                  const tw_problem *problem, double alpha, double beta, tw_arguments *arguments) {
+  tw_parameter parameters[TW_MAX_PARAMETERS];
   const size_t count = tw_parameters_of(kernel, parameters);
   size_t inputs = 0;
   for (size_t nth = 0; nth < count; nth++) {
+    const tw_role role = parameters[nth].role;
     tw_buffer buffer = problem ? problem->workspace : NULL;
-    if (parameters[nth].role != TW_ROLE_COUNT) {
-      const tw_region region =
-          problem ? tw_problem_region(problem, parameters[nth].role) : (tw_region){0};
-      *(nth ? &sizes->inputs[inputs++] : &sizes->out) = (tw_kernel_strides){
-          region.offset, region.strides[1], region.strides[2], region.strides[3]};
-      buffer = region.buffer;
+    if (role != TW_ROLE_COUNT) {
+      tw_kernel_strides *strides = nth ? &sizes->inputs[inputs++] : &sizes->out;
+      if (problem && parameters[nth].is_copy) {
+        *strides = strides_of_copy(kernel, geometry, problem, role);
+      } else if (problem) {
+        *strides = strides_in_panel(kernel, &geometry->panel, problem, role);
+        buffer = *tw_problem_buffer((tw_problem *)problem, role);
+      }
     }
     arguments->buffers[nth] = buffer;
     arguments->list[TW_FIRST_BUFFER_ARGUMENT + nth] =
@@ -91,26 +127,30 @@ static void store(const tw_kernel *kernel, tw_kernel_sizes *sizes, const tw_prob
   arguments->count = TW_FIRST_BUFFER_ARGUMENT + count;
 }
 
-void tw_arguments_pack(const tw_kernel *kernel, const tw_geometry *geometry,
-                       const tw_problem *problem, tw_arguments *arguments) {
-  const bool swap = kernel->config.swap;
+void tw_arguments_of(const tw_kernel *kernel, const tw_geometry *geometry,
+                     const tw_problem *problem, tw_arguments *arguments) {
+  const tw_panel *panel = &geometry->panel;
   const bool multiplies = problem->alpha != 0 && problem->k > 0;
   tw_kernel_sizes sizes = {
-      .m = (uint32_t)(swap ? problem->n : problem->m),
-      .n = (uint32_t)(swap ? problem->m : problem->n),
+      .m = panel->size[TW_ROWS],
+      .n = panel->size[TW_COLS],
       .k = multiplies ? (uint32_t)problem->k : 0,
-      .outer_batches = (uint32_t)problem->batch[0],
-      .inner_batches = (uint32_t)problem->batch[1],
+      .outer_batches = panel->size[TW_OUTER_BATCH],
+      .inner_batches = panel->size[TW_INNER_BATCH],
       .block_m = geometry->block_m,
       .block_n = geometry->block_n,
       .jobs = geometry->jobs,
+      .lhs_squares = geometry->squares[TW_LHS],
       .whole_blocks = geometry->whole_blocks,
       .parts = geometry->parts,
       .part_k = multiplies ? geometry->part_k : 0,
       .reduce_ways = geometry->reduce_ways,
       .skips_epilogue = geometry->skips_epilogue,
+      .first_row = panel->first[TW_ROWS],
+      .first_col = panel->first[TW_COLS],
   };
-  store(kernel, &sizes, problem, multiplies ? problem->alpha : 0, problem->beta, arguments);
+  store(kernel, geometry, &sizes, problem, multiplies ? problem->alpha : 0, problem->beta,
+        arguments);
 }
 
 void tw_arguments_empty(const tw_kernel *kernel, tw_arguments *arguments) {
@@ -122,5 +162,5 @@ void tw_arguments_empty(const tw_kernel *kernel, tw_arguments *arguments) {
                            .block_n = 1,
                            .parts = 1,
                            .reduce_ways = 1};
-  store(kernel, &sizes, NULL, 0, 0, arguments);
+  store(kernel, NULL, &sizes, NULL, 0, 0, arguments);
 }

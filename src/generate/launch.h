@@ -6,14 +6,16 @@
 #include "select/cost.h"
 
 enum {
-  TW_FIRST_BUFFER_ARGUMENT = 3,  // after the sizes, alpha and beta
-  TW_MAX_ARGUMENTS = TW_FIRST_BUFFER_ARGUMENT + TW_ROLE_COUNT + 1,
+  TW_FIRST_BUFFER_ARGUMENT = 3,           // after the sizes, alpha and beta
+  TW_MAX_PARAMETERS = TW_ROLE_COUNT + 3,  // with two copies and the workspace
+  TW_MAX_ARGUMENTS = TW_FIRST_BUFFER_ARGUMENT + TW_MAX_PARAMETERS,
 };
 
 // A buffer that a kernel takes.
 typedef struct tw_parameter {
   const char *name;  // in the kernel's own terms
   tw_role role;      // in the caller's; TW_ROLE_COUNT for the workspace
+  bool is_copy;      // a pack's, of that role, in the workspace
 } tw_parameter;
 
 // One clSetKernelArg.
@@ -26,19 +28,21 @@ typedef struct tw_argument {
 typedef struct tw_arguments {
   tw_argument list[TW_MAX_ARGUMENTS];
   size_t count;
-  uint64_t sizes[48], alpha, beta;
-  tw_buffer buffers[TW_ROLE_COUNT + 1];
+  uint64_t sizes[56], alpha, beta;
+  tw_buffer buffers[TW_MAX_PARAMETERS];
 } tw_arguments;
 
 // The OpenCL C type of alpha, beta and the epilogue's arithmetic: float, double or long.
 const char *tw_result_type(const tw_kernel *kernel);
+bool tw_results_are_f64(const tw_kernel *kernel);
 
 // The output, the inputs that are in use, and the workspace if that may be. Gives their count.
-size_t tw_parameters_of(const tw_kernel *kernel, tw_parameter parameters[TW_ROLE_COUNT + 1]);
+size_t tw_parameters_of(const tw_kernel *kernel, tw_parameter parameters[TW_MAX_PARAMETERS]);
 
-// Takes a resolved problem whose `workspace` holds the geometry's bytes, from its start.
-void tw_arguments_pack(const tw_kernel *kernel, const tw_geometry *geometry,
-                       const tw_problem *problem, tw_arguments *arguments);
+// For the geometry's panel. Takes a resolved problem whose `workspace` holds the geometry's bytes,
+// from its start.
+void tw_arguments_of(const tw_kernel *kernel, const tw_geometry *geometry,
+                     const tw_problem *problem, tw_arguments *arguments);
 void tw_arguments_empty(const tw_kernel *kernel, tw_arguments *arguments);
 
 #endif

@@ -3,6 +3,7 @@ library_sources += files(
   'compose.c',
   'compose_operand.c',
   'compose_output.c',
+  'compose_pack.c',
   'definitions.c',
   'header.c',
   'idle_calls.c',

@@ -10,7 +10,7 @@
 #define ulong uint64_t
 #define strides tw_kernel_strides
 #define problem tw_kernel_sizes
-#define INPUTS inputs[TW_ROLE_COUNT - 1]  // a kernel has only those that it reads
+#define INPUTS inputs[TW_ROLE_COUNT + 1]  // a kernel has only those that it reads
 #include "templates/common/arguments.cl"
 #undef INPUTS
 #undef problem

@@ -157,15 +157,18 @@ static tw_status describe_kernel(const tw_kernel *kernel, const tw_workload *wor
                                  const tw_profile *profile, tw_inspection *told, tw_error *error) {
   tw_config_format(&kernel->config, told->config);
   tw_geometry geometry;
-  TW_TRY(tw_geometry_of(kernel, workload, &geometry, error));
-  const size_t *global_size = geometry.launches[0].global_size;
+  TW_TRY(tw_geometry_within(kernel, workload, tw_pool_bytes(profile), &geometry, error));
   told->units = kernel->units;
-  told->work_groups = global_size[0] * global_size[1] / kernel->units;
+  told->work_groups = geometry.groups;
+  told->panels = geometry.panels.count;
   told->parts_of_k = TW_MAX(geometry.parts, 1);
   told->workspace_bytes = geometry.workspace_bytes;
   describe_needs(kernel, profile, told);
   for (uint32_t side = TW_LHS; side <= TW_RHS; side++) {
     const tw_operand *operand = &kernel->operands[side != kernel->config.swap];
+    told->operands[side].packed_bytes =
+        tw_packed_bytes(kernel, workload, operand->side, geometry.panels.size);
+    told->operands[side].packed_dtype = operand->global.dtype;
     TW_TRY(describe_operand(kernel, operand, &told->operands[side], error));
   }
   return TW_OK;

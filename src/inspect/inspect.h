@@ -35,6 +35,8 @@ typedef struct tw_inspected_access {
 } tw_inspected_access;
 
 typedef struct tw_inspected_operand {
+  uint64_t packed_bytes;  // of its pack's copy; 0 if it has none
+  tw_dtype packed_dtype;
   bool has_stage;  // else tiles read it from global memory, and all below is zero
   const char *transfer;
   uint32_t tasks;
@@ -71,6 +73,7 @@ typedef struct tw_inspection {
   size_t candidate_count;
   char features[TW_INSPECTED_TEXT_CAPACITY];  // those that it needs, each after a space
 
+  uint64_t panels;
   size_t work_groups, workspace_bytes;
   uint32_t units, parts_of_k;
   uint32_t local_bytes, local_limit;

@@ -85,6 +85,17 @@ tw_region tw_problem_region(const tw_problem *problem, tw_role role) {
   }
 }
 
+// The region of the corner that ends there has the same strides, and its extents are the distance.
+size_t tw_region_distance(const tw_problem *problem, tw_role role, size_t row, size_t col) {
+  tw_problem corner = *problem;
+  corner.m = problem->a_scaling.block_rows || role < TW_ROLE_A_SCALES ? row : 0;
+  corner.n = problem->b_scaling.block_cols || role < TW_ROLE_A_SCALES ? col : 0;
+  corner.k = 0;
+  const tw_region before = tw_problem_region(&corner, role);
+  if (role == TW_ROLE_BIAS) return before.extents[0];
+  return before.extents[0] + before.extents[1] * tw_problem_region(problem, role).strides[1];
+}
+
 bool tw_region_end(const tw_region *region, size_t *end_byte) {
   const size_t *extents = region->extents;
   *end_byte = 0;

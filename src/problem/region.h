@@ -31,6 +31,9 @@ size_t tw_region_slice(const tw_region *region, size_t nth);
 
 // These take a resolved problem. A region, unlike a span, does not depend on alpha and beta.
 tw_region tw_problem_region(const tw_problem *problem, tw_role role);
+// The steps from the start of a role's matrix to what goes with this row and column of the output.
+// Both start whole blocks of any scales, and whole bytes.
+size_t tw_region_distance(const tw_problem *problem, tw_role role, size_t row, size_t col);
 void tw_problem_spans(const tw_problem *problem, tw_span spans[TW_ROLE_COUNT]);
 tw_buffer *tw_problem_buffer(tw_problem *problem, tw_role role);
 // Whether C and D are the same elements of the same buffer.

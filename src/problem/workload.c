@@ -50,6 +50,15 @@ static bool has_exact_bytes(const tw_problem *problem, const tw_signature *signa
          tw_is_whole_i32(problem->beta);
 }
 
+static bool may_sum_codes(const tw_problem *problem, const tw_operand_class operands[2]) {
+  for (int side = 0; side < 2; side++) {
+    if (operands[side].dtype != TW_I8 || operands[side].zero_point_dtype) return false;
+  }
+  const bool change_along_k = (operands[0].scale_dtype && operands[0].block_cols) ||
+                              (operands[1].scale_dtype && operands[1].block_rows);
+  return !are_plain_i8(operands) && !change_along_k && problem->k <= INT32_MAX / (128 * 128);
+}
+
 tw_workload tw_workload_of(const tw_problem *problem) {
   const bool both_f32 = problem->a.dtype == TW_F32 && problem->b.dtype == TW_F32;
   const uint32_t alignments = alignment_of(&problem->c) | alignment_of(&problem->d);
@@ -70,8 +79,14 @@ tw_workload tw_workload_of(const tw_problem *problem) {
       .n = (uint32_t)problem->n,
       .k = (uint32_t)problem->k,
       .batches = (uint32_t)(problem->batch[0] * problem->batch[1]),
+      .inner_batches = (uint32_t)problem->batch[1],
   };
+  for (int axis = 0; axis < 2; axis++) {
+    workload.repeats[0][axis] = problem->batch[axis] > 1 && !problem->a.batch_strides[axis];
+    workload.repeats[1][axis] = problem->batch[axis] > 1 && !problem->b.batch_strides[axis];
+  }
   workload.signature.has_exact_bytes = has_exact_bytes(problem, &workload.signature);
+  workload.signature.may_sum_codes = may_sum_codes(problem, workload.signature.operands);
   return workload;
 }
 

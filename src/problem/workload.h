@@ -35,12 +35,16 @@ typedef struct tw_signature {
   // Bytes other than two plain i8, which then get integer sums too. Unlike all else here, this
   // depends on alpha, beta and k.
   uint32_t has_exact_bytes;
+  // Two i8 whose scales can wait for the epilogue, with a k at which their sums still fit i32.
+  uint32_t may_sum_codes;
 } tw_signature;
 
 typedef struct tw_workload {
   tw_signature signature;
   uint32_t m, n, k;
   uint32_t batches;  // both dimensions together
+  uint32_t inner_batches;
+  bool repeats[2][2];  // by tw_side and batch dimension: all of it has the same matrix
 } tw_workload;
 
 static inline bool tw_is_scaled(const tw_operand_class *operand) {
@@ -49,6 +53,10 @@ static inline bool tw_is_scaled(const tw_operand_class *operand) {
 
 static inline bool tw_is_quantised(const tw_operand_class *operand) {
   return tw_is_scaled(operand) || tw_dtype_is_packed(operand->dtype);
+}
+
+static inline bool tw_has_long_epilogue(const tw_signature *signature) {
+  return signature->activation > TW_RELU || signature->has_epilogue_source;
 }
 
 // Takes a resolved problem. Keeps k even where alpha is 0.

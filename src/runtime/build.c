@@ -63,7 +63,8 @@ static tw_status build_binary(const tw_driver *driver, const tw_source *source,
 
 static tw_status create_entries(const tw_kernel *kernel, tw_executable *executable,
                                 tw_error *error) {
-  for (size_t nth = 0; nth < TW_MAX_LAUNCHES && tw_kernel_entry_name(kernel, nth); nth++) {
+  for (tw_entry nth = 0; nth < TW_ENTRY_COUNT; nth++) {
+    if (!tw_kernel_entry_name(kernel, nth)) continue;
     cl_int code = CL_SUCCESS;
     executable->entries[nth] =
         clCreateKernel(executable->program, tw_kernel_entry_name(kernel, nth), &code);

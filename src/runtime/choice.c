@@ -10,7 +10,8 @@ tw_status tw_choice_create(tw_program_table *programs, const tw_criteria *criter
                            const tw_kernel *kernel, const char *why, tw_choice **choice,
                            tw_error *error) {
   tw_geometry geometry;
-  TW_TRY(tw_geometry_of(kernel, &criteria->workload, &geometry, error));
+  TW_TRY(
+      tw_geometry_within(kernel, &criteria->workload, criteria->workspace_limit, &geometry, error));
   tw_program *program = NULL;
   TW_TRY(tw_program_get(programs, kernel, &criteria->epilogue, &program, error));
   tw_choice *made = malloc(sizeof *made);

@@ -4,8 +4,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/numbers.h"
 #include "base/sized_struct.h"
 #include "runtime/opencl.h"
+#include "select/select.h"
 
 enum { FIRST_OPTIONS_BYTES = offsetof(tw_context_options, log_user) + sizeof(void *) };
 
@@ -73,6 +75,13 @@ size_t tw_context_find_tuned(tw_context *context, const tw_workload *workload, c
   return line;
 }
 
+static size_t scratch_limit(cl_device_id device, const tw_context_options *options) {
+  if (options->scratch_bytes) return (size_t)TW_MIN(options->scratch_bytes, SIZE_MAX / 2);
+  cl_ulong memory = 0;
+  (void)clGetDeviceInfo(device, CL_DEVICE_GLOBAL_MEM_SIZE, TW_INTO(memory));
+  return (size_t)TW_MIN(TW_MAX(memory / 32, TW_LEAST_POOL_BYTES), TW_POOL_BYTES);
+}
+
 static tw_status create(cl_context opencl, cl_device_id device, const tw_context_options *options,
                         tw_context **created, tw_error *error) {
   tw_context *context = calloc(1, sizeof *context);
@@ -82,11 +91,12 @@ static tw_status create(cl_context opencl, cl_device_id device, const tw_context
     free(context);
     return status;
   }
+  context->driver.profile.scratch_bytes = scratch_limit(device, options);
   atomic_init(&context->references, 1);
   tw_guard_init(&context->guard, &context->driver);
   tw_program_table_init(&context->programs, &context->driver);
   tw_choice_table_init(&context->choices);
-  tw_pool_init(&context->pool, opencl);
+  tw_pool_init(&context->pool, opencl, context->driver.profile.scratch_bytes);
   pthread_mutex_init(&context->tuning_lock, NULL);
   locate_tuning_file(context, options);
   tw_context_load_tuning(context);

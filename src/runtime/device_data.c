@@ -109,12 +109,10 @@ tw_status tw_device_data_try(tw_device_data *data, const tw_kernel *kernel,
   if (geometry.workspace_bytes) {
     TW_TRY(create_buffer(data, "workspace", geometry.workspace_bytes, &problem.workspace, error));
   }
-  tw_arguments arguments;
-  tw_arguments_pack(kernel, &geometry, &problem, &arguments);
   const tw_submission submission = {.queue = data->queue, .in_order = true};
   cl_event done = NULL;
   tw_status status =
-      tw_executable_launch(executable, &geometry, &arguments, &submission, &done, error);
+      tw_executable_run(executable, kernel, &geometry, &problem, &submission, &done, error);
   if (status == TW_OK) {
     status = tw_device_data_check(data, done, SIZE_MAX, NULL, error);
   } else if (done) {

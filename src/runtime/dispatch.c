@@ -5,11 +5,12 @@
 
 #include "base/error.h"
 #include "select/select.h"
+#include "slots/pack.h"
 
-tw_criteria tw_criteria_of(const tw_call *call) {
+tw_criteria tw_criteria_of(const tw_context *context, const tw_call *call) {
   return (tw_criteria){
       .workload = call->workload,
-      .workspace_limit = call->problem.workspace ? call->workspace_bytes : TW_POOL_BYTES,
+      .workspace_limit = tw_workspace_limit(context, call),
       .config = tw_keyed_text_of(call->problem.config),
       .epilogue = tw_keyed_text_of(call->problem.epilogue_source),
   };
@@ -73,7 +74,8 @@ static tw_status choose_with(tw_context *context, const tw_criteria *criteria, c
     tw_ranking ranking;
     const tw_status selected = tw_select(&request, &ranking, error);
     // The selector allocates nothing: what it lacks is workspace.
-    if (selected == TW_OUT_OF_MEMORY) return error->status = TW_INVALID_ARGUMENT;
+    if (selected == TW_OUT_OF_MEMORY && !tw_has_pack(&callers_pins->value))
+      return error->status = TW_INVALID_ARGUMENT;
     if (selected == TW_UNSUPPORTED) mention_failed_features(context, error);
     TW_TRY(selected);
     bool outdated = false;

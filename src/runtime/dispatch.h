@@ -5,7 +5,11 @@
 #include "runtime/call_check.h"
 #include "runtime/context.h"
 
-tw_criteria tw_criteria_of(const tw_call *call);
+static inline size_t tw_workspace_limit(const tw_context *context, const tw_call *call) {
+  return call->problem.workspace ? call->workspace_bytes : context->pool.limit;
+}
+
+tw_criteria tw_criteria_of(const tw_context *context, const tw_call *call);
 
 // Gives a reference to the choice that the context remembers. Failing that it makes one: the tuning
 // file's config if it fits, else the selector's best that the guard and the driver accept.

@@ -16,11 +16,11 @@ tw_status tw_matmul(tw_context *context, cl_command_queue queue, const tw_proble
     TW_TRY(tw_config_parse(problem->config, &pins, error));
     return tw_submit_nothing(&submission, event, error);
   }
-  const tw_criteria criteria = tw_criteria_of(&call);
+  const tw_criteria criteria = tw_criteria_of(context, &call);
   tw_choice *choice = NULL;
   TW_TRY(tw_dispatch(context, &criteria, &choice, error));
-  const tw_status status = tw_submit(context, choice, problem->config, &choice->geometry, &call,
-                                     &submission, event, error);
+  const tw_status status =
+      tw_submit(context, choice, NULL, problem->config, &call, &submission, event, error);
   tw_choice_release(choice);
   return status;
 }

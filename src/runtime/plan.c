@@ -8,10 +8,12 @@
 #include "base/numbers.h"
 #include "runtime/dispatch.h"
 #include "runtime/submit.h"
+#include "slots/pack.h"
 
 struct tw_plan {
   tw_context *context;
   tw_choice *choice;
+  tw_choice *unpacked;  // for calls with no room for a pack that was not pinned; else NULL
   char config[TW_CONFIG_TEXT_CAPACITY];
   char pins[TW_CONFIG_TEXT_CAPACITY];  // the keys that the caller gave
 };
@@ -27,9 +29,20 @@ static tw_status plan_of_choice(tw_context *context, tw_choice *choice, const tw
   atomic_fetch_add(&context->references, 1);
   (*plan)->context = context;
   (*plan)->choice = choice;
+  (*plan)->unpacked = NULL;
   tw_config_format(&choice->kernel.config, (*plan)->config);
   tw_pins_format(pins, (*plan)->pins);
   return TW_OK;
+}
+
+// NULL if the other pinned keys leave none.
+static tw_choice *choose_unpacked(tw_context *context, tw_criteria criteria, tw_pins pins) {
+  pins.given.operands[TW_LHS].pack = pins.given.operands[TW_RHS].pack = 1;
+  char text[TW_CONFIG_TEXT_CAPACITY];
+  tw_pins_format(&pins, text);
+  criteria.config = tw_keyed_text_of(text);
+  tw_choice *choice = NULL;
+  return tw_dispatch(context, &criteria, &choice, NULL) == TW_OK ? choice : NULL;
 }
 
 tw_status tw_plan_create(tw_context *context, const tw_problem *problem, tw_plan **plan,
@@ -41,21 +54,26 @@ tw_status tw_plan_create(tw_context *context, const tw_problem *problem, tw_plan
   TW_TRY(tw_call_check(&context->driver, problem, true, &call, error));
   tw_pins pins;
   TW_TRY(tw_config_parse(problem->config, &pins, error));
-  tw_criteria criteria = tw_criteria_of(&call);
+  tw_criteria criteria = tw_criteria_of(context, &call);
   criteria.workload.m = TW_MAX(criteria.workload.m, 1);
   criteria.workload.n = TW_MAX(criteria.workload.n, 1);
-  criteria.workload.batches = TW_MAX(criteria.workload.batches, 1);
+  if (!criteria.workload.batches) criteria.workload.batches = criteria.workload.inner_batches = 1;
   tw_choice *choice = NULL;
   tw_error cause;
   tw_status status = tw_dispatch(context, &criteria, &choice, &cause);
   // Pinned keys may need more than the pool holds. The plan is how a caller learns how much.
-  if (status == TW_INVALID_ARGUMENT && !problem->workspace) {
+  if ((status == TW_INVALID_ARGUMENT || status == TW_OUT_OF_MEMORY) && !problem->workspace) {
     criteria.workspace_limit = SIZE_MAX;
     status = tw_dispatch(context, &criteria, &choice, &cause);
   }
-  if (status == TW_OK) return plan_of_choice(context, choice, &pins, plan, error);
-  if (error) *error = cause;
-  return status;
+  if (status != TW_OK) {
+    if (error) *error = cause;
+    return status;
+  }
+  TW_TRY(plan_of_choice(context, choice, &pins, plan, error));
+  if (tw_has_pack(&choice->kernel.config) && !tw_has_pack(&pins.value))
+    (*plan)->unpacked = choose_unpacked(context, criteria, pins);
+  return TW_OK;
 }
 
 tw_status tw_plan_of_kernel(tw_context *context, const tw_workload *workload,
@@ -70,6 +88,7 @@ tw_status tw_plan_of_kernel(tw_context *context, const tw_workload *workload,
 void tw_plan_destroy(tw_plan *plan) {
   if (!plan) return;
   tw_choice_release(plan->choice);
+  tw_choice_release(plan->unpacked);
   tw_context_destroy(plan->context);
   free(plan);
 }
@@ -109,18 +128,20 @@ tw_status tw_plan_run(tw_plan *plan, cl_command_queue queue, const tw_problem *p
   TW_TRY(check_texts(plan, problem, error));
   if (tw_problem_is_noop(&call.problem)) return tw_submit_nothing(&submission, event, error);
   const tw_choice *choice = plan->choice;
-  tw_geometry geometry = choice->geometry;
   // Another alpha, beta or k can take bytes from integer sums to float ones, or back.
   tw_signature *signature = &call.workload.signature;
-  if (signature->has_exact_bytes != choice->kernel.signature.has_exact_bytes) {
-    signature->has_exact_bytes = choice->kernel.signature.has_exact_bytes;
+  const tw_signature *planned = &choice->kernel.signature;
+  if (signature->has_exact_bytes != planned->has_exact_bytes ||
+      signature->may_sum_codes < planned->may_sum_codes) {
+    signature->has_exact_bytes = planned->has_exact_bytes;
+    signature->may_sum_codes = planned->may_sum_codes;
     TW_TRY(tw_kernel_accepts(&choice->kernel, signature, error));
     call.problem.config = plan->pins;
     return tw_matmul(plan->context, queue, &call.problem, wait_count, wait_list, event, error);
   }
-  if (memcmp(&call.workload, &choice->criteria.workload, sizeof call.workload) != 0) {
-    TW_TRY(tw_kernel_accepts(&choice->kernel, &call.workload.signature, error));
-    TW_TRY(tw_geometry_of(&choice->kernel, &call.workload, &geometry, error));
-  }
-  return tw_submit(plan->context, choice, plan->pins, &geometry, &call, &submission, event, error);
+  signature->may_sum_codes = planned->may_sum_codes;
+  if (memcmp(signature, planned, sizeof *signature) != 0)
+    TW_TRY(tw_kernel_accepts(&choice->kernel, signature, error));
+  return tw_submit(plan->context, choice, plan->unpacked, plan->pins, &call, &submission, event,
+                   error);
 }

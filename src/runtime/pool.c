@@ -11,7 +11,8 @@ enum { MAX_WASTE = 8 };
 // How long a marker may take to pass through an idle queue.
 static const double MARKER_SECONDS = 0.005;
 
-void tw_pool_init(tw_pool *pool, cl_context opencl) {
+void tw_pool_init(tw_pool *pool, cl_context opencl, size_t limit) {
+  pool->limit = limit;
   pool->opencl = opencl;
   pthread_mutex_init(&pool->lock, NULL);
 }
@@ -79,7 +80,7 @@ static bool place_markers(tw_pool *pool, cl_command_queue queue) {
 
 // What the pool could give if it discarded the free slices, none of which suits.
 static size_t room_for(const tw_pool *pool, cl_command_queue queue) {
-  size_t room = TW_POOL_BYTES - pool->bytes;
+  size_t room = pool->limit - pool->bytes;
   for (size_t nth = 0; nth < pool->places; nth++) {
     if (is_free_for(&pool->slices[nth], queue)) room += pool->slices[nth].bytes;
   }
@@ -87,7 +88,7 @@ static size_t room_for(const tw_pool *pool, cl_command_queue queue) {
 }
 
 static void make_room(tw_pool *pool, cl_command_queue queue, size_t bytes) {
-  for (size_t nth = 0; nth < pool->places && TW_POOL_BYTES - pool->bytes < bytes; nth++) {
+  for (size_t nth = 0; nth < pool->places && pool->limit - pool->bytes < bytes; nth++) {
     if (is_free_for(&pool->slices[nth], queue)) discard(pool, &pool->slices[nth]);
   }
 }
@@ -104,11 +105,13 @@ static tw_status add_slice(tw_pool *pool, cl_command_queue queue, size_t bytes,
   size = TW_MIN(size, room);
   make_room(pool, NULL, size);  // idle slices go first
   make_room(pool, queue, size);
+  size_t place = 0;
+  while (place < TW_MAX_SLICES && pool->slices[place].buffer) place++;
+  if (place == TW_MAX_SLICES) return TW_OK;
   cl_int code = CL_SUCCESS;
   cl_mem buffer = clCreateBuffer(pool->opencl, CL_MEM_READ_WRITE, size, NULL, &code);
+  if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_INVALID_BUFFER_SIZE) return TW_OK;
   TW_TRY(tw_opencl_status(error, code, "clCreateBuffer"));
-  size_t place = 0;
-  while (pool->slices[place].buffer) place++;
   if (place == pool->places) pool->places++;
   pool->bytes += size;
   pool->slices[place] = (tw_pool_slice){.buffer = buffer, .bytes = size};
@@ -138,7 +141,7 @@ static tw_status find_slice(tw_pool *pool, cl_command_queue queue, size_t bytes,
 tw_status tw_pool_borrow(tw_pool *pool, const tw_submission *submission, size_t bytes,
                          tw_pool_slice **slice, tw_error *error) {
   *slice = NULL;
-  if (bytes > TW_POOL_BYTES) return TW_OK;
+  if (bytes > pool->limit) return TW_OK;
   cl_command_queue queue = submission->in_order ? submission->queue : NULL;
   pthread_mutex_lock(&pool->lock);
   const tw_status status = find_slice(pool, queue, bytes, slice, error);

@@ -1,4 +1,4 @@
-// Scratch for calls that bring no workspace: TW_POOL_BYTES at most, in slices that are each a
+// Scratch for calls that bring no workspace: up to a limit, in slices that are each a
 // buffer. A slice is used again only once its work is complete, or by the same in-order queue.
 #ifndef TW_RUNTIME_POOL_H
 #define TW_RUNTIME_POOL_H
@@ -6,9 +6,8 @@
 #include <pthread.h>
 
 #include "runtime/executable.h"
-#include "select/select.h"
 
-enum { TW_MIN_SLICE_BYTES = 64 << 10, TW_MAX_SLICES = TW_POOL_BYTES / TW_MIN_SLICE_BYTES };
+enum { TW_MIN_SLICE_BYTES = 64 << 10, TW_MAX_SLICES = 512 };
 
 // With neither a queue nor an event it is idle.
 typedef struct tw_pool_slice {
@@ -23,14 +22,14 @@ typedef struct tw_pool_slice {
 typedef struct tw_pool {
   cl_context opencl;
   pthread_mutex_t lock;
-  size_t bytes;
+  size_t bytes, limit;
   size_t places;  // no slice lies past this many
   // An event costs host time, so in-order queues leave none until they compete for the pool.
   bool contended;
   tw_pool_slice slices[TW_MAX_SLICES];
 } tw_pool;
 
-void tw_pool_init(tw_pool *pool, cl_context opencl);
+void tw_pool_init(tw_pool *pool, cl_context opencl, size_t limit);
 void tw_pool_release(tw_pool *pool);
 
 // `*slice` is NULL if none is free.

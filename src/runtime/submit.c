@@ -1,7 +1,10 @@
 #include "runtime/submit.h"
 
+#include <string.h>
+
 #include "runtime/dispatch.h"
 #include "runtime/opencl.h"
+#include "slots/pack.h"
 
 tw_status tw_submit_nothing(const tw_submission *submission, cl_event *event, tw_error *error) {
   if (!event && submission->wait_count == 0) return TW_OK;
@@ -9,73 +12,124 @@ tw_status tw_submit_nothing(const tw_submission *submission, cl_event *event, tw
                                                   submission->wait_list, event));
 }
 
-// Sets `*no_scratch`, and enqueues nothing, if the pool has no slice free.
-static tw_status enqueue(tw_context *context, const tw_choice *choice, const tw_geometry *geometry,
-                         tw_call *call, const tw_submission *submission, bool *no_scratch,
-                         cl_event *event, tw_error *error) {
+// One try at a call.
+typedef struct attempt {
+  tw_context *context;
+  tw_call *call;
+  const tw_submission *submission;
+  cl_event *event;
+  size_t lacking_bytes;  // of scratch, in which case nothing was enqueued
+} attempt;
+
+static tw_status enqueue(attempt *state, const tw_choice *choice, const tw_geometry *geometry,
+                         tw_error *error) {
+  tw_pool *pool = &state->context->pool;
+  tw_problem *problem = &state->call->problem;
   tw_pool_slice *slice = NULL;
   const size_t scratch_bytes = geometry->workspace_bytes;
+  state->lacking_bytes = scratch_bytes;
   if (scratch_bytes == 0) {
-    call->problem.workspace = NULL;
-  } else if (!call->problem.workspace) {
-    TW_TRY(tw_pool_borrow(&context->pool, submission, scratch_bytes, &slice, error));
-    *no_scratch = !slice;
+    problem->workspace = NULL;
+  } else if (!problem->workspace) {
+    TW_TRY(tw_pool_borrow(pool, state->submission, scratch_bytes, &slice, error));
     if (!slice) return TW_OK;
-    call->problem.workspace = slice->buffer;
-  } else if (call->workspace_bytes < scratch_bytes) {
-    return TW_FAIL(
-        error, TW_INVALID_ARGUMENT,
-        "workspace: the buffer is too small: it holds %zu bytes, and the kernel needs %zu",
-        call->workspace_bytes, scratch_bytes);
+    problem->workspace = slice->buffer;
+  } else if (state->call->workspace_bytes < scratch_bytes) {
+    return TW_OK;
   }
-  tw_arguments arguments;
-  tw_arguments_pack(&choice->kernel, geometry, &call->problem, &arguments);
+  state->lacking_bytes = 0;
   cl_event last = NULL;
-  const bool needs_event = event || (slice && slice->needs_event);
+  const bool needs_event = state->event || (slice && slice->needs_event);
   tw_program *program = choice->program;
   pthread_mutex_lock(&program->launch_lock);
-  const tw_status status = tw_executable_launch(&program->executable, geometry, &arguments,
-                                                submission, needs_event ? &last : NULL, error);
+  const tw_status status =
+      tw_executable_run(&program->executable, &choice->kernel, geometry, problem, state->submission,
+                        needs_event ? &last : NULL, error);
   pthread_mutex_unlock(&program->launch_lock);
-  if (slice) tw_pool_return(&context->pool, slice, last);
-  if (status == TW_OK && event) {
-    *event = last;
+  if (slice) tw_pool_return(pool, slice, last);
+  if (status == TW_OK && state->event) {
+    *state->event = last;
   } else if (last) {
     (void)clReleaseEvent(last);
   }
   return status;
 }
 
-tw_status tw_submit(tw_context *context, const tw_choice *choice, const char *pins,
-                    const tw_geometry *geometry, tw_call *call, const tw_submission *submission,
-                    cl_event *event, tw_error *error) {
-  if (call->problem.alpha == 0 && call->problem.beta == 0 &&
-      !atomic_exchange(&context->warned_of_zero_alpha, true)) {
-    tw_log(&context->driver.logger, TW_LOG_WARNING,
-           "alpha and beta are both 0; a plain product needs alpha = 1");
+// Halves a pack's panels for as long as that helps.
+static tw_status enqueue_in_panels(attempt *state, const tw_choice *choice, tw_error *error) {
+  const tw_workload *workload = &state->call->workload;
+  size_t limit = tw_workspace_limit(state->context, state->call);
+  tw_geometry geometry;
+  const bool is_as_chosen = limit == choice->criteria.workspace_limit &&
+                            memcmp(workload, &choice->criteria.workload, sizeof *workload) == 0;
+  if (!is_as_chosen) TW_TRY(tw_geometry_within(&choice->kernel, workload, limit, &geometry, error));
+  TW_TRY(enqueue(state, choice, is_as_chosen ? &choice->geometry : &geometry, error));
+  while (state->lacking_bytes && state->lacking_bytes <= limit &&
+         tw_has_pack(&choice->kernel.config)) {
+    limit = state->lacking_bytes / 2;
+    TW_TRY(tw_geometry_within(&choice->kernel, workload, limit, &geometry, error));
+    TW_TRY(enqueue(state, choice, &geometry, error));
   }
-  bool no_scratch = false;
-  TW_TRY(enqueue(context, choice, geometry, call, submission, &no_scratch, event, error));
-  if (!no_scratch) return TW_OK;
+  return TW_OK;
+}
+
+static tw_status refuse_scratch(const attempt *state, const tw_choice *choice, tw_error *error) {
+  const tw_call *call = state->call;
+  if (call->problem.workspace) {
+    return TW_FAIL(
+        error, tw_has_pack(&choice->kernel.config) ? TW_OUT_OF_MEMORY : TW_INVALID_ARGUMENT,
+        "workspace: the buffer is too small: it holds %zu bytes, and the kernel needs %zu",
+        call->workspace_bytes, state->lacking_bytes);
+  }
+  return TW_FAIL(error, TW_OUT_OF_MEMORY,
+                 "the pinned config needs %zu bytes of scratch, and the pool of %.3g MiB does not "
+                 "have them free; pass a workspace",
+                 state->lacking_bytes, (double)state->context->pool.limit / (1 << 20));
+}
+
+static tw_status enqueue_frugal(attempt *state, const tw_choice *choice, const char *pins,
+                                tw_error *error) {
+  const tw_call *call = state->call;
   const tw_criteria criteria = {
       .workload = call->workload,
+      .workspace_limit = call->problem.workspace ? call->workspace_bytes : 0,
       .config = tw_keyed_text_of(pins),
       .epilogue = {call->problem.epilogue_source, choice->criteria.epilogue.key},
   };
   tw_choice *frugal = NULL;
   tw_error cause;
-  tw_status status = tw_dispatch(context, &criteria, &frugal, &cause);
-  if (status == TW_INVALID_ARGUMENT) {
-    return TW_FAIL(error, TW_OUT_OF_MEMORY,
-                   "the pinned config needs %zu bytes of scratch, and the pool of %d MiB does not "
-                   "have them free; pass a workspace",
-                   geometry->workspace_bytes, TW_POOL_BYTES >> 20);
-  }
+  tw_status status = tw_dispatch(state->context, &criteria, &frugal, &cause);
+  if (status == TW_INVALID_ARGUMENT || status == TW_OUT_OF_MEMORY)
+    return refuse_scratch(state, choice, error);
   if (status != TW_OK) {
     if (error) *error = cause;
     return status;
   }
-  status = enqueue(context, frugal, &frugal->geometry, call, submission, &no_scratch, event, error);
+  status = enqueue(state, frugal, &frugal->geometry, error);
   tw_choice_release(frugal);
   return status;
+}
+
+tw_status tw_submit(tw_context *context, const tw_choice *choice, const tw_choice *unpacked,
+                    const char *pins, tw_call *call, const tw_submission *submission,
+                    cl_event *event, tw_error *error) {
+  const tw_logger *logger = &context->driver.logger;
+  if (call->problem.alpha == 0 && call->problem.beta == 0 &&
+      !atomic_exchange(&context->warned_of_zero_alpha, true)) {
+    tw_log(logger, TW_LOG_WARNING, "alpha and beta are both 0; a plain product needs alpha = 1");
+  }
+  attempt state = {context, call, submission, event};
+  TW_TRY(enqueue_in_panels(&state, choice, error));
+  if (!state.lacking_bytes) return TW_OK;
+  const bool packs = tw_has_pack(&choice->kernel.config);
+  if (packs) {
+    tw_log(logger, TW_LOG_INFO, "there is no room for a pack, which needs %zu bytes of scratch",
+           state.lacking_bytes);
+  }
+  if (unpacked && tw_kernel_accepts(&unpacked->kernel, &call->workload.signature, NULL) == TW_OK) {
+    TW_TRY(enqueue_in_panels(&state, unpacked, error));
+    if (!state.lacking_bytes) return TW_OK;
+  }
+  if (call->problem.workspace && !packs) return refuse_scratch(&state, choice, error);
+  return enqueue_frugal(&state, choice, pins, error);
 }

@@ -5,9 +5,10 @@
 #include "runtime/call_check.h"
 #include "runtime/context.h"
 
-// With no scratch to be had, takes a kernel that needs none and keeps the same `pins`.
-tw_status tw_submit(tw_context *context, const tw_choice *choice, const char *pins,
-                    const tw_geometry *geometry, tw_call *call, const tw_submission *submission,
+// Where scratch is short, takes smaller panels; then `unpacked`, if that is not NULL; and then a
+// kernel that fits and keeps the same `pins`.
+tw_status tw_submit(tw_context *context, const tw_choice *choice, const tw_choice *unpacked,
+                    const char *pins, tw_call *call, const tw_submission *submission,
                     cl_event *event, tw_error *error);
 
 // For a call that changes nothing, but whose event must still follow its wait list.

@@ -41,8 +41,8 @@ typedef struct search {
 
 static tw_status rank(const search *state, const tw_pins *pins, bool widely, tw_ranking *ranking,
                       tw_error *error) {
-  const tw_request request = {&state->arena.workload, &state->profile, pins,
-                              TW_POOL_BYTES,          widely,          &state->pins};
+  const tw_request request = {&state->arena.workload,         &state->profile, pins,
+                              tw_pool_bytes(&state->profile), widely,          &state->pins};
   return tw_select(&request, ranking, error);
 }
 

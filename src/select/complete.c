@@ -14,7 +14,7 @@ static bool uses_engine(const tw_config *config) {
 bool tw_asks_for_warps(const tw_config *pinned) {
   const tw_tile *tile = tw_tile_at(pinned->tile);
   return (tile->plane == TW_PLANE_NVIDIA && !tw_tile_can_be_emulated(tile)) ||
-         pinned->plane == TW_PLANE_NVIDIA || uses_engine(pinned);
+         pinned->plane == TW_PLANE_NVIDIA || uses_engine(pinned) || pinned->consumers > 1;
 }
 
 // The device's own kind of plane, where it is as wide as this one.
@@ -65,8 +65,10 @@ static void complete_schedule(tw_draft *draft) {
   const uint32_t room = tw_or_one(draft->profile->max_units / team_units);
   CHOOSE(teams, config->split_k ? 1 : tw_or_one(TW_MIN(seed->teams >> draft->shrink / 2, room)));
   // More units than the seed has leave room for fewer work-groups.
-  const uint32_t seed_planes =
-      seed->partitions_m * seed->partitions_n * draft->tile->partition_planes + seed->load_planes;
+  const uint32_t seed_planes = seed->partitions_m * seed->partitions_n *
+                                   draft->tile->partition_planes * tw_or_one(seed->consumers) *
+                                   tw_or_one(seed->partitions_k) +
+                               seed->load_planes;
   const uint32_t seed_units = seed_planes * config->plane_dim * tw_or_one(seed->teams);
   CHOOSE(occupancy,
          tw_or_one(seed->occupancy * seed_units / TW_MAX(seed_units, team_units * config->teams)));
@@ -81,6 +83,7 @@ tw_config tw_complete(const tw_tile *tile, const tw_seed *seed, const tw_pins *p
   CHOOSE(tile, tw_tile_row(tile));
   state.tile = tw_tile_of(&state.config, profile->features);
   complete_plane(draft);
+  tw_complete_packs(draft);
   tw_complete_loading(draft);
   tw_complete_shape(draft);
   tw_complete_stage(draft, TW_LHS);

@@ -1,7 +1,11 @@
 #include "select/complete_loading.h"
 
+#include <string.h>
+
 #include "slots/loader.h"
+#include "slots/pack.h"
 #include "slots/pipeline.h"
+#include "slots/scaling.h"
 
 static bool is_half(tw_dtype dtype) { return tw_dtype_is_float_of(dtype, 16); }
 static bool is_fp8(tw_dtype dtype) { return tw_dtype_is_float_of(dtype, 8); }
@@ -17,7 +21,9 @@ tw_dtype tw_matrix_dtype(const tw_signature *signature, const tw_tile *tile,
   const tw_operand_class *rhs = &signature->operands[TW_RHS];
   if (is_half(lhs->dtype) && !tw_is_scaled(lhs) && yields_to_half(rhs)) return lhs->dtype;
   if (is_half(rhs->dtype) && !tw_is_scaled(rhs) && yields_to_half(lhs)) return rhs->dtype;
-  if (tw_is_quantised(lhs) || tw_is_quantised(rhs)) return TW_DTYPE_DEFAULT;
+  const bool are_codes = (is_fp8(lhs->dtype) || lhs->dtype == TW_I8) && !lhs->zero_point_dtype &&
+                         !rhs->zero_point_dtype;
+  if (!are_codes && (tw_is_quantised(lhs) || tw_is_quantised(rhs))) return TW_DTYPE_DEFAULT;
   if (is_fp8(lhs->dtype) && is_fp8(rhs->dtype)) {
     const tw_instruction *form = tile->instructions;
     const bool has_fp8 =
@@ -27,6 +33,12 @@ tw_dtype tw_matrix_dtype(const tw_signature *signature, const tw_tile *tile,
   }
   const bool is_full_f32 = lhs->dtype == TW_F32 && signature->precision == TW_PRECISION_FULL;
   return lhs->dtype == rhs->dtype && !is_full_f32 ? lhs->dtype : TW_DTYPE_DEFAULT;
+}
+
+bool tw_can_be_copied(const tw_operand_class *operand, tw_dtype dtype) {
+  if (tw_dtype_is_packed(operand->dtype) || operand->zero_point_dtype) return false;
+  const tw_dtype stage = is_fp8(dtype) ? operand->dtype : dtype;
+  return !operand->scale_dtype || (dtype && tw_leaves_scales_to_sums(operand, stage));
 }
 
 static const tw_loader_info *pinned_loader(const tw_draft *draft, int side) {
@@ -39,7 +51,7 @@ static bool pins_ask_for_stage(const tw_draft *draft, int side) {
   if (PINNED(operands[side].loader)) return operand->loader != TW_LOADER_DIRECT;
   return PINNED(operands[side].tiling) || operand->swizzle || operand->padding ||
          (PINNED(operands[side].stage_layout) &&
-          operand->stage_layout != draft->signature->operands[side].layout);
+          operand->stage_layout != draft->loaded[side].layout);
 }
 
 static bool is_staged(const tw_draft *draft, int side) {
@@ -61,7 +73,8 @@ static uint32_t pipeline_for(const tw_draft *draft) {
                                                 : !pins_ask_for_stage(draft, TW_RHS) ||
                                                       !PINNED(operands[TW_RHS].loader))))
     return tw_pipeline_row_for((tw_pipeline){.orders_lhs = true}, 2);
-  if (config->load_planes) return tw_pipeline_row_for((tw_pipeline){.has_roles = true}, 2);
+  if (config->load_planes || config->consumers > 1)
+    return tw_pipeline_row_for((tw_pipeline){.has_roles = true}, 2);
   // Only asynchronous copies can be more than one stage ahead.
   const bool runs_ahead = draft->profile->features & TW_FEATURE_CP_ASYNC;
   const bool loads = is_staged(draft, TW_LHS) || is_staged(draft, TW_RHS);
@@ -95,8 +108,44 @@ static bool splits(const tw_draft *draft) {
   return tw_tile_is_matrix(draft->tile) && draft->signature->precision == TW_PRECISION_TF32X3;
 }
 
+static bool can_be_copied(const tw_draft *draft, const tw_operand_class *operand, tw_dtype stage) {
+  return tw_can_be_copied(operand, tw_tile_is_matrix(draft->tile) ? stage : TW_DTYPE_DEFAULT);
+}
+
+static tw_dtype wanted_dtype(const tw_draft *draft, int side) {
+  return PINNED(operands[side].stage_dtype) ? draft->config.operands[side].stage_dtype
+                                            : multiplied_dtype(draft, side);
+}
+
+// The layout in which the tile reads a stage best.
+static uint32_t wanted_layout(const tw_draft *draft, int side) {
+  const uint32_t own = draft->signature->operands[side].layout;
+  const uint32_t along_k = side == TW_LHS ? TW_ROW_MAJOR : TW_COL_MAJOR;
+  if (PINNED(operands[side].stage_layout)) return draft->config.operands[side].stage_layout;
+  if (tw_tile_is_matrix(draft->tile))
+    return tw_tile_needs_k_contiguous(draft->tile, wanted_dtype(draft, side)) ? along_k : own;
+  return draft->tile->takes_any_stage ? own : !along_k;
+}
+
+// A seed that lives on plain copies packs what they could not bring.
+void tw_complete_packs(tw_draft *draft) {
+  for (int side = 0; side < 2; side++) {
+    const tw_operand_class *source = &draft->signature->operands[side];
+    const tw_operand_config wanted = {.stage_layout = wanted_layout(draft, side),
+                                      .stage_dtype = wanted_dtype(draft, side),
+                                      .pack = true};
+    const tw_operand_class copy = tw_loaded_class(source, &wanted, tw_sum_dtype(draft->signature));
+    const tw_loader_info *loader = pinned_loader(draft, side);
+    const bool helps = draft->seed->needs & TW_CAN_BE_COPIED && (!loader || loader->is_async) &&
+                       can_be_copied(draft, source, wanted.stage_dtype) && !splits(draft) &&
+                       memcmp(&copy, source, sizeof copy) != 0;
+    CHOOSE(operands[side].pack, helps);
+    draft->loaded[side] = draft->config.operands[side].pack ? copy : *source;
+  }
+}
+
 static tw_feed feed_for(const tw_draft *draft, int side) {
-  const tw_operand_class *global = &draft->signature->operands[side];
+  const tw_operand_class *global = &draft->loaded[side];
   const tw_operand_config *operand = &draft->config.operands[side];
   const uint32_t features = draft->profile->features;
   tw_feed feed = draft->seed->feeds[side];
@@ -107,8 +156,7 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
     const bool someone_must_load = other_is_direct || (!is_staged(draft, !side) && side == TW_RHS);
     return pins_ask_for_stage(draft, side) || someone_must_load ? TW_FEED_SYNC : TW_FEED_DIRECT;
   }
-  const tw_dtype dtype =
-      PINNED(operands[side].stage_dtype) ? operand->stage_dtype : multiplied_dtype(draft, side);
+  const tw_dtype dtype = wanted_dtype(draft, side);
   const bool transposes = PINNED(operands[side].stage_layout)
                               ? operand->stage_layout != global->layout
                               : tw_tile_needs_k_contiguous(draft->tile, dtype) &&
@@ -125,7 +173,10 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
                           box <= 256 * tw_block_word_bytes(global->dtype);
     return feed == TW_FEED_TMA && is_boxed ? feed : TW_FEED_ASYNC;
   }
-  if (converts || tw_is_quantised(global) || transposes || is_too_narrow || splits(draft))
+  if (converts && draft->seed->needs & TW_HAS_BYTES && !PINNED(operands[side].tiling))
+    return TW_FEED_ASYNC;
+  if (converts || !can_be_copied(draft, global, dtype) || transposes || is_too_narrow ||
+      splits(draft))
     return TW_FEED_SYNC;
   const bool fits_boxes = global->alignment >= 16 &&
                           (!PINNED(operands[side].tiling) || operand->tiling == TW_TILING_TMA ||
@@ -156,7 +207,7 @@ static uint32_t tiling_for(const tw_draft *draft, int side) {
   const tw_walk walk = tw_loader_info_of(draft->config.operands[side].loader)->walk;
   if (walk == TW_WALK_ORDERED) return TW_TILING_ORDERED;
   if (walk == TW_WALK_NONE || walk == TW_WALK_SLICES ||
-      tw_keeps_blocks(&draft->signature->operands[side], draft->config.operands[side].loader))
+      tw_keeps_blocks(&draft->loaded[side], side, &draft->config.operands[side]))
     return TW_TILING_STRIDED;
   if (draft->tile->reads_boxes) return TW_TILING_TMA;
   if (walk == TW_WALK_BOXES) return draft->tile->reads_quarters ? TW_TILING_TMA : TW_TILING_STRIDED;
@@ -171,8 +222,9 @@ static uint32_t tiling_for(const tw_draft *draft, int side) {
 static uint32_t stage_layout_for(const tw_draft *draft, int side) {
   const tw_operand_config *operand = &draft->config.operands[side];
   const tw_loader_info *loader = tw_loader_info_of(operand->loader);
-  const uint32_t global = draft->signature->operands[side].layout;
+  const uint32_t global = draft->loaded[side].layout;
   const uint32_t along_k = side == TW_LHS ? TW_ROW_MAJOR : TW_COL_MAJOR;
+  if (operand->pack) return global;
   if (!PINNED(operands[side].loader) && !PINNED(operands[side].vector_size) &&
       feed_for(draft, side) == TW_FEED_SCATTER)
     return !along_k;
@@ -189,14 +241,16 @@ void tw_complete_loading(tw_draft *draft) {
   CHOOSE(pipeline, pipeline_for(draft));
   CHOOSE(stages, stages_for(draft));
   for (int side = 0; side < 2; side++) {
-    const tw_operand_class *global = &draft->signature->operands[side];
+    const tw_operand_class *global = &draft->loaded[side];
     CHOOSE(operands[side].loader, loader_for(draft, side));
-    CHOOSE(operands[side].tiling, tiling_for(draft, side));
     const tw_loader_info *loader = tw_loader_info_of(config->operands[side].loader);
-    const bool keeps_type =
-        !tw_is_quantised(global) &&
-        (loader->is_async || (!tw_tile_is_matrix(draft->tile) && (loader->walk == TW_WALK_NONE)));
+    const bool keeps_type = !tw_is_quantised(global) &&
+                            (tw_tile_is_matrix(draft->tile)
+                                 ? loader->is_async && !(tw_element_bytes(global->dtype) == 1 &&
+                                                         is_half(multiplied_dtype(draft, side)))
+                                 : loader->is_async || loader->walk == TW_WALK_NONE);
     CHOOSE(operands[side].stage_dtype, keeps_type ? global->dtype : multiplied_dtype(draft, side));
+    CHOOSE(operands[side].tiling, tiling_for(draft, side));
     CHOOSE(operands[side].stage_layout, stage_layout_for(draft, side));
   }
 }

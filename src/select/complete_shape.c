@@ -31,10 +31,19 @@ static uint32_t arrange_along_m(const tw_draft *draft, uint32_t count) {
   return best;
 }
 
+// Whoever pins the planes or the depth has no such partitions in mind.
+static uint32_t partitions_along_k(const tw_draft *draft) {
+  if (PINNED(planes) || PINNED(stage_k) || tw_pipeline_at(draft->config.pipeline)->has_roles ||
+      draft->config.operands[TW_LHS].tiling == TW_TILING_ORDERED)
+    return 1;
+  const uint32_t room = draft->profile->max_units / draft->config.plane_dim;
+  return tw_or_one(TW_MIN(draft->seed->partitions_k >> draft->shrink / 2, room));
+}
+
 static void complete_partitions(tw_draft *draft) {
   tw_config *config = &draft->config;
   const tw_seed *seed = draft->seed;
-  const uint32_t each = draft->tile->partition_planes;
+  const uint32_t each = draft->tile->partition_planes * config->consumers * config->partitions_k;
   if (PINNED(planes)) {
     const uint32_t count = tw_or_one(config->planes / each);
     CHOOSE(partitions_m, arrange_along_m(draft, count));
@@ -115,18 +124,18 @@ static void complete_depth(tw_draft *draft) {
   for (int side = 0; side < 2; side++) {
     const tw_operand_config *operand = &config->operands[side];
     const bool along_k = tw_k_is_contiguous(side, operand->stage_layout);
-    if (tw_k_is_contiguous(side, draft->signature->operands[side].layout))
+    if (tw_k_is_contiguous(side, draft->loaded[side].layout))
       depth = TW_MAX(depth, operand->vector_size);
-    if (tw_keeps_blocks(&draft->signature->operands[side], operand->loader))
-      depth =
-          TW_MAX(depth, tw_dtype_info_of(draft->signature->operands[side].dtype)->block_elements);
+    if (tw_keeps_blocks(&draft->loaded[side], side, operand))
+      depth = TW_MAX(depth, tw_dtype_info_of(draft->loaded[side].dtype)->block_elements);
     // A box's slices are as long as the swizzle.
     if (along_k && operand->swizzle &&
         (draft->tile->reads_boxes || tw_has_walk(config, TW_WALK_BOXES)))
       depth = (16U << operand->swizzle) / tw_draft_stage_bytes(draft, side);
   }
   if (draft->tile->complete_tile_depth)
-    draft->tile->complete_tile_depth(draft, PINNED(stage_k) ? config->stage_k : depth);
+    draft->tile->complete_tile_depth(
+        draft, PINNED(stage_k) ? tw_or_one(config->stage_k / config->partitions_k) : depth);
   uint32_t tiles = tw_or_one(depth / config->tile_k);
   // A tilewise loader's planes must divide the tiles.
   const uint32_t loading = tw_loading_planes(config);
@@ -136,12 +145,16 @@ static void complete_depth(tw_draft *draft) {
         side == TW_LHS ? config->stage_m / config->tile_m : config->stage_n / config->tile_n;
     tiles *= loading / tw_common_divisor(loading, tw_or_one(outer) * tiles);
   }
-  CHOOSE(stage_k, tiles * config->tile_k);
+  CHOOSE(stage_k, tiles * config->tile_k * config->partitions_k);
 }
 
 void tw_complete_shape(tw_draft *draft) {
   tw_config *config = &draft->config;
   draft->tile->complete_tile(draft);
+  const bool may_take_turns =
+      tw_pipeline_at(config->pipeline)->has_roles && (!PINNED(persistent) || config->persistent);
+  CHOOSE(consumers, may_take_turns ? tw_or_one(draft->seed->consumers) : 1);
+  CHOOSE(partitions_k, partitions_along_k(draft));
   complete_partitions(draft);
   const uint32_t load_planes =
       draft->seed->load_planes ? draft->seed->load_planes : TW_MIN(config->planes, 4);

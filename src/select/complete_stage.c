@@ -13,19 +13,19 @@ static extents extents_along(const tw_config *config, tw_side side, uint32_t lay
 }
 
 static uint32_t packed_length(const tw_draft *draft, tw_side side) {
-  const tw_dtype_info *type = tw_dtype_info_of(draft->signature->operands[side].dtype);
+  const tw_dtype_info *type = tw_dtype_info_of(draft->loaded[side].dtype);
   return draft->config.stage_k / type->block_elements * type->block_bytes;
 }
 
 static uint32_t vector_size_for(const tw_draft *draft, tw_side side) {
   const tw_config *config = &draft->config;
   const tw_operand_config *operand = &config->operands[side];
-  const tw_operand_class *global = &draft->signature->operands[side];
+  const tw_operand_class *global = &draft->loaded[side];
   const tw_loader_info *loader = tw_loader_info_of(operand->loader);
   const bool is_packed = tw_dtype_is_packed(global->dtype);
   const uint32_t bytes = tw_dtype_unit_bytes(global->dtype);
   const extents along = extents_along(config, side, global->layout);
-  if (tw_keeps_blocks(global, operand->loader))
+  if (tw_keeps_blocks(global, side, operand))
     return tw_lowest_bit(global->alignment | packed_length(draft, side));
   uint32_t width = 16;
   if (draft->unit_kind->has_wide_vectors) {
@@ -69,7 +69,7 @@ static uint32_t swizzle_for(const tw_draft *draft, tw_side side) {
   if (draft->tile->reads_boxes)
     length = tw_lowest_bit((along_k ? along.stage : along.tile) |
                            128 / tw_element_bytes(operand->stage_dtype));
-  if (tw_keeps_blocks(&draft->signature->operands[side], operand->loader)) return TW_SWIZZLE_NONE;
+  if (tw_keeps_blocks(&draft->loaded[side], side, operand)) return TW_SWIZZLE_NONE;
   const bool is_boxed = tw_loader_info_of(operand->loader)->walk == TW_WALK_BOXES;
   if (is_boxed && draft->tile->reads_quarters && operand->tiling == TW_TILING_TMA) {
     const uint32_t partitions = along_k          ? 1
@@ -89,7 +89,7 @@ static uint32_t padding_for(const tw_draft *draft, tw_side side) {
   const tw_config *config = &draft->config;
   const tw_operand_config *operand = &config->operands[side];
   const tw_walk walk = tw_loader_info_of(operand->loader)->walk;
-  if (walk != TW_WALK_BOXES && tw_keeps_blocks(&draft->signature->operands[side], operand->loader))
+  if (walk != TW_WALK_BOXES && tw_keeps_blocks(&draft->loaded[side], side, operand))
     return packed_length(draft, side) % 32 ? 0 : 16;
   if (walk == TW_WALK_NONE || walk == TW_WALK_BOXES || operand->swizzle ||
       !draft->unit_kind->has_banks || operand->tiling != TW_TILING_STRIDED ||
@@ -99,8 +99,7 @@ static uint32_t padding_for(const tw_draft *draft, tw_side side) {
   const bool along_k = tw_k_is_contiguous(side, operand->stage_layout);
   if (tw_tile_is_matrix(draft->tile))
     return bytes == 8 ? 4 : bytes == 4 && !along_k ? 8 : 16 / bytes;
-  return along_k || operand->stage_layout != draft->signature->operands[side].layout ? 16 / bytes
-                                                                                     : 0;
+  return along_k || operand->stage_layout != draft->loaded[side].layout ? 16 / bytes : 0;
 }
 
 void tw_complete_stage(tw_draft *draft, tw_side side) {

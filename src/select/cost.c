@@ -9,6 +9,11 @@ static const double LEAST_SPLIT_GAIN = 0.03;
 
 tw_status tw_geometry_of(const tw_kernel *kernel, const tw_workload *workload,
                          tw_geometry *geometry, tw_error *error) {
+  return tw_geometry_within(kernel, workload, SIZE_MAX, geometry, error);
+}
+
+tw_status tw_geometry_within(const tw_kernel *kernel, const tw_workload *workload,
+                             size_t workspace_limit, tw_geometry *geometry, tw_error *error) {
   const tw_config *config = &kernel->own;
   const uint32_t m = config->swap ? workload->n : workload->m;
   const uint32_t n = config->swap ? workload->m : workload->n;
@@ -16,7 +21,8 @@ tw_status tw_geometry_of(const tw_kernel *kernel, const tw_workload *workload,
   uint32_t block_n = config->stage_n;
   if (kernel->tile.kind->minds_edges && config->planes == 1 && m && n && workload->batches)
     tw_balance_blocks(kernel, m, n, workload->batches, &block_m, &block_n);
-  return tw_geometry_of_blocks(kernel, workload, block_m, block_n, geometry, error);
+  return tw_geometry_of_blocks(kernel, workload, block_m, block_n, workspace_limit, geometry,
+                               error);
 }
 
 static double peak_flops_per_clock(const tw_kernel *kernel, const tw_profile *profile) {
@@ -24,33 +30,40 @@ static double peak_flops_per_clock(const tw_kernel *kernel, const tw_profile *pr
   if (!kernel->tile.instruction)
     return profile->flops_per_clock * 4.0 / tw_element_bytes(kernel->sum_dtype);
   if (kernel->own.emulate) return profile->flops_per_clock / 16.0;
-  if (kernel->sum_dtype == TW_F64) return profile->flops_per_clock * 2.2;
+  if (kernel->sum_dtype == TW_F64) return profile->flops_per_clock;
   return profile->flops_per_clock * 32 / bytes / (kernel->tile.splits_to_tf32 ? 3 : 1);
 }
 
-static double seconds_of(const tw_costed_call *call, const tw_workload *workload,
-                         size_t workspace_limit, tw_geometry *geometry) {
-  if (tw_geometry_of(call->kernel, workload, geometry, NULL) != TW_OK ||
+static double seconds_of(const tw_workload *workload, const tw_profile *profile,
+                         size_t workspace_limit, const tw_family *family, const tw_kernel *kernel,
+                         tw_geometry *geometry) {
+  if (tw_geometry_within(kernel, workload, workspace_limit, geometry, NULL) != TW_OK ||
       geometry->workspace_bytes > workspace_limit)
     return -1;
-  return call->kernel->unit_kind->runs_in_waves ? tw_gpu_seconds(call, geometry)
-                                                : tw_cpu_seconds(call, geometry);
+  const uint32_t *size = geometry->panel.size;
+  const double peak = peak_flops_per_clock(kernel, profile);
+  const tw_costed_call call = {
+      .profile = profile,
+      .kernel = kernel,
+      .m = size[TW_ROWS],
+      .n = size[TW_COLS],
+      .k = workload->k,
+      .batches = (double)size[TW_OUTER_BATCH] * size[TW_INNER_BATCH],
+      .flops_per_clock = peak * tw_family_cost_of(profile, family, TW_EFFICIENCY),
+      .family = family,
+      .peak_flops_per_clock = peak,
+      .matrices = {tw_matrices_in(kernel, workload, TW_LHS, size),
+                   tw_matrices_in(kernel, workload, TW_RHS, size)},
+  };
+  return (double)geometry->panels.count * (kernel->unit_kind->runs_in_waves
+                                               ? tw_gpu_seconds(&call, geometry)
+                                               : tw_cpu_seconds(&call, geometry));
 }
 
 float tw_estimate(const tw_workload *workload, const tw_profile *profile, size_t workspace_limit,
                   const tw_family *family, tw_kernel *kernel, bool may_split) {
-  const bool swap = kernel->own.swap;
-  const tw_costed_call call = {
-      profile,
-      kernel,
-      swap ? workload->n : workload->m,
-      swap ? workload->m : workload->n,
-      workload->k,
-      workload->batches,
-      peak_flops_per_clock(kernel, profile) * tw_family_cost_of(profile, family, TW_EFFICIENCY),
-      family};
   tw_geometry geometry;
-  double best = seconds_of(&call, workload, workspace_limit, &geometry);
+  double best = seconds_of(workload, profile, workspace_limit, family, kernel, &geometry);
   if (!may_split || best < 0 || geometry.jobs == 0 || kernel->own.teams > 1) return (float)best;
 
   // Parts that fill the last wave, or a half or a quarter of it.
@@ -60,7 +73,8 @@ float tw_estimate(const tw_workload *workload, const tw_profile *profile, size_t
   for (uint32_t parts = kernel->tile.kind->minds_edges ? wave : filling, tries = 0;
        parts > 1 && tries < 4; parts /= 2, tries++) {
     kernel->own.split_k = parts;
-    const double seconds = seconds_of(&call, workload, workspace_limit, &geometry);
+    const double seconds =
+        seconds_of(workload, profile, workspace_limit, family, kernel, &geometry);
     if (seconds < 0 || seconds > (1 - LEAST_SPLIT_GAIN) * best) continue;
     best = seconds;
     chosen = geometry.parts;

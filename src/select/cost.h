@@ -9,6 +9,10 @@
 tw_status tw_geometry_of(const tw_kernel *kernel, const tw_workload *workload,
                          tw_geometry *geometry, tw_error *error);
 
+// The same, in panels if a pack would otherwise need more workspace than this.
+tw_status tw_geometry_within(const tw_kernel *kernel, const tw_workload *workload,
+                             size_t workspace_limit, tw_geometry *geometry, tw_error *error);
+
 // The time of a call in seconds, or a negative number if it cannot be launched within the
 // workspace. If `may_split`, this sets the config's split_k to the best.
 float tw_estimate(const tw_workload *workload, const tw_profile *profile, size_t workspace_limit,

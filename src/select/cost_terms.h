@@ -13,9 +13,11 @@
 typedef struct tw_costed_call {
   const tw_profile *profile;
   const tw_kernel *kernel;
-  double m, n, k, batches;  // in the kernel's own terms
+  double m, n, k, batches;  // of a panel, in the kernel's own terms
   double flops_per_clock;   // of this kernel's main loop, on one compute unit
   const tw_family *family;
+  double peak_flops_per_clock;  // of its kind of tile
+  double matrices[2];           // that differ, by side
 } tw_costed_call;
 
 // Constants of the model, for a function that has a `call`.

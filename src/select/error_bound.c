@@ -10,7 +10,7 @@ static bool stage_rounds_too_much(const tw_kernel *kernel, const tw_operand *ope
   const tw_operand_class *global = &operand->global;
   const tw_dtype stage = operand->config.stage_dtype;
   const tw_dtype other = kernel->operands[!operand->side].global.dtype;
-  if (tw_sum_dtype(&kernel->signature) != kernel->sum_dtype) return true;
+  if (tw_sum_dtype(&kernel->signature) == TW_I32 && kernel->sum_dtype != TW_I32) return true;
   if (stage == kernel->sum_dtype) return false;
   if (!tw_is_scaled(global) && !tw_dtype_info_of(global->dtype)->ggml)
     return !tw_dtype_holds(stage, global->dtype);

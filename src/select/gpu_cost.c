@@ -1,85 +1,220 @@
 #include "select/gpu_cost.h"
 
+#include "slots/loader.h"
 #include "slots/pipeline.h"
+#include "slots/stage_map.h"
+#include "slots/tile.h"
 
-static const double SCHEDULERS = 4;  // a compute unit needs a plane for each
+enum { SECTOR_BYTES = 32 };
 
-// Slices that start in the middle of a 32-byte sector cost the cache more. The workload has no
-// pitches, so this takes the operand to have no gaps.
+// Slices that start in the middle of a sector cost the cache more. The workload has no pitches, so
+// this takes the operand to have no gaps.
 static double loaded_bytes(const tw_costed_call *call, tw_side side) {
-  const tw_operand_class *operand = &call->kernel->own_signature.operands[side];
-  const double length = tw_k_is_contiguous(side, operand->layout) ? call->k
-                        : side == TW_LHS                          ? call->m
-                                                                  : call->n;
-  if (fmod(length * tw_mean_bytes(operand), 32) == 0) return tw_mean_bytes(operand);
-  const tw_transfer *transfer = call->kernel->operands[side].transfer;
-  // Loading planes that run stages ahead hide it.
-  if (transfer == &tw_transfer_cp_async && !call->kernel->sync.is_collective)
-    return tw_mean_bytes(operand);
-  return tw_mean_bytes(operand) * (transfer == &tw_transfer_engine ? TERM(gpu_unaligned_engine_cost)
-                                                                   : TERM(gpu_unaligned_cost));
+  const tw_operand *operand = &call->kernel->operands[side];
+  const double bytes = tw_mean_bytes(&operand->global);
+  const double length = tw_k_is_contiguous(side, operand->global.layout) ? call->k
+                        : side == TW_LHS                                 ? call->m
+                                                                         : call->n;
+  if (operand->config.pack || (uint64_t)(length * bytes) % SECTOR_BYTES == 0) return bytes;
+  return bytes * (1 + (operand->transfer == &tw_transfer_engine ? TERM(gpu_unaligned_engine_cost)
+                                                                : TERM(gpu_unaligned_cost)));
 }
 
-// One wave, in which each compute unit runs `groups` work-groups side by side through `depth`.
-static double wave_clocks(const tw_costed_call *call, double groups, double depth,
-                          double result_bytes) {
+// What the loading planes' instructions take of a compute unit, for one stage.
+static double issue_clocks(const tw_costed_call *call, const tw_operand *operand) {
+  const tw_config *config = &call->kernel->own;
+  const double lines = (double)(operand->side == TW_LHS ? config->stage_m : config->stage_n) *
+                       config->stage_k / operand->config.vector_size / config->plane_dim;
+  if (!operand->transfer->has_stage) return lines * TERM(gpu_direct_clocks);
+  if (!tw_moves_lines(operand)) return 0;
+  if (!operand->transfer->fetches) {
+    const bool turns = operand->config.stage_layout != operand->global.layout;
+    return lines * (turns ? TERM(gpu_scatter_clocks) : TERM(gpu_copy_clocks));
+  }
+  const double line_bytes = operand->config.vector_size * tw_mean_bytes(&operand->global);
+  return lines * (TERM(gpu_fetch_clocks) * fmax(line_bytes / operand->alignment, 1) +
+                  TERM(gpu_piece_clocks) * operand->config.vector_size / operand->piece);
+}
+
+// What stays the same from wave to wave, for one job.
+typedef struct {
+  double planes;       // that multiply, in the device's own width
+  double multiplying;  // clocks for a stage,
+  double issuing, waiting;
+  double bytes;  // and what it loads
+  double elements;
+} job_terms;
+
+static job_terms job_terms_of(const tw_costed_call *call) {
+  const tw_kernel *kernel = call->kernel;
+  const tw_config *config = &kernel->own;
+  const double rows = fmin(call->m, config->stage_m);
+  const double cols = fmin(call->n, config->stage_n);
+  const bool has_edge = (uint64_t)call->m % config->stage_m || (uint64_t)call->n % config->stage_n;
+  const bool fetches =
+      tw_kernel_uses_transfer(kernel, &tw_transfer_registers) || kernel->pipeline->reads_in_place;
+  return (job_terms){
+      .planes = (double)config->planes * config->plane_dim / config->consumers /
+                fmax(call->profile->plane_dim, 1),
+      .multiplying =
+          2.0 * config->stage_m * config->stage_n * config->stage_k / call->flops_per_clock,
+      .issuing = (issue_clocks(call, &kernel->operands[TW_LHS]) +
+                  issue_clocks(call, &kernel->operands[TW_RHS])) *
+                 (has_edge ? 1 + TERM(gpu_edge_cost) : 1),
+      .waiting =
+          fetches ? TERM(gpu_fetch_latency) : TERM(gpu_copy_latency) / fmax(config->stages - 1, 1),
+      .bytes =
+          config->stage_k * (rows * loaded_bytes(call, TW_LHS) + cols * loaded_bytes(call, TW_RHS)),
+      .elements = rows * cols,
+  };
+}
+
+// One stage of each of a compute unit's jobs, while this share of the compute units is as busy.
+static double step_clocks(const tw_costed_call *call, const job_terms *job, double jobs,
+                          double busy_share, double depth) {
+  const tw_kernel *kernel = call->kernel;
+  const double planes = jobs * job->planes;
+  // A scheduler with few planes has little to do while one of them waits.
+  const double idling = tw_overlapped(1, TERM(gpu_schedulers) / planes) +
+                        (kernel->tile.is_async ? 0 : TERM(gpu_lone_plane_cost) / planes);
+  const double multiplying = jobs * job->multiplying * idling;
+  const double working = kernel->own.load_planes ? tw_overlapped(multiplying, jobs * job->issuing)
+                                                 : multiplying + jobs * job->issuing * idling;
+  const double own_rate = tw_kernel_uses_transfer(kernel, &tw_transfer_engine)
+                              ? TERM(gpu_engine_bytes_per_clock)
+                              : TERM(gpu_load_bytes_per_clock);
+  const double loading = jobs * job->bytes * fmin(depth / kernel->own.stage_k, 1) *
+                         FAMILY(TW_LOAD_COST) *
+                         tw_overlapped(1 / own_rate, busy_share / TERM(gpu_cache_bytes_per_clock));
+  return tw_overlapped(tw_overlapped(working, loading), job->waiting) +
+         TERM(gpu_step_clocks) * FAMILY(TW_STEP_COST);
+}
+
+static double writing_clocks(const tw_costed_call *call, const job_terms *job, double jobs,
+                             bool is_partial) {
+  const tw_kernel *kernel = call->kernel;
+  const tw_operand_class *out = &kernel->own_signature.out;
+  const double sums = (double)kernel->own.stage_m * kernel->own.stage_n;
+  double clocks =
+      job->planes * TERM(gpu_job_clocks) * FAMILY(TW_JOB_COST) + sums * TERM(gpu_sum_clocks);
+  if (is_partial) {
+    return jobs * (clocks + job->elements * tw_element_bytes(kernel->sum_dtype) /
+                                TERM(gpu_partial_bytes_per_clock));
+  }
+  double stores =
+      job->elements * tw_mean_bytes(out) / TERM(gpu_store_bytes_per_clock) * FAMILY(TW_STORE_COST);
+  if (kernel->writer.alignment <= tw_element_bytes(out->dtype))
+    stores += job->elements * TERM(gpu_unaligned_store_cost);
+  if (out->layout == TW_COL_MAJOR) stores += job->elements * TERM(gpu_turned_store_cost);
+  if (tw_has_long_epilogue(&kernel->signature)) clocks += sums * TERM(gpu_activation_clocks);
+  return jobs * (clocks + stores);
+}
+
+// So many waves, in each of which a compute unit runs `groups` work-groups side by side.
+static double waves_clocks(const tw_costed_call *call, const job_terms *job, double waves,
+                           double groups, double busy_share, double depth, bool is_partial) {
   const tw_kernel *kernel = call->kernel;
   const tw_config *config = &kernel->own;
   const double jobs = groups * config->teams;
-  const double rows = fmin(call->m, config->stage_m);
-  const double cols = fmin(call->n, config->stage_n);
-  const double planes =
-      jobs * config->planes * config->plane_dim / fmax(call->profile->plane_dim, 1);
-  const double multiplying = jobs * 2 * config->stage_m * config->stage_n * config->stage_k /
-                             call->flops_per_clock * tw_overlapped(1, SCHEDULERS / planes);
-  const double bytes_per_clock = tw_kernel_uses_transfer(kernel, &tw_transfer_engine)
-                                     ? TERM(gpu_engine_bytes_per_clock)
-                                     : TERM(gpu_load_bytes_per_clock);
-  const double loading = jobs * fmin(depth, config->stage_k) / bytes_per_clock *
-                         (rows * loaded_bytes(call, TW_LHS) + cols * loaded_bytes(call, TW_RHS));
-  const bool is_held = tw_kernel_uses_transfer(kernel, &tw_transfer_registers);
-  const double waiting = is_held && config->stages > 1
-                             ? TERM(gpu_cache_latency)
-                             : TERM(gpu_memory_latency) / fmax(config->stages - 1, 1);
-  const double step =
-      tw_overlapped(tw_overlapped(multiplying, loading), waiting + TERM(gpu_step_clocks));
-  const double writing = jobs * rows * cols * result_bytes / TERM(gpu_store_bytes_per_clock) +
-                         planes * TERM(gpu_job_clocks);
-  // Loading planes fetch the next job's first stages during this one's last.
-  const double starting =
-      kernel->sync.is_collective ? TERM(gpu_memory_latency) : TERM(gpu_memory_latency) / 4;
+  const double steps = ceil(depth / config->stage_k);
   // With no stage, a last step that is cut short waits for each of its guarded loads.
-  const bool ends_slowly = kernel->pipeline->reads_in_place && fmod(depth, config->stage_k) > 0;
-  return starting + (ceil(depth / config->stage_k) + ends_slowly) * step + writing;
+  const bool ends_slowly = kernel->pipeline->reads_in_place && steps * config->stage_k > depth;
+  const double multiplying =
+      (steps + ends_slowly) * step_clocks(call, job, jobs, busy_share, depth);
+  const double writing = writing_clocks(call, job, jobs, is_partial);
+  // Loading planes fetch the next job's first stages during this one's last.
+  const double starting = kernel->sync.is_collective ? TERM(gpu_start_clocks) : 0;
+  // Work-groups or consumers that share a compute unit multiply while another writes.
+  const double sharers = groups * config->consumers;
+  const double alone = starting + multiplying + writing;
+  if (sharers < 2 || waves < 2) return waves * alone;
+  return alone +
+         (waves - 1) *
+             tw_overlapped(multiplying, config->consumers > 1 ? alone / 2 : starting + writing);
+}
+
+static double jobs_clocks(const tw_costed_call *call, const job_terms *job, double groups,
+                          double depth, bool is_partial) {
+  const double units = call->profile->compute_units;
+  const double occupancy = call->kernel->own.occupancy;
+  const double each = ceil(groups / units);
+  const double waves = floor(each / occupancy);
+  const double rest = each - waves * occupancy;
+  const double busy_share = groups / fmax(each * units, 1);
+  return (waves > 0 ? waves_clocks(call, job, waves, occupancy, busy_share, depth, is_partial)
+                    : 0) +
+         (rest > 0 ? waves_clocks(call, job, 1, rest, busy_share, depth, is_partial) : 0);
+}
+
+static double operand_bytes(const tw_costed_call *call, tw_side side, const tw_operand_class *as) {
+  return call->matrices[side] * (side == TW_LHS ? call->m : call->n) * call->k * tw_mean_bytes(as);
+}
+
+static double matmul_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
+  const tw_kernel *kernel = call->kernel;
+  const double hertz = call->profile->clock_mhz * 1e6;
+  const job_terms job = job_terms_of(call);
+  const double clocks =
+      jobs_clocks(call, &job, ceil((double)geometry->whole_blocks / kernel->own.teams), call->k,
+                  false) +
+      jobs_clocks(call, &job, geometry->jobs - geometry->whole_blocks, geometry->part_k, true);
+  const double outputs = call->batches * call->m * call->n;
+  const double read = operand_bytes(call, TW_LHS, &kernel->operands[TW_LHS].global) +
+                      operand_bytes(call, TW_RHS, &kernel->operands[TW_RHS].global);
+  const double memory =
+      (read / TERM(gpu_read_share) +
+       outputs * tw_mean_bytes(&kernel->own_signature.out) / TERM(gpu_write_share)) /
+      (call->profile->bandwidth_gb_per_s * 1e9);
+  // Only the largest matrix instructions draw enough to slow the clock.
+  const double power = kernel->tile.kind->partition_planes > 1
+                           ? 2 * outputs * call->k / call->peak_flops_per_clock /
+                                 call->profile->compute_units / TERM(gpu_power_share)
+                           : 0;
+  const double starting = (tw_kernel_uses_tensor_maps(kernel) ? TERM(gpu_tensor_map_clocks) : 0) +
+                          (kernel->sync.is_collective ? 0 : TERM(gpu_start_clocks));
+  return starting / hertz + tw_overlapped(tw_overlapped(clocks, power) / hertz, memory);
+}
+
+static double pack_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
+  const tw_kernel *kernel = call->kernel;
+  double bytes = 0;
+  for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
+    if (!geometry->squares[side]) continue;
+    bytes += operand_bytes(call, side, &kernel->own_signature.operands[side]) +
+             operand_bytes(call, side, &kernel->operands[side].global);
+  }
+  const double squares = (double)geometry->squares[TW_LHS] + geometry->squares[TW_RHS];
+  const double hertz = call->profile->clock_mhz * 1e6;
+  return TERM(gpu_pack_clocks) / hertz +
+         tw_overlapped(bytes / (call->profile->bandwidth_gb_per_s * 1e9 * TERM(gpu_pack_share)),
+                       squares / call->profile->compute_units * TERM(gpu_square_clocks) / hertz);
+}
+
+static double reduce_seconds(const tw_costed_call *call, const tw_geometry *geometry,
+                             const tw_launch *launch) {
+  const tw_config *config = &call->kernel->own;
+  const double bytes = (double)(geometry->jobs - geometry->whole_blocks) *
+                       fmin(call->m, config->stage_m) * fmin(call->n, config->stage_n) *
+                       tw_element_bytes(call->kernel->sum_dtype);
+  const double groups = (double)launch->global_size[0] * (double)launch->global_size[1] /
+                        (double)launch->local_size[0];
+  const double work =
+      bytes / TERM(gpu_reduce_bytes_per_clock) + groups * TERM(gpu_reduce_group_clocks);
+  return (TERM(gpu_reduce_clocks) + work / call->profile->compute_units) /
+         (call->profile->clock_mhz * 1e6);
 }
 
 double tw_gpu_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
-  const tw_kernel *kernel = call->kernel;
-  const tw_config *config = &kernel->own;
-  const double units = call->profile->compute_units;
-  const double hertz = call->profile->clock_mhz * 1e6;
-  const double out_bytes = tw_mean_bytes(&kernel->own_signature.out);
-  const double sum_bytes = tw_element_bytes(kernel->sum_dtype);
-  const double parts = geometry->jobs - geometry->whole_blocks;
-  const double groups[] = {ceil((double)geometry->whole_blocks / config->teams), parts};
-  double clocks = tw_kernel_uses_tensor_maps(kernel) ? TERM(gpu_tensor_map_clocks) : 0;
-  for (int is_split = 0; is_split < 2; is_split++) {
-    const double each = ceil(groups[is_split] / units);
-    const double depth = is_split ? geometry->part_k : call->k;
-    const double bytes = is_split ? sum_bytes : out_bytes;
-    const double rest = fmod(each, config->occupancy);
-    if (each >= config->occupancy)
-      clocks +=
-          floor(each / config->occupancy) * wave_clocks(call, config->occupancy, depth, bytes);
-    if (rest > 0) clocks += wave_clocks(call, rest, depth, bytes);
+  double device = 0;
+  for (size_t nth = 0; nth < geometry->launch_count; nth++) {
+    const tw_entry entry = geometry->entries[nth];
+    device +=
+        1e-6 * TERM(gpu_gap_microseconds) +
+        (entry == TW_ENTRY_PACK     ? pack_seconds(call, geometry)
+         : entry == TW_ENTRY_MATMUL ? matmul_seconds(call, geometry)
+                                    : reduce_seconds(call, geometry, &geometry->launches[nth]));
   }
-  double seconds = TERM(gpu_gap_seconds) + tw_overlapped(clocks / hertz, tw_memory_seconds(call));
-  if (parts > 0) {
-    const double bytes =
-        parts * fmin(call->m, config->stage_m) * fmin(call->n, config->stage_n) * sum_bytes;
-    seconds +=
-        TERM(gpu_gap_seconds) +
-        (2 * TERM(gpu_memory_latency) + bytes / (units * TERM(gpu_reduce_bytes_per_clock))) / hertz;
-  }
-  return tw_overlapped(seconds, TW_LAUNCH_SECONDS * (double)geometry->launch_count);
+  const double host =
+      TERM(gpu_call_microseconds) + TERM(gpu_launch_microseconds) * (double)geometry->launch_count;
+  return tw_overlapped(device, 1e-6 * host);
 }

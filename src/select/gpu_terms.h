@@ -1,20 +1,28 @@
 // The constants of a GPU's cost that belong to no family. Their values are in
-// profiles/h100.profile.
+// profiles/h100.profile. Times count a compute unit's clocks, unless they say otherwise.
 #ifndef TW_SELECT_GPU_TERMS_H
 #define TW_SELECT_GPU_TERMS_H
 
-#define TW_GPU_TERMS(TERM)         \
-  TERM(gpu_memory_latency)         \
-  TERM(gpu_load_bytes_per_clock)   \
-  TERM(gpu_engine_bytes_per_clock) \
-  TERM(gpu_cache_latency)          \
-  TERM(gpu_unaligned_cost)         \
-  TERM(gpu_unaligned_engine_cost)  \
-  TERM(gpu_step_clocks)            \
-  TERM(gpu_job_clocks)             \
-  TERM(gpu_reduce_bytes_per_clock) \
-  TERM(gpu_store_bytes_per_clock)  \
-  TERM(gpu_tensor_map_clocks)      \
-  TERM(gpu_gap_seconds)
+// clang-format off
+#define TW_GPU_TERMS(TERM) \
+  /* On the host, and between two kernels. */ \
+  TERM(gpu_call_microseconds) TERM(gpu_launch_microseconds) TERM(gpu_gap_microseconds) \
+  /* Shares of the profile's bandwidth, and of the peak rate that the power limit leaves. */ \
+  TERM(gpu_read_share) TERM(gpu_write_share) TERM(gpu_power_share) \
+  /* A stage: from the last-level cache into one compute unit, and into each while all load. */ \
+  TERM(gpu_load_bytes_per_clock) TERM(gpu_engine_bytes_per_clock) TERM(gpu_cache_bytes_per_clock) \
+  TERM(gpu_unaligned_cost) TERM(gpu_unaligned_engine_cost) \
+  TERM(gpu_copy_latency) TERM(gpu_fetch_latency) TERM(gpu_step_clocks) \
+  /* A plane's instructions for a line: to copy it, to fetch it, and to store a piece of it. */ \
+  TERM(gpu_copy_clocks) TERM(gpu_scatter_clocks) TERM(gpu_fetch_clocks) TERM(gpu_piece_clocks) \
+  TERM(gpu_direct_clocks) TERM(gpu_edge_cost) TERM(gpu_schedulers) TERM(gpu_lone_plane_cost) \
+  /* A job. */ \
+  TERM(gpu_start_clocks) TERM(gpu_tensor_map_clocks) TERM(gpu_job_clocks) \
+  TERM(gpu_store_bytes_per_clock) TERM(gpu_partial_bytes_per_clock) TERM(gpu_sum_clocks) \
+  TERM(gpu_unaligned_store_cost) TERM(gpu_turned_store_cost) TERM(gpu_activation_clocks) \
+  /* The other launches. */ \
+  TERM(gpu_reduce_clocks) TERM(gpu_reduce_bytes_per_clock) TERM(gpu_reduce_group_clocks) \
+  TERM(gpu_pack_clocks) TERM(gpu_pack_share) TERM(gpu_square_clocks)
+// clang-format on
 
 #endif

@@ -11,4 +11,5 @@ library_sources += files(
   'gpu_cost.c',
   'profile_file.c',
   'select.c',
+  'traits.c',
 )

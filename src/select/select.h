@@ -5,7 +5,14 @@
 #include "select/costs.h"
 #include "slots/kernel.h"
 
-enum { TW_MAX_CANDIDATES = 96, TW_POOL_BYTES = 32 << 20 };
+enum { TW_MAX_CANDIDATES = 128 };
+
+// What a pool holds by default, on the smallest devices and on the largest.
+enum { TW_LEAST_POOL_BYTES = 32 << 20, TW_POOL_BYTES = 256 << 20 };
+
+static inline size_t tw_pool_bytes(const tw_profile *profile) {
+  return profile->scratch_bytes ? profile->scratch_bytes : TW_POOL_BYTES;
+}
 
 typedef struct tw_request {
   const tw_workload *workload;

@@ -107,6 +107,21 @@ static tw_status parse_item(tw_slice item, tw_pins *plain, tw_pins *prefixed, tw
   return TW_OK;
 }
 
+// A text that was complete for the first release still names one kernel.
+static void turn_later_keys_off(tw_pins *pins) {
+  tw_pins completed = *pins;
+  const tw_config_key *key = NULL;
+  for (size_t nth = 0; (key = tw_config_key_at(nth)); nth++) {
+    for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
+      if (tw_config_get(&pins->given, key, side)) continue;
+      if (!key->is_later) return;
+      tw_config_set(&completed.given, key, side, 1);
+      tw_config_set(&completed.value, key, side, key->min);
+    }
+  }
+  *pins = completed;
+}
+
 tw_status tw_config_parse(const char *text, tw_pins *pins, tw_error *error) {
   *pins = (tw_pins){0};
   if (!text || !*text) return TW_OK;
@@ -125,6 +140,7 @@ tw_status tw_config_parse(const char *text, tw_pins *pins, tw_error *error) {
       tw_config_set(&pins->value, key, side, tw_config_get(&plain.value, key, TW_LHS));
     }
   }
+  turn_later_keys_off(pins);
   return TW_OK;
 }
 

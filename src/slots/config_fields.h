@@ -20,6 +20,7 @@ typedef struct tw_operand_config {
   uint32_t vector_size;   // 1 to 16 elements in a line
   uint32_t stage_layout;  // tw_layout
   uint32_t stage_dtype;   // tw_dtype, not packed
+  uint32_t pack;          // off, on: a launch first copies it, in that layout and type
 } tw_operand_config;
 
 // A variant is given by its row in its slot's table.
@@ -29,13 +30,15 @@ typedef struct tw_config {
   uint32_t stage_m, stage_n, stage_k;   // 1 to 8192: a work-group's block, and one buffer's depth
   uint32_t planes;                      // 1 to 1024: those that multiply
   uint32_t partitions_m, partitions_n;  // 1 to 1024: how the planes split the stage
-  uint32_t plane_dim;                   // 1 to 64
-  uint32_t lanes_m, lanes_n;            // 1 to 64: how lanes share a tile that lets them choose
+  uint32_t partitions_k;      // 1 to 32: they share each stage's depth, and add up their sums
+  uint32_t plane_dim;         // 1 to 64
+  uint32_t lanes_m, lanes_n;  // 1 to 64: how lanes share a tile that lets them choose
   uint32_t plane;
   uint32_t emulate;  // off, on: a matrix tile runs as portable code
   uint32_t pipeline;
   uint32_t stages;       // 1 to 16 buffers
   uint32_t load_planes;  // 0 to 32: extra planes that only load
+  uint32_t consumers;    // 1, 2: sets of the multiplying planes, that take blocks in turn
   uint32_t writer;
   uint32_t schedule;
   uint32_t band;                  // 1 to 1024 stage rows that a banded schedule walks together
@@ -52,6 +55,11 @@ typedef struct tw_pins {
   tw_config value;
   tw_config given;
 } tw_pins;
+
+// The planes that between them hold one set of a block's sums.
+static inline uint32_t tw_block_planes(const tw_config *config) {
+  return config->planes / (config->consumers * config->partitions_k);
+}
 
 // The planes that load, which are those that multiply unless some only load.
 static inline uint32_t tw_loading_planes(const tw_config *config) {

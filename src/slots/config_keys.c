@@ -39,6 +39,7 @@ static const tw_config_key KEYS[] = {
     {KEY(planes), 1, 1024, NULL, "planes that multiply"},
     {KEY(partitions_m), 1, 1024, NULL, "partitions that lie along m"},
     {KEY(partitions_n), 1, 1024, NULL, "partitions that lie along n"},
+    {KEY(partitions_k), 1, 32, NULL, "partitions that lie along k, and add up their sums", true},
     {KEY(plane_dim), 1, 64, NULL, "units in a plane"},
     {KEY(lanes_m), 1, 64, NULL, "lanes along m in a tile that is not a matrix instruction"},
     {KEY(lanes_n), 1, 64, NULL, "lanes along n in a tile that is not a matrix instruction"},
@@ -48,6 +49,7 @@ static const tw_config_key KEYS[] = {
      "how loading overlaps multiplying"},
     {KEY(stages), 1, 16, NULL, "buffers in the stage"},
     {KEY(load_planes), 0, 32, NULL, "extra planes that only load, in a specialized pipeline"},
+    {KEY(consumers), 1, 2, NULL, "sets of the multiplying planes, that take blocks in turn", true},
     {KEY(writer), 0, TW_WRITER_ROW_COUNT - 1, writer_name, "how sums reach global memory"},
     {KEY(schedule), 0, TW_SCHEDULE_ROW_COUNT - 1, schedule_name,
      "the order in which blocks are taken"},
@@ -64,6 +66,8 @@ static const tw_config_key KEYS[] = {
     {OPERAND_KEY(vector_size), 1, 16, NULL, "elements in a line"},
     {OPERAND_KEY(stage_layout), 0, TW_COL_MAJOR, tw_layout_name, "the layout of the stage"},
     {OPERAND_KEY(stage_dtype), TW_F32, TW_I32, dtype_name, "the element type of the stage"},
+    {OPERAND_KEY(pack), 0, 1, switch_name,
+     "a launch first copies it, aligned and laid out as its stage", true},
 };
 
 const tw_config_key *tw_config_key_at(size_t nth) {

@@ -14,6 +14,7 @@ typedef struct tw_config_key {
   uint32_t min, max;
   const char *(*value_name)(uint32_t value);  // NULL for a number
   const char *help;
+  bool is_later;  // than the first release, whose kernels all have its `min`
 } tw_config_key;
 
 // The keys in the order of canonical text; NULL past the last.

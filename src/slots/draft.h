@@ -16,6 +16,7 @@ typedef struct tw_draft {
   // Known once the plane is complete.
   const struct tw_tile *tile;
   const tw_unit_kind *unit_kind;
+  tw_operand_class loaded[2];  // what the loaders find, once the packs are chosen
 } tw_draft;
 
 #define PINNED(key) (draft->pinned->key != 0)

@@ -2,15 +2,16 @@
 
 #include "base/numbers.h"
 #include "problem/problem.h"
+#include "slots/pack.h"
 
 enum { REDUCE_LOADS_IN_FLIGHT = 8 };
 
 // Beside a caller's epilogue, they take names that it may not use.
-const char *tw_kernel_entry_name(const tw_kernel *kernel, size_t nth) {
-  static const char *const NAMES[2][TW_MAX_LAUNCHES] = {{"matmul", "reduce"},
-                                                        {"tilewright_matmul", "tilewright_reduce"}};
-  const size_t count = kernel->own.split_k ? 2 : 1;
-  return nth < count ? NAMES[kernel->signature.has_epilogue_source != 0][nth] : NULL;
+const char *tw_kernel_entry_name(const tw_kernel *kernel, tw_entry entry) {
+  static const char *const NAMES[2][TW_ENTRY_COUNT] = {
+      {"pack", "matmul", "reduce"}, {"tilewright_pack", "tilewright_matmul", "tilewright_reduce"}};
+  const bool exists[TW_ENTRY_COUNT] = {tw_has_pack(&kernel->own), true, kernel->own.split_k > 0};
+  return exists[entry] ? NAMES[kernel->signature.has_epilogue_source != 0][entry] : NULL;
 }
 
 uint32_t tw_partial_bytes(const tw_kernel *kernel) {
@@ -18,39 +19,51 @@ uint32_t tw_partial_bytes(const tw_kernel *kernel) {
   return (uint32_t)tw_round_up(sums * tw_element_bytes(kernel->sum_dtype), TW_WORKSPACE_ALIGNMENT);
 }
 
-static void plan_reduce(const tw_kernel *kernel, uint32_t m, uint32_t n, uint64_t blocks,
-                        tw_geometry *geometry) {
-  const uint64_t runs = TW_MIN(m, geometry->block_m) *
-                        tw_ceil_div(TW_MIN(n, geometry->block_n), kernel->tile.sum_run);
+static void add_launch(const tw_kernel *kernel, tw_entry entry, size_t across, size_t down,
+                       tw_geometry *geometry) {
+  const size_t units[TW_ENTRY_COUNT] = {kernel->pack.units, kernel->units, kernel->reduce_units};
+  geometry->entries[geometry->launch_count] = entry;
+  geometry->launches[geometry->launch_count++] = (tw_launch){
+      tw_kernel_entry_name(kernel, entry), {across * units[entry], down}, {units[entry], 1}};
+}
+
+static void plan_pack(const tw_kernel *kernel, const tw_workload *workload, tw_geometry *geometry) {
+  const tw_panel *panel = &geometry->panel;
+  for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
+    geometry->squares[side] = 0;
+    if (!panel->packs[side]) continue;
+    const tw_packed_shape shape =
+        tw_packed_shape_of(&kernel->operands[side], panel->size[TW_ROWS + side], workload->k);
+    geometry->squares[side] =
+        (uint32_t)shape.squares * tw_matrices_in(kernel, workload, side, panel->size);
+  }
+  const size_t squares = (size_t)geometry->squares[TW_LHS] + geometry->squares[TW_RHS];
+  if (squares) add_launch(kernel, TW_ENTRY_PACK, squares, 1, geometry);
+}
+
+static void plan_reduce(const tw_kernel *kernel, uint64_t blocks, tw_geometry *geometry) {
+  const uint32_t *size = geometry->panel.size;
+  const uint64_t runs = TW_MIN(size[TW_ROWS], geometry->block_m) *
+                        tw_ceil_div(TW_MIN(size[TW_COLS], geometry->block_n), kernel->tile.sum_run);
   const uint32_t units = kernel->reduce_units;
   uint32_t ways = 1;
   while (ways * REDUCE_LOADS_IN_FLIGHT < geometry->parts && units % (ways * 16) == 0) ways *= 2;
   geometry->reduce_ways = ways;
-  geometry->launches[geometry->launch_count++] =
-      (tw_launch){tw_kernel_entry_name(kernel, 1),
-                  {tw_ceil_div(runs, units / ways) * units, blocks},
-                  {units, 1}};
+  add_launch(kernel, TW_ENTRY_REDUCE, tw_ceil_div(runs, units / ways), blocks, geometry);
 }
 
-tw_status tw_geometry_of_blocks(const tw_kernel *kernel, const tw_workload *workload,
-                                uint32_t block_m, uint32_t block_n, tw_geometry *geometry,
-                                tw_error *error) {
+static uint64_t matrix_blocks(const tw_geometry *geometry, const uint32_t size[TW_AXES]) {
+  return tw_ceil_div(size[TW_ROWS], geometry->block_m) *
+         tw_ceil_div(size[TW_COLS], geometry->block_n);
+}
+
+// Gives the bytes of the workspace that the panel takes besides the copies.
+static size_t plan_panel(const tw_kernel *kernel, const tw_workload *workload,
+                         tw_geometry *geometry) {
   const tw_config *config = &kernel->own;
-  const uint32_t m = config->swap ? workload->n : workload->m;
-  const uint32_t n = config->swap ? workload->m : workload->n;
-  tw_geometry_empty(kernel, geometry);
-  geometry->launch_count = 1;
-  if (m == 0 || n == 0 || workload->batches == 0) return TW_OK;
-  geometry->block_m = block_m;
-  geometry->block_n = block_n;
-  const uint64_t matrix_blocks =
-      tw_ceil_div(m, geometry->block_m) * tw_ceil_div(n, geometry->block_n);
-  if (matrix_blocks > TW_MAX_EXTENT / workload->batches) {
-    return TW_FAIL(error, TW_UNSUPPORTED,
-                   "stages of %u x %u cut the output into more than %u blocks; use larger ones",
-                   kernel->config.stage_m, kernel->config.stage_n, TW_MAX_EXTENT);
-  }
-  const uint64_t blocks = matrix_blocks * workload->batches;
+  const uint32_t *size = geometry->panel.size;
+  const uint64_t blocks =
+      matrix_blocks(geometry, size) * size[TW_OUTER_BATCH] * size[TW_INNER_BATCH];
   const uint64_t wave = (uint64_t)kernel->compute_units * config->occupancy;
   const uint64_t steps = tw_ceil_div(workload->k, config->stage_k);
   uint64_t split_blocks = 0;
@@ -59,29 +72,86 @@ tw_status tw_geometry_of_blocks(const tw_kernel *kernel, const tw_workload *work
     geometry->part_k = (uint32_t)part_steps * config->stage_k;
     geometry->parts = (uint32_t)tw_ceil_div(steps, part_steps);
     split_blocks = (blocks - 1) % wave + 1;
-    plan_reduce(kernel, m, n, split_blocks, geometry);
   }
   geometry->whole_blocks = (uint32_t)(blocks - split_blocks);
   geometry->jobs = (uint32_t)(geometry->whole_blocks + split_blocks * geometry->parts);
   uint64_t groups = tw_ceil_div(geometry->jobs, config->teams);
   if (config->persistent) groups = TW_MIN(groups, wave);
-  geometry->launches[0].global_size[0] = groups * kernel->units;
-  geometry->workspace_bytes =
-      split_blocks * geometry->parts * tw_partial_bytes(kernel) +
-      (tw_kernel_uses_tensor_maps(kernel) ? groups * TW_TENSOR_MAPS * TW_TENSOR_MAP_BYTES : 0);
+  geometry->groups = (uint32_t)groups;
+  geometry->launch_count = 0;
+  plan_pack(kernel, workload, geometry);
+  add_launch(kernel, TW_ENTRY_MATMUL, groups, 1, geometry);
+  if (split_blocks) plan_reduce(kernel, split_blocks, geometry);
+  return split_blocks * geometry->parts * tw_partial_bytes(kernel) +
+         (tw_kernel_uses_tensor_maps(kernel) ? groups * TW_TENSOR_MAPS * TW_TENSOR_MAP_BYTES : 0);
+}
+
+// A smaller panel may have more blocks in its last wave, so this tries the last along each axis.
+static size_t most_besides_copies(const tw_kernel *kernel, const tw_workload *workload,
+                                  tw_geometry *geometry) {
+  const tw_panels *panels = &geometry->panels;
+  size_t most = 0;
+  for (uint32_t lasts = panels->count > 1 ? (1 << TW_AXES) - 1 : 0; lasts > 0; lasts--) {
+    for (tw_axis axis = 0; axis < TW_AXES; axis++) {
+      const uint32_t size = panels->size[axis];
+      geometry->panel.size[axis] = lasts >> axis & 1 ? (panels->whole[axis] - 1) % size + 1 : size;
+    }
+    const size_t bytes = plan_panel(kernel, workload, geometry);
+    most = TW_MAX(most, bytes);
+  }
+  geometry->panel = tw_panel_at(kernel, panels, 0);
+  const size_t bytes = plan_panel(kernel, workload, geometry);
+  return TW_MAX(most, bytes);
+}
+
+static void fit_panels(const tw_kernel *kernel, const tw_workload *workload, size_t limit,
+                       tw_geometry *geometry) {
+  size_t besides = 0;
+  for (bool is_least = false;;) {
+    const uint64_t lhs = tw_packed_bytes(kernel, workload, TW_LHS, geometry->panels.size);
+    const uint64_t rhs = tw_packed_bytes(kernel, workload, TW_RHS, geometry->panels.size);
+    if (is_least || lhs + rhs <= limit) {
+      besides = most_besides_copies(kernel, workload, geometry);
+      geometry->packed_at[TW_LHS] = besides;
+      geometry->packed_at[TW_RHS] = besides + (size_t)lhs;
+      geometry->workspace_bytes = (size_t)TW_MIN(besides + lhs + rhs, SIZE_MAX);
+      if (is_least || geometry->workspace_bytes <= limit || besides > limit) return;
+    }
+    is_least = !tw_cut_panels(kernel, workload, &geometry->panels);
+  }
+}
+
+tw_status tw_geometry_of_blocks(const tw_kernel *kernel, const tw_workload *workload,
+                                uint32_t block_m, uint32_t block_n, size_t workspace_limit,
+                                tw_geometry *geometry, tw_error *error) {
+  *geometry = (tw_geometry){.panels = tw_one_panel(kernel, workload),
+                            .block_m = block_m,
+                            .block_n = block_n,
+                            .parts = 1,
+                            .reduce_ways = 1};
+  if (workload->m == 0 || workload->n == 0 || workload->batches == 0) {
+    geometry->panel = tw_panel_at(kernel, &geometry->panels, 0);
+    add_launch(kernel, TW_ENTRY_MATMUL, 1, 1, geometry);
+    return TW_OK;
+  }
+  if (matrix_blocks(geometry, geometry->panels.whole) > TW_MAX_EXTENT / workload->batches) {
+    return TW_FAIL(error, TW_UNSUPPORTED,
+                   "stages of %u x %u cut the output into more than %u blocks; use larger ones",
+                   kernel->config.stage_m, kernel->config.stage_n, TW_MAX_EXTENT);
+  }
+  fit_panels(kernel, workload, workspace_limit, geometry);
   return TW_OK;
 }
 
+void tw_geometry_move(const tw_kernel *kernel, const tw_workload *workload, uint64_t nth,
+                      tw_geometry *geometry) {
+  geometry->panel = tw_panel_at(kernel, &geometry->panels, nth);
+  plan_panel(kernel, workload, geometry);
+}
+
 void tw_geometry_empty(const tw_kernel *kernel, tw_geometry *geometry) {
-  *geometry = (tw_geometry){
-      .launches = {{tw_kernel_entry_name(kernel, 0), {kernel->units, 1}, {kernel->units, 1}},
-                   {tw_kernel_entry_name(kernel, 1),
-                    {kernel->reduce_units, 1},
-                    {kernel->reduce_units, 1}}},
-      .launch_count = kernel->own.split_k ? 2 : 1,
-      .block_m = kernel->own.stage_m,
-      .block_n = kernel->own.stage_n,
-      .parts = 1,
-      .reduce_ways = 1,
-  };
+  *geometry = (tw_geometry){.panels.count = 1};
+  for (tw_entry entry = 0; entry < TW_ENTRY_COUNT; entry++) {
+    if (tw_kernel_entry_name(kernel, entry)) add_launch(kernel, entry, 1, 1, geometry);
+  }
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "slots/operand.h"
+#include "slots/pack.h"
 #include "slots/pipeline.h"
 #include "slots/scaling.h"
 #include "slots/swap.h"
@@ -76,12 +77,16 @@ static void lay_out_local_memory(tw_kernel *kernel) {
     operand->stage_at = reserve(&end, operand->buffer_bytes * operand->stage.num_stages,
                                 128U << operand->config.swizzle);
   }
+  // Partitions along k add up their sums where the stages were.
+  const uint32_t shares = (config->partitions_k - 1) * tw_block_planes(config) * config->plane_dim *
+                          kernel->tile.unit_sums;
+  end = TW_MAX(end, shares * tw_element_bytes(kernel->sum_dtype));
   kernel->writer_at =
       reserve(&end, config->planes * writer->buffers * writer->bytes, 128U << writer->swizzle);
   kernel->exchange_at = reserve(&end, kernel->tile.exchange_bytes, 16);
   const uint32_t maps = tw_kernel_uses_tensor_maps(kernel) ? TW_TENSOR_MAPS : 0;
   kernel->tensor_maps_at = reserve(&end, maps * TW_TENSOR_MAP_BYTES, TW_TENSOR_MAP_BYTES);
-  const uint32_t gates = kernel->sync.has_gates ? 2 * config->stages : 0;
+  const uint32_t gates = kernel->sync.has_gates ? 2 * (config->stages + config->consumers - 1) : 0;
   kernel->gates_at = reserve(&end, gates * TW_GATE_BYTES, TW_GATE_BYTES);
   kernel->team_bytes = (uint32_t)tw_round_up(TW_MAX(end, 1), config->teams > 1 ? 128 : 16);
   kernel->local_bytes = (uint32_t)TW_MIN((uint64_t)kernel->team_bytes * config->teams, UINT32_MAX);
@@ -113,6 +118,9 @@ static tw_status check_device(tw_kernel *kernel, const tw_profile *profile, tw_e
   NEED(kernel->local_bytes <= local_bytes,
        "has %u bytes of local memory, not %u; use a smaller stage or fewer stages", local_bytes,
        kernel->local_bytes);
+  NEED(kernel->pack.local_bytes <= profile->local_bytes,
+       "has %u bytes of local memory, and a pack needs %u; use pack=off", profile->local_bytes,
+       kernel->pack.local_bytes);
   if (kernel->local_bytes > profile->local_bytes) kernel->features |= TW_FEATURE_LARGE_LOCAL;
   const uint64_t unit_bytes =
       (uint64_t)kernel->tile.unit_sums * tw_element_bytes(kernel->sum_dtype);
@@ -142,15 +150,16 @@ static tw_status check_instruction(const tw_kernel *kernel, const tw_profile *pr
   return TW_OK;
 }
 
-// Bytes that a config stages as narrow floats are summed as floats.
+// Bytes that a config stages as narrow floats are summed as floats, and scaled ones that an
+// instruction multiplies as they are, as integers.
 static tw_dtype sum_dtype_of(const tw_signature *signature, const tw_config *config) {
   for (int side = 0; side < 2 && signature->has_exact_bytes; side++) {
     const tw_dtype stage = config->operands[side].stage_dtype;
-    if ((int)stage < TW_DTYPE_COUNT &&
-        (tw_dtype_is_float_of(stage, 16) || tw_dtype_is_float_of(stage, 8)))
-      return TW_F32;
+    if (tw_dtype_is_float_of(stage, 16) || tw_dtype_is_float_of(stage, 8)) return TW_F32;
   }
-  return tw_sum_dtype(signature);
+  const bool multiplies_codes =
+      tw_tile_is_matrix(tw_tile_at(config->tile)) && config->operands[TW_LHS].stage_dtype == TW_I8;
+  return signature->may_sum_codes && multiplies_codes ? TW_I32 : tw_sum_dtype(signature);
 }
 
 static bool mentions_f64(const tw_signature *signature) {
@@ -185,7 +194,6 @@ tw_status tw_kernel_derive(const tw_signature *signature, const tw_config *confi
   kernel->signature = *signature;
   kernel->own = config->swap ? tw_swap_config(config) : *config;
   kernel->own_signature = config->swap ? tw_swap_signature(signature) : *signature;
-  kernel->sum_dtype = sum_dtype_of(signature, config);
   kernel->features = mentions_f64(signature) ? TW_FEATURE_F64 : 0;
   kernel->unit_kind = tw_unit_kind_of(config->plane_dim);
   kernel->is_on_cpu = profile->is_cpu;
@@ -198,13 +206,14 @@ tw_status tw_kernel_derive(const tw_signature *signature, const tw_config *confi
     tw_operand *operand = &kernel->operands[side];
     operand->side = side;
     memcpy(operand->name, (side == TW_LHS) != config->swap ? "lhs" : "rhs", sizeof operand->name);
-    operand->global = kernel->own_signature.operands[side];
     operand->config = kernel->own.operands[side];
   }
   STEP(check_ranges(config, error));
+  kernel->sum_dtype = sum_dtype_of(signature, config);
+  STEP(tw_derive_packs(kernel, error));
   STEP(check_instruction(kernel, profile, error));
   STEP(tw_derive_tile(kernel, error));
-  tw_derive_scaling(kernel);
+  STEP(tw_derive_scaling(kernel, error));
   STEP(tw_derive_operand(kernel, TW_LHS, error));
   STEP(tw_derive_operand(kernel, TW_RHS, error));
   STEP(tw_derive_pipeline(kernel, error));
@@ -218,7 +227,7 @@ tw_status tw_kernel_derive(const tw_signature *signature, const tw_config *confi
 tw_status tw_kernel_accepts(const tw_kernel *kernel, const tw_signature *signature,
                             tw_error *error) {
   const bool swap = kernel->config.swap;
-  const uint32_t needed[] = {kernel->operands[swap].alignment, kernel->operands[!swap].alignment,
+  const uint32_t needed[] = {tw_source_alignment(kernel, swap), tw_source_alignment(kernel, !swap),
                              kernel->writer.alignment};
   static const char *const NAMES[] = {"a", "b", "the output"};
   tw_signature aligned = *signature;

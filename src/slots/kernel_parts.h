@@ -30,19 +30,21 @@ typedef struct tw_reads {
 // The kernel's Lhs or Rhs.
 typedef struct tw_operand {
   tw_side side;
-  char name[4];  // as config text spells it, which after a swap is the other side's name
-  tw_operand_class global;
+  char name[4];             // as config text spells it, which after a swap is the other side's name
+  tw_operand_class global;  // what the loader finds: the caller's operand, or a pack's copy
   tw_operand_config config;  // its `stage_dtype` is what the tile multiplies
   uint32_t alignment;        // that the kernel assumes in global memory
 
-  // A plain copy brings ggml's blocks as they are, and they are decoded as the tile reads them.
-  // The stage and its loader then deal in bytes.
+  // A plain copy brings ggml's blocks, or bytes for a 16-bit tile, as they are, and they are
+  // decoded as the tile reads them. The stage and its loader then deal in bytes.
   bool keeps_blocks;
   tw_dtype moved_dtype;  // what the loader takes from global memory
   tw_stage_memory_config stage;
 
   // The stage then holds codes. See scaling.h.
   bool sums_take_scales, sums_take_zero_points;
+  bool scales_at_end;   // in the epilogue
+  uint32_t scale_span;  // whole tiles' rows or columns that share a scale; else 1
 
   tw_reads reads;
   uint32_t read;        // elements in one access
@@ -60,7 +62,7 @@ typedef struct tw_operand {
 typedef struct tw_tile_plan {
   const struct tw_tile *kind;
   const struct tw_instruction *instruction;  // of a matrix tile
-  uint32_t partition_m, partition_n;
+  uint32_t partition_m, partition_n, partition_k;
   uint32_t steps;           // to a stage
   uint32_t unrolled_depth;  // multiplies into each sum, in the code for one stage
   uint32_t sum_run;         // neighbouring columns that a lane holds together
@@ -71,13 +73,13 @@ typedef struct tw_tile_plan {
   uint32_t patch_m, patch_n, patch_runs;
   uint32_t exchange_bytes;  // of local memory, for lanes to see each other's registers
   bool is_async;            // it goes on reading a buffer after its multiply returns
+  tw_dtype matrix_sums;     // the type of an instruction's own
   bool promotes_sums;
   bool rounds_to_tf32, splits_to_tf32;
 } tw_tile_plan;
 
 typedef struct tw_scaling_plan {
   const char *fragment;
-  bool is_on_sums;
   bool in_groups;    // scales change along k,
   uint32_t group_k;  // though not within so many elements of a stage
 } tw_scaling_plan;
@@ -85,6 +87,7 @@ typedef struct tw_scaling_plan {
 typedef struct tw_writer_plan {
   const struct tw_writer *kind;
   uint32_t patch_n, patch_runs;
+  bool rolls_patches;                             // one copy of the epilogue's code serves them all
   uint32_t slices, length;                        // of a patch, in the output's layout
   uint32_t pitch, swizzle, line, bytes, buffers;  // of a patch in local memory
   uint32_t alignment;                             // that the kernel assumes of C and D
@@ -99,6 +102,10 @@ typedef struct tw_sync_plan {
   uint32_t load_registers, multiply_registers;  // where the roles trade them; else 0
 } tw_sync_plan;
 
+typedef struct tw_pack_plan {
+  uint32_t units, local_bytes;
+} tw_pack_plan;
+
 // It points only to descriptors, so it may be copied.
 typedef struct tw_kernel {
   // In the caller's terms.
@@ -111,6 +118,7 @@ typedef struct tw_kernel {
   tw_dtype sum_dtype;
   const tw_unit_kind *unit_kind;
   tw_operand operands[2];
+  tw_pack_plan pack;
   tw_tile_plan tile;
   tw_scaling_plan scaling;
   const struct tw_pipeline *pipeline;
@@ -138,6 +146,13 @@ static inline bool tw_stage_runs_along_k(const tw_operand *operand) {
   return tw_k_is_contiguous(operand->side, operand->config.stage_layout);
 }
 
+// What the kernel assumes of the caller's operand.
+static inline uint32_t tw_source_alignment(const tw_kernel *kernel, tw_side side) {
+  return kernel->operands[side].config.pack
+             ? tw_element_bytes(kernel->own_signature.operands[side].dtype)
+             : kernel->operands[side].alignment;
+}
+
 // The swizzle whose span is this many bytes, if there is one.
 static inline tw_swizzle tw_swizzle_spanning(uint32_t bytes) {
   return bytes == 128  ? TW_SWIZZLE_128
@@ -162,7 +177,8 @@ static inline bool tw_kernel_uses_tensor_maps(const tw_kernel *kernel) {
 
 // Whether it has instructions that only sm_90a knows.
 static inline bool tw_needs_retarget(const tw_kernel *kernel) {
-  return kernel->features & TW_FEATURE_GROUP_TENSOR_CORES || tw_kernel_uses_tensor_maps(kernel);
+  return kernel->features & TW_FEATURE_GROUP_TENSOR_CORES || tw_kernel_uses_tensor_maps(kernel) ||
+         kernel->sync.load_registers;
 }
 
 // The registers that each unit can have, if `occupancy` work-groups share one of NVIDIA's compute

@@ -120,7 +120,7 @@ tw_status tw_loader_validate_with_problem(const tw_operand *operand, tw_error *e
             "a plain copy transposes only single elements; use vector_size=1, or a sync loader");
   }
   REQUIRE(!loader->is_async ||
-              (operand->stage.dtype == operand->moved_dtype && !tw_is_scaled(&operand->global)),
+              (operand->stage.dtype == operand->moved_dtype && !tw_changes_elements(operand)),
           "a plain copy cannot turn %s%s into %s; use a sync loader",
           tw_is_scaled(&operand->global) ? "scaled " : "",
           tw_dtype_info_of(operand->global.dtype)->name,

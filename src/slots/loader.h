@@ -38,10 +38,21 @@ static inline bool tw_walks_tiles(tw_walk walk, uint32_t tiling) {
          (walk == TW_WALK_CYCLIC && tiling != TW_TILING_STRIDED);
 }
 
-// Whether the loader would bring the operand's blocks as they are.
-static inline bool tw_keeps_blocks(const tw_operand_class *operand, uint32_t loader) {
-  return tw_dtype_info_of(operand->dtype)->kind == TW_KIND_BLOCK &&
-         tw_loader_info_of(loader)->is_async;
+// Whether the loader would bring the operand's blocks, or its bytes along k, as they are, for the
+// tile to decode.
+static inline bool tw_keeps_blocks(const tw_operand_class *operand, tw_side side,
+                                   const tw_operand_config *config) {
+  const bool widens_bytes =
+      !tw_dtype_is_packed(operand->dtype) && tw_element_bytes(operand->dtype) == 1 &&
+      tw_k_is_contiguous(side, operand->layout) && tw_dtype_is_float_of(config->stage_dtype, 16);
+  return (widens_bytes || tw_dtype_info_of(operand->dtype)->kind == TW_KIND_BLOCK) &&
+         tw_loader_info_of(config->loader)->is_async;
+}
+
+// Whether scales or zero points meet the elements on their way to the stage.
+static inline bool tw_changes_elements(const tw_operand *operand) {
+  return (operand->global.scale_dtype && !operand->sums_take_scales) ||
+         (operand->global.zero_point_dtype && !operand->sums_take_zero_points);
 }
 
 tw_status tw_loader_validate_with_config(const tw_kernel *kernel, const tw_operand *operand,

@@ -36,10 +36,12 @@ tw_status tw_matrix_derive_types(tw_kernel *kernel, const tw_instruction *instru
   const bool is_fp8 = tw_dtype_is_float_of(lhs, 8) && tw_dtype_is_float_of(rhs, 8);
   TW_REQUIRE(lhs == rhs || is_fp8, "tile=%s: the stages must hold one type, not %s and %s", name,
              tw_dtype_info_of(lhs)->name, tw_dtype_info_of(rhs)->name);
-  TW_REQUIRE(tw_instruction_takes(instruction, lhs) &&
-                 tw_dtype_info_of(lhs)->matrix_sums == kernel->sum_dtype,
-             "tile=%s has no instruction that multiplies %s into %s; use tile=register", name,
-             tw_dtype_info_of(lhs)->name, tw_dtype_info_of(kernel->sum_dtype)->name);
+  const tw_dtype sums = kernel->tile.matrix_sums = tw_dtype_info_of(lhs)->matrix_sums;
+  const bool widens_integers = sums == TW_I32 && kernel->sum_dtype == TW_F32;
+  TW_REQUIRE(
+      tw_instruction_takes(instruction, lhs) && (sums == kernel->sum_dtype || widens_integers),
+      "tile=%s has no instruction that multiplies %s into %s; use tile=register", name,
+      tw_dtype_info_of(lhs)->name, tw_dtype_info_of(kernel->sum_dtype)->name);
   const bool is_f32 = tw_dtype_is_float_of(lhs, 32);
   const tw_precision precision = kernel->signature.precision;
   TW_REQUIRE(!is_f32 || precision != TW_PRECISION_FULL,
@@ -49,7 +51,7 @@ tw_status tw_matrix_derive_types(tw_kernel *kernel, const tw_instruction *instru
   kernel->tile.instruction = instruction;
   kernel->tile.rounds_to_tf32 = is_f32 && precision == TW_PRECISION_TF32;
   kernel->tile.splits_to_tf32 = is_f32 && precision == TW_PRECISION_TF32X3;
-  kernel->tile.promotes_sums = is_fp8 || kernel->tile.splits_to_tf32;
+  kernel->tile.promotes_sums = is_fp8 || widens_integers || kernel->tile.splits_to_tf32;
   if (!kernel->own.emulate)
     kernel->features |= instruction->feature | (is_fp8 ? instruction->fp8_feature : 0);
   return TW_OK;
@@ -70,7 +72,7 @@ tw_status tw_matrix_derive(tw_kernel *kernel, tw_error *error) {
              "tile=%s is %u x %u x %u for %s, not %u x %u x %u", name, instruction->m,
              instruction->n, depth, tw_dtype_info_of(dtype)->name, config->tile_m, config->tile_n,
              config->tile_k);
-  tile->steps = tile->unrolled_depth = config->stage_k / depth;
+  tile->steps = tile->unrolled_depth = tile->partition_k / depth;
   tile->sum_run = instruction->sum_run;
   tile->patch_runs = instruction->m * instruction->n / config->plane_dim / tile->sum_run;
   const uint32_t held_depth = depth * instruction->copies;
@@ -90,7 +92,7 @@ void tw_matrix_define_ptx(tw_outline *outline) {
   const tw_kernel *kernel = outline->kernel;
   const tw_dtype_info *lhs = tw_dtype_info_of(kernel->operands[TW_LHS].config.stage_dtype);
   const tw_dtype_info *rhs = tw_dtype_info_of(kernel->operands[TW_RHS].config.stage_dtype);
-  const tw_dtype_info *sums = tw_dtype_info_of(kernel->sum_dtype);
+  const tw_dtype_info *sums = tw_dtype_info_of(kernel->tile.matrix_sums);
   const bool is_integer = sums->kind == TW_KIND_INTEGER;
   const bool is_wide = sums->block_bytes == 8;
   const char *sum_name = is_integer ? "s32" : sums->name;

@@ -17,10 +17,10 @@ uint32_t tw_matrix_direct_start(const tw_config *config, tw_side side, bool alon
 tw_status tw_matrix_derive(tw_kernel *kernel, tw_error *error);
 void tw_matrix_compose(tw_outline *outline);
 
-#define TW_PLANE_INSTRUCTION                                                                 \
-  .partition_planes = 1, .works_in_steps = true, .complete_plane = tw_matrix_complete_plane, \
-  .complete_tile = tw_matrix_complete_tile, .direct_start = tw_matrix_direct_start,          \
-  .derive = tw_matrix_derive
+#define TW_PLANE_INSTRUCTION                                                            \
+  .partition_planes = 1, .works_in_steps = true, .can_set_runs = true,                  \
+  .complete_plane = tw_matrix_complete_plane, .complete_tile = tw_matrix_complete_tile, \
+  .direct_start = tw_matrix_direct_start, .derive = tw_matrix_derive
 
 #define TW_MATRIX_TRIAL(tile) \
   "tile=" tile ",emulate=off,writer=direct,loader=sync-partial-cyclic," TW_TRIAL_BLOCK

@@ -9,6 +9,8 @@ library_sources += files(
   'matrix_tile.c',
   'operand.c',
   'outline.c',
+  'pack.c',
+  'panels.c',
   'pipeline.c',
   'plane.c',
   'scaling.c',

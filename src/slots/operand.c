@@ -10,7 +10,8 @@ enum { MAX_HELD_WORDS = 128 };
 static tw_status check_stage_dtype(const tw_kernel *kernel, const tw_operand *operand,
                                    tw_error *error) {
   const tw_dtype stage = operand->config.stage_dtype;
-  const bool is_unchanged = stage == operand->global.dtype && !tw_is_quantised(&operand->global);
+  const bool is_unchanged = stage == operand->global.dtype &&
+                            (!tw_is_quantised(&operand->global) || operand->sums_take_scales);
   const bool is_narrower_float = kernel->sum_dtype != TW_I32 && stage != TW_F64 &&
                                  tw_dtype_info_of(stage)->kind == TW_KIND_FLOAT;
   const bool holds_bytes = kernel->signature.has_exact_bytes && tw_element_bytes(stage) == 4;
@@ -198,7 +199,7 @@ static tw_status shape_stage_of_blocks(const tw_kernel *kernel, tw_operand *oper
 static tw_status derive_stage(const tw_kernel *kernel, tw_operand *operand, tw_error *error) {
   const tw_tile *tile = kernel->tile.kind;
   const tw_operand_config *config = &operand->config;
-  operand->keeps_blocks = tw_keeps_blocks(&operand->global, config->loader);
+  operand->keeps_blocks = tw_keeps_blocks(&operand->global, operand->side, config);
   shape_stage(kernel, operand);
   if (tile->reads_boxes) TW_TRY(check_boxes(tile, operand, error));
   // The copy engine is slow with boxes as narrow as one matrix instruction.

@@ -12,6 +12,8 @@ static tw_dtype code_dtype_of(const tw_operand_class *operand) {
 
 bool tw_leaves_scales_to_sums(const tw_operand_class *operand, tw_dtype stage) {
   const tw_dtype codes = code_dtype_of(operand);
+  if (codes && tw_element_bytes(stage) == 1)
+    return stage == operand->dtype && !operand->zero_point_dtype;
   return codes && tw_dtype_is_float_of(stage, 16) && tw_dtype_holds(stage, codes) &&
          !tw_stage_holds_blocks(stage, operand->dtype);
 }
@@ -41,7 +43,17 @@ bool tw_scales_sums_in_groups(const tw_operand_class *operand, tw_side side, tw_
          (sums_take_scales(operand, stage) && tw_scale_depth(operand, side));
 }
 
-void tw_derive_scaling(tw_kernel *kernel) {
+// A lane's runs in one tile lie within its rows, and within the columns of a patch.
+static uint32_t span_of(const tw_tile_plan *tile, const tw_operand *operand, uint32_t tile_m) {
+  if (tw_dtype_info_of(operand->global.dtype)->ggml) return 1;
+  const bool is_lhs = operand->side == TW_LHS;
+  const uint32_t span =
+      tw_common_divisor(is_lhs ? tile->partition_m : tile->partition_n,
+                        is_lhs ? operand->global.block_rows : operand->global.block_cols);
+  return span % (is_lhs ? tile_m : tile->patch_n) ? 1 : span;
+}
+
+tw_status tw_derive_scaling(tw_kernel *kernel, tw_error *error) {
   tw_scaling_plan *plan = &kernel->scaling;
   tw_tile_plan *tile = &kernel->tile;
   *plan = (tw_scaling_plan){.fragment = "scaling/elements", .group_k = kernel->own.stage_k};
@@ -52,18 +64,23 @@ void tw_derive_scaling(tw_kernel *kernel) {
     operand->sums_take_zero_points = tw_leaves_zero_points_to_sums(&operand->global, stage);
     operand->sums_take_scales = sums_take_scales(&operand->global, stage);
     if (!operand->sums_take_scales && !operand->sums_take_zero_points) continue;
-    plan->is_on_sums = true;
+    operand->scales_at_end = operand->sums_take_scales && !tw_scale_depth(&operand->global, side);
+    operand->scale_span = span_of(tile, operand, kernel->own.tile_m);
     zero_points += operand->sums_take_zero_points;
     plan->in_groups |= tw_scales_sums_in_groups(&operand->global, side, stage);
     plan->group_k = tw_common_divisor(plan->group_k, tw_scale_depth(&operand->global, side));
   }
-  if (!plan->is_on_sums) return;
-  plan->fragment = plan->in_groups ? "scaling/groups" : "scaling/at_end";
-  if (!plan->in_groups) return;
+  if (!plan->in_groups) return TW_OK;
+  TW_REQUIRE(kernel->own.partitions_k == 1,
+             "partitions_k=%u: scales that change along k meet the sums of whole stages; use "
+             "partitions_k=1",
+             kernel->own.partitions_k);
+  plan->fragment = "scaling/groups";
   tile->is_async = false;
   // Only a tile that loads its fragments can put ones in their place, and only on one side.
   if (plan->group_k % kernel->own.tile_k || zero_points > tile->kind->works_in_steps) {
     plan->fragment = "scaling/plainly";
     plan->group_k = kernel->own.stage_k;
   }
+  return TW_OK;
 }

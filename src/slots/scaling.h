@@ -18,6 +18,6 @@ uint32_t tw_scale_depth(const tw_operand_class *operand, tw_side side);
 bool tw_scales_sums_in_groups(const tw_operand_class *operand, tw_side side, tw_dtype stage);
 
 // After the tile, and before the operands.
-void tw_derive_scaling(tw_kernel *kernel);
+tw_status tw_derive_scaling(tw_kernel *kernel, tw_error *error);
 
 #endif

@@ -25,10 +25,8 @@ typedef enum tw_trait {
   TW_IS_BATCHED = 1 << 12,
   TW_IS_TUNING = 1 << 13,   // for seeds that are seldom the best, so that only a tuner tries them
   TW_HAS_BLOCKS = 1 << 14,  // Rhs is ggml's blocks, and can be copied asynchronously as it is
-  // A or C is column-major, so its alignment changes with m, and a sweep over m needs both aligned
-  // and unaligned kernels. To keep those few, some seeds serve neither, and most only the aligned.
-  TW_M_SETS_ALIGNMENT = 1 << 15,
-  TW_M_IS_RAGGED = 1 << 16,
+  TW_CAN_BE_COPIED = 1 << 15,  // as TW_IS_COPYABLE, or after a pack, which such a seed then takes
+  TW_HAS_BYTES = 1 << 16,      // Rhs is aligned bytes along k, for a 16-bit tile
   TW_HAS_CP_ASYNC = 1 << 17,
   TW_HAS_TMA = 1 << 18,
   TW_NEEDS_TRANSPOSE = 1 << 19,  // before a group's matrix instruction could read it
@@ -38,6 +36,7 @@ typedef enum tw_trait {
   TW_SCALES_SUMS = 1 << 23,     // in groups along k, which needs a second set of them
   TW_SCALES_COLUMNS = 1 << 24,  // Rhs has such scales, and a lane holds many columns but few rows
   TW_BOXES_ROUND = 1 << 25,     // to tf32, which is free if the copy engine loads both operands
+  TW_HAS_LONG_EPILOGUE = 1 << 26,
 } tw_trait;
 
 // The way in which a seed would load an operand, where the operand and the pins allow it.
@@ -59,6 +58,8 @@ typedef enum tw_family_cost {
   TW_FAMILY_COSTS,
 } tw_family_cost;
 
+enum { TW_MAX_WIDTHS = 8 };
+
 // In the kernel's own terms. Widths that follow the device are scaled when the seed is completed.
 typedef struct tw_seed {
   const char *why;
@@ -66,10 +67,11 @@ typedef struct tw_seed {
   uint32_t lanes_m, lanes_n, lanes_k;  // in a plane of 32; 0 for 1
   uint32_t lane_m, lane_n, lane_k;     // a lane's share of a tile; on a CPU, lane_n counts vectors
   uint32_t partition_m, partition_n;   // elements
-  uint32_t partitions_m, partitions_n;
-  uint32_t depth_bytes;  // of a stage
-  uint32_t stages;
-  uint32_t load_planes;
+  uint32_t widths[TW_MAX_WIDTHS];      // its other legal values of partition_n
+  uint32_t partitions_m, partitions_n, partitions_k;
+  uint32_t depth_bytes;  // of a partition
+  uint32_t stages;       // or as many as local memory holds, if that is 3 at least
+  uint32_t load_planes, consumers;
   tw_feed feeds[2];
   uint32_t occupancy;
   uint32_t teams;
@@ -86,6 +88,7 @@ typedef struct tw_seed {
 #define EACH(m, n, k) .lane_m = (m), .lane_n = (n), .lane_k = (k)
 #define BLOCK(count_m, count_n, m, n) \
   .partitions_m = (count_m), .partitions_n = (count_n), .partition_m = (m), .partition_n = (n)
+#define OR(...) .widths = {__VA_ARGS__}
 #define RING(count, bytes) .stages = (count), .depth_bytes = (bytes)
 // Its costs are a line of a file in profiles/, or else it has never been timed.
 #define FITTED(family) .name = #family, .costs = {TW_FITTED_##family}

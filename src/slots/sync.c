@@ -8,14 +8,17 @@ static const tw_sync BARRIERS = {"barriers", "sync/barriers"};
 static const tw_sync COPY_GROUPS = {"groups of cp.async", "sync/copy_groups"};
 static const tw_sync GATES = {"gates", "sync/gates"};
 
-// A matrix tile's sums want more than an even share of the registers, and loading needs few.
-// The instruction that trades them exists only in a kernel that is retargeted.
+enum { MANY_WORDS = 96 };
+
+// Many sums want more than an even share of the registers, and loading needs few.
 static void trade_registers(tw_kernel *kernel) {
   const tw_config *config = &kernel->own;
   tw_sync_plan *sync = &kernel->sync;
   const bool only_engine = tw_only_engine_loads(kernel);
   const bool applies =
-      kernel->features & TW_FEATURE_GROUP_TENSOR_CORES || (kernel->tile.instruction && only_engine);
+      kernel->features & TW_FEATURE_GROUP_TENSOR_CORES ||
+      (kernel->tile.instruction && only_engine) ||
+      kernel->tile.unit_sums * tw_element_bytes(kernel->sum_dtype) >= 4 * MANY_WORDS;
   if (!applies || config->planes != 8 || config->occupancy != 1) return;
   if (config->load_planes == 8) {
     sync->load_registers = 88;
@@ -26,7 +29,7 @@ static void trade_registers(tw_kernel *kernel) {
   }
 }
 
-tw_status tw_derive_sync(tw_kernel *kernel, tw_error *error) {
+static tw_status derive_kind(tw_kernel *kernel, tw_error *error) {
   const tw_config *config = &kernel->own;
   const bool uses_engine = tw_kernel_uses_transfer(kernel, &tw_transfer_engine);
   kernel->sync = (tw_sync_plan){
@@ -53,5 +56,15 @@ tw_status tw_derive_sync(tw_kernel *kernel, tw_error *error) {
   kernel->sync = (tw_sync_plan){.kind = &GATES, .has_gates = true};
   kernel->features |= TW_FEATURE_TMA;
   trade_registers(kernel);
+  return TW_OK;
+}
+
+tw_status tw_derive_sync(tw_kernel *kernel, tw_error *error) {
+  TW_TRY(derive_kind(kernel, error));
+  TW_REQUIRE(
+      kernel->own.consumers == 1 || (kernel->sync.kind == &GATES && kernel->own.persistent),
+      "consumers=%u take turns at gates, so they need pipeline=specialized, persistent=on and "
+      "plane=nvidia, on a device with tma",
+      kernel->own.consumers);
   return TW_OK;
 }

@@ -51,7 +51,7 @@ void tw_read_runs(tw_operand *operand, uint32_t run, bool along_k, uint32_t oute
 
 static tw_status derive_partitions(tw_kernel *kernel, const tw_tile *kind, tw_error *error) {
   const tw_config *given = &kernel->config;
-  const uint32_t each = kind->partition_planes;
+  const uint32_t each = kind->partition_planes * given->consumers * given->partitions_k;
   TW_REQUIRE(given->partitions_m * given->partitions_n * each == given->planes,
              "planes=%u: %u x %u partitions of tile=%s take %u planes, %u each", given->planes,
              given->partitions_m, given->partitions_n, TILES[given->tile]->name,
@@ -64,13 +64,22 @@ static tw_status derive_partitions(tw_kernel *kernel, const tw_tile *kind, tw_er
              given->tile_n, given->partitions_n);
   TW_REQUIRE(given->stage_k % given->tile_k == 0, "stage_k=%u is not whole tiles of %u",
              given->stage_k, given->tile_k);
+  TW_REQUIRE(
+      given->partitions_k == 1 || (kind->works_in_steps && !given->load_planes),
+      "partitions_k=%u needs a tile that one plane loads into its registers, and no load_planes",
+      given->partitions_k);
+  TW_REQUIRE(given->stage_k % (given->partitions_k * given->tile_k) == 0,
+             "stage_k=%u is not whole tiles of %u for each of %u partitions", given->stage_k,
+             given->tile_k, given->partitions_k);
   const tw_config *own = &kernel->own;
   kernel->tile = (tw_tile_plan){
       .kind = kind,
       .partition_m = own->stage_m / own->partitions_m,
       .partition_n = own->stage_n / own->partitions_n,
+      .partition_k = own->stage_k / own->partitions_k,
+      .matrix_sums = kernel->sum_dtype,
       .steps = 1,
-      .unit_sums = own->stage_m * own->stage_n / (own->planes * own->plane_dim),
+      .unit_sums = own->stage_m * own->stage_n / (tw_block_planes(own) * own->plane_dim),
       .writing_lanes = own->plane_dim,
       .patch_m = own->tile_m,
       .patch_n = own->tile_n,

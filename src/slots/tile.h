@@ -61,6 +61,7 @@ typedef struct tw_tile {
   bool steps_share_reads;  // along k, as far as a tile is deep
   bool reads_quarters;     // where the stage allows
   bool holds_quarters;     // each four runs of its sums are 8 x 8 quarters of a patch
+  bool can_set_runs;       // it defines `tile_set_run`
   bool leaves_lanes_idle;  // when the sums are written
 
   // Each list ends in {0}.

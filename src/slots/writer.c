@@ -42,6 +42,8 @@ tw_status tw_derive_writer(tw_kernel *kernel, tw_error *error) {
   writer->alignment = kernel->unit_kind->needs_alignment && out->alignment >= needed ? wanted : 1;
   join_patches(kernel, kind->gathers ? CACHE_LINE_BYTES / (tile->patch_n * bytes)
                                      : UNGATHERED_PATCH_RUNS / tile->patch_runs);
+  writer->rolls_patches = tw_has_long_epilogue(&kernel->signature) && tile->kind->can_set_runs &&
+                          tile->unit_sums > writer->patch_runs * tile->sum_run;
   const bool col_major = out->layout == TW_COL_MAJOR;
   writer->slices = col_major ? writer->patch_n : tile->patch_m;
   writer->length = col_major ? tile->patch_m : writer->patch_n;

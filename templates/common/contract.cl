@@ -7,6 +7,8 @@
 
 #define PLANE_DIM 32         // units in a plane; or 1
 #define PLANES 4             // that multiply
+#define CONSUMERS 1          // sets of those, that take blocks in turn; or 2
+#define BLOCK_PLANES 4       // that between them hold one set of a block's sums
 #define FIRST_LOAD_UNIT 0    // past those planes, where others only load
 #define TEAMS 1              // in a work-group; or 2
 #define GROUP_UNITS 128      // in a work-group; or 1
@@ -25,11 +27,12 @@
 // The kernels' names, their parameters, and the buffers among those that are only read.
 #define MATMUL matmul
 #define REDUCE reduce
-#define INPUTS lhs, rhs, c, bias, lhs_scales, lhs_zero_points, rhs_scales, rhs_zero_points
+#define INPUTS lhs, rhs, c, bias, lhs_scales, lhs_zero_points, rhs_scales, rhs_zero_points, \
+    lhs_source, rhs_source
 #define PARAMETERS                                                                            \
   problem sizes, RESULT alpha, RESULT beta, global uchar *out, input lhs, input rhs, input c, \
       input bias, input lhs_scales, input lhs_zero_points, input rhs_scales,                  \
-      input rhs_zero_points, global uchar *workspace
+      input rhs_zero_points, input lhs_source, input rhs_source, global uchar *workspace
 #define USES_WORKSPACE 1
 
 // The generator spells these out. VECTOR(float, 4) is float4, and VECTOR(vload, 1) is vload.

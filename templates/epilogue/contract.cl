@@ -1,8 +1,10 @@
-// Epilogue: from a run of sums to a line of the output. Uses: writer tile dtype view schedule
+// Epilogue: from a run of sums to a line of the output. Uses: writer tile dtype view schedule scaling
+// ptx
 
 #define HAS_BIAS 1
 #define BIAS_PER_COL 1
 #define HAS_ACTIVATION 1
+#define RESULT_IS_F64 0
 #define HAS_EPILOGUE_SOURCE 1  // the caller's function
 #define MENDS_INTEGERS 1       // there are zero points, which may not suit sums in i32
 #define SWAPPED 0              // the kernel's rows are the caller's columns
@@ -25,6 +27,8 @@ INLINE void mend_sums(const worker *self, job work, tile_sums *sums);
 INLINE bool sums_are_sound(const worker *self, region out);
 INLINE void write_plainly(const worker *self, region out, uint first, uint step);
 INLINE float operand_reach(const worker *self, uint2 matrix, uint first, uint count);
+
+#include "powers.cl"
 
 // An activation defines:
 INLINE VECTOR(RESULT, SUM_RUN) activate(VECTOR(RESULT, SUM_RUN) x);

@@ -6,7 +6,18 @@ RESULT tilewright_epilogue(RESULT value, uint row, uint col);
 INLINE OUT(line) finish_run(
     const worker *self, output run, sum_run sums, bool reads_c, bool guarded) {
   const int count = run_count(run, guarded);
+#if LHS_SCALES_AT_END || RHS_SCALES_AT_END
+  VECTOR(RESULT, SUM_RUN) values = CONVERT(RESULT, SUM_RUN)(sums);
+#if LHS_SCALES_AT_END
+  values *= lhs_end_scales(self, run.matrix, run.at);
+#endif
+#if RHS_SCALES_AT_END
+  values *= rhs_end_scales(self, run.matrix, run.at);
+#endif
+  values *= self->alpha;
+#else
   VECTOR(RESULT, SUM_RUN) values = self->alpha * CONVERT(RESULT, SUM_RUN)(sums);
+#endif
   if (reads_c) values += self->beta * c_read_added(run.c, OUT_COL_MAJOR ? run.c_pitch : 1, count);
 #if HAS_BIAS
   values += bias_read_added(run.bias, BIAS_PER_COL, count);
@@ -16,7 +27,8 @@ INLINE OUT(line) finish_run(
 #endif
 #if HAS_EPILOGUE_SOURCE
   UNROLL_ON_GPU for (int i = 0; i < SUM_RUN; i++) {
-    const place at = place_in_slice(run.at.row, run.at.col + i, SWAPPED);
+    const place at = place_in_slice(self->sizes->first_row + run.at.row,
+                                    self->sizes->first_col + run.at.col + i, SWAPPED);
     RESULT *value = &PART(RESULT, values, i);
     if (i < count && !self->sizes->skips_epilogue)
       *value = tilewright_epilogue(*value, at.row, at.col);

@@ -1,1 +1,3 @@
-INLINE VECTOR(RESULT, SUM_RUN) activate(VECTOR(RESULT, SUM_RUN) x) { return x / (1 + exp(-x)); }
+INLINE VECTOR(RESULT, SUM_RUN) activate(VECTOR(RESULT, SUM_RUN) x) {
+  return logistic_share(x, x * -REAL(1.4426950408889634));
+}

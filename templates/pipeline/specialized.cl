@@ -10,8 +10,20 @@ INLINE void run_roles(const worker *self, bool loads, bool multiplies) {
     const job work = next;
     cursor loading = start_of(self, work), multiplying = start_of(self, work);
     const int count = stages_left(&loading);
+#if CONSUMERS > 1
+    // While one consumer writes its block, the other multiplies the next.
+    const uint round = rounds - 1;
+    if (multiplies && round % CONSUMERS != self->plane / BLOCK_PLANES) {
+      draining = later_slot(draining, count);
+      more = next_job(self, &rounds, &next);
+      continue;
+    }
+#endif
     tile_sums sums;
     if (waits) tile_begin(&sums);
+#if CONSUMERS > 1
+    if (multiplies) sync_take_turn(self, round);
+#endif
 #if RELEASES_LATE
     ring_slot before = draining;
 #endif
@@ -42,6 +54,9 @@ INLINE void run_roles(const worker *self, bool loads, bool multiplies) {
       }
       cpu_barrier();
     }
+#if CONSUMERS > 1
+    if (multiplies) sync_pass_turn(self, round);
+#endif
 #if PERSISTENT
     // Finding the next job takes several divisions, which the last multiplies hide.
     more = next_job(self, &rounds, &next);

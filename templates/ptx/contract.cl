@@ -3,6 +3,7 @@
 
 #define USES_PTX 1        // ptx/warp and ptx/convert are there
 #define USES_PTX_PAIRS 1  // and the device converts pairs of 16-bit floats
+#define USES_PTX_FP8 1    // and of 8-bit ones
 #define BOUNDS_WAITS 0    // a wait at a gate gives up after a while
 
 #define TENSOR_MAPS 3  // of a work-group
@@ -19,6 +20,7 @@
 
 #include "warp.cl"
 #include "convert.cl"
+#include "quick.cl"
 #include "cp_async.cl"
 #include "quarters.cl"
 #include "mbarrier.cl"

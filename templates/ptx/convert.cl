@@ -19,6 +19,12 @@ INLINE ushort2 bf16_pair(float first, float second) {
   return as_ushort2(pair);
 }
 
+INLINE ushort2 f16_pair_of_e4m3(ushort codes) {
+  uint pair;
+  __asm__("cvt.rn.f16x2.e4m3x2 %0, %1;" : "=r"(pair) : "h"(codes));
+  return as_ushort2(pair);
+}
+
 // (pair - excess) * scale + minimum, in f16.
 INLINE uint scale_f16_pair(uint pair, uint excess, ushort scale, ushort minimum) {
   __asm__("{ .reg .b32 code, scale, minimum; sub.f16x2 code, %1, %2; mov.b32 scale, {%3, %3};"

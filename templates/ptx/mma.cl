@@ -1,8 +1,9 @@
 // NVIDIA's mma.sync. Each half of the tile is one m16n8.
-INLINE void matrix_multiply(const worker *self, sum_run *sums, const LHS_WORD *lhs,
-                            const RHS_WORD *rhs) {
+INLINE void matrix_multiply(const worker *self, VECTOR(MATRIX_SUM, SUM_RUN) *sums,
+                            const LHS_WORD *lhs, const RHS_WORD *rhs) {
   UNROLL for (uint side = 0; side < 2; side++) {
-    SUM d[4] = {sums[2 * side].x, sums[2 * side].y, sums[2 * side + 1].x, sums[2 * side + 1].y};
+    MATRIX_SUM d[4] = {sums[2 * side].x, sums[2 * side].y, sums[2 * side + 1].x,
+                       sums[2 * side + 1].y};
 #if MULTIPLIES_IN_QUARTERS
     UNROLL for (uint word = 0; word < 4; word++)
       __asm__ volatile(
@@ -18,7 +19,7 @@ INLINE void matrix_multiply(const worker *self, sum_run *sums, const LHS_WORD *l
                        WORD_REGISTER(lhs[3]), WORD_REGISTER(rhs[2 * side]),
                        WORD_REGISTER(rhs[2 * side + 1]));
 #endif
-    sums[2 * side] = (sum_run)(d[0], d[1]);
-    sums[2 * side + 1] = (sum_run)(d[2], d[3]);
+    sums[2 * side] = (VECTOR(MATRIX_SUM, 2))(d[0], d[1]);
+    sums[2 * side + 1] = (VECTOR(MATRIX_SUM, 2))(d[2], d[3]);
   }
 }

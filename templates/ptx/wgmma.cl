@@ -1,5 +1,5 @@
 // Hopper's wgmma, on TILE_N / 2 sums of each lane.
-#if SUM_IS_INTEGER
+#if MATRIX_SUM_IS_INTEGER
 #define WGMMA_OPTIONS ""
 #elif LHS_ELEMENT_BYTES == 2
 #define WGMMA_OPTIONS ", 1, 1, " STRING(LHS_STAGE_COL_MAJOR) ", 1 - " STRING(RHS_STAGE_COL_MAJOR)
@@ -9,7 +9,8 @@
 #define WGMMA_DO(instruction) __asm__ volatile(SM90A "wgmma." instruction ";\n" ::: "memory")
 
 // Keeps the compiler from moving a use of the sums across the statement before.
-INLINE void pin_sums(SUM *d) { __asm__ volatile("" : JOIN(WGMMA_SUMS_, TILE_N)(d, 0) :: "memory"); }
+#define pin_sums(d) __asm__ volatile("" : JOIN(WGMMA_SUMS_, TILE_N)(d, 0) :: "memory")
+INLINE void pin_float(float *value) { __asm__ volatile("" : "+f"(*value) :: "memory"); }
 
 // Says where a tile lies: its address, the distance between swizzled boxes across k, the distance
 // between groups of eight slices, and the swizzle. Addresses count 16 bytes.
@@ -18,7 +19,7 @@ INLINE ulong wgmma_descriptor(uint start, uint step, uint box_distance, uint swi
                           8 << swizzle_bits | (4 - swizzle_bits) << 30));
 }
 
-INLINE void wgmma(SUM *d, ulong lhs, ulong rhs, uint adds) {
+INLINE void wgmma(MATRIX_SUM *d, ulong lhs, ulong rhs, uint adds) {
   // The inputs pose as outputs so that they come first, and have the same numbers at every width.
   __asm__ volatile(SM90A "{ .reg .pred p; setp.ne.b32 p, %2, 0; wgmma.mma_async.sync.aligned.m64n"
                    STRING(TILE_N) "k" STRING(TILE_K) "." PTX_TYPES

@@ -1,13 +1,11 @@
-// No scale changes along k, so the finished sums take them.
-#define multiply_stages tile_multiply_stages
-
-INLINE void scale_sums(const worker *self, job work, tile_sums *sums) {
-  if (self->sizes->k == 0) return;
-  lhs_stage lhs = {0};
-  rhs_stage rhs = {0};
-  UNROLL_ON_GPU for (uint nth = 0; nth < UNIT_SUMS / SUM_RUN; nth++) {
-    const place run = block_place_of_run(self, nth);
-    tile_set_run(sums, nth, tile_run(sums, nth) * lhs_run_scales(self, work.lhs, lhs, run, 0) *
-                                rhs_run_scales(self, work.rhs, rhs, run, 0));
+// Scales that do not change along k wait for the epilogue. Past an edge this reads the last one.
+INLINE VECTOR(RESULT, SUM_RUN) operand_end_scales(const worker *self, uint2 matrix, place run) {
+  VECTOR(RESULT, SUM_RUN) scales;
+  UNROLL for (uint i = 0; i < SUM_RUN; i++) {
+    const uint outer = OPERAND_IS_LHS ? min(run.row, self->sizes->m - 1)
+                                      : min(run.col + i, self->sizes->n - 1);
+    PART(RESULT, scales, i) =
+        self->sizes->k ? operand_scale_at(self, matrix, operand_place(outer, 0)) : 0;
   }
+  return scales;
 }

@@ -1,25 +1,30 @@
 // The tile starts afresh at each group of k within which no scale changes, and ordinary
-// multiply-adds take its sums on.
-INLINE void add_group(const worker *self, tile_sums *sums, stage_pair from, bool is_of_ones) {
+// multiply-adds take its sums on, a piece at a time.
+INLINE void add_piece(const worker *self, tile_sums *sums, stage_pair from, uint piece) {
   // These loads are under way during the multiplies.
-  sum_run lhs[UNIT_SUMS / SUM_RUN], rhs[UNIT_SUMS / SUM_RUN];
-  UNROLL_ON_GPU for (uint nth = 0; nth < UNIT_SUMS / SUM_RUN; nth++) {
-    const place run = block_place_of_run(self, nth);
+  sum_run lhs[PIECE_RUNS], rhs[PIECE_RUNS], fresh[PIECE_RUNS];
+  UNROLL_ON_GPU for (uint nth = 0; nth < PIECE_RUNS; nth++) {
+    const uint run = piece * PIECE_RUNS + nth;
     lhs[nth] = lhs_run_scales(self, from.lhs_part, from.lhs, run, from.first_k);
     rhs[nth] = rhs_run_scales(self, from.rhs_part, from.rhs, run, from.first_k);
 #if LHS_SUMS_TAKE_ZERO_POINTS
-    if (is_of_ones) lhs[nth] *= -lhs_run_zero_points(self, from.lhs_part, run, from.first_k);
+    if (from.is_of_ones) lhs[nth] *= -lhs_run_zero_points(self, from.lhs_part, run, from.first_k);
 #elif RHS_SUMS_TAKE_ZERO_POINTS
-    if (is_of_ones) rhs[nth] *= -rhs_run_zero_points(self, from.rhs_part, run, from.first_k);
+    if (from.is_of_ones) rhs[nth] *= -rhs_run_zero_points(self, from.rhs_part, run, from.first_k);
 #endif
   }
-  tile_sums fresh;
+  tile_multiply_piece(self, fresh, from, piece);
+  UNROLL_ON_GPU for (uint nth = 0; nth < PIECE_RUNS; nth++) {
+    const uint run = piece * PIECE_RUNS + nth;
+    tile_set_run(sums, run, fma(fresh[nth], lhs[nth] * rhs[nth], tile_run(sums, run)));
+  }
+  tile_wait(sums);
+}
+
+INLINE void add_group(const worker *self, tile_sums *sums, stage_pair from, bool is_of_ones) {
   from.is_of_ones = is_of_ones;
-  tile_begin(&fresh);
-  tile_multiply_stages(self, &fresh, from);
-  tile_wait(&fresh);
-  UNROLL_ON_GPU for (uint nth = 0; nth < UNIT_SUMS / SUM_RUN; nth++)
-    tile_set_run(sums, nth, fma(tile_run(&fresh, nth) * lhs[nth], rhs[nth], tile_run(sums, nth)));
+  UNROLL for (uint piece = 0; piece < UNIT_SUMS / SUM_RUN / PIECE_RUNS; piece++)
+    add_piece(self, sums, from, piece);
 }
 
 INLINE void multiply_stages(const worker *self, tile_sums *sums, stage_pair from) {
@@ -32,5 +37,3 @@ INLINE void multiply_stages(const worker *self, tile_sums *sums, stage_pair from
 #endif
   }
 }
-
-INLINE void scale_sums(const worker *self, job work, tile_sums *sums) {}

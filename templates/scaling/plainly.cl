@@ -4,12 +4,9 @@ INLINE void multiply_stages(const worker *self, tile_sums *sums, stage_pair from
   const uint depth = min(self->sizes->k - from.lhs_part.at.col, (uint)STAGE_K);
   NO_UNROLL for (uint k = 0; k < depth; k++) {
     UNROLL_ON_GPU for (uint nth = 0; nth < UNIT_SUMS / SUM_RUN; nth++) {
-      const place run = block_place_of_run(self, nth);
       tile_set_run(sums, nth,
-                   fma(lhs_run_values(self, from.lhs_part, from.lhs, run, k),
-                       rhs_run_values(self, from.rhs_part, from.rhs, run, k), tile_run(sums, nth)));
+                   fma(lhs_run_values(self, from.lhs_part, from.lhs, nth, k),
+                       rhs_run_values(self, from.rhs_part, from.rhs, nth, k), tile_run(sums, nth)));
     }
   }
 }
-
-INLINE void scale_sums(const worker *self, job work, tile_sums *sums) {}

@@ -28,3 +28,6 @@ INLINE void sync_drain(void);  // waits for a unit's copies that nobody else wil
 // One that is not collective also starts each role. A loading unit may be told that it has no work.
 INLINE bool sync_begin_loading(const worker *self);
 INLINE void sync_begin_multiplying(void);
+// And it lets two consumers multiply in turn, the jobs of even and of odd rounds.
+INLINE void sync_take_turn(const worker *self, uint round);
+INLINE void sync_pass_turn(const worker *self, uint round);

@@ -31,6 +31,17 @@ INLINE void sync_release(const worker *self, ring_slot slot) {
   if (self->lane == 0) gate_arrive(drained_gate(self, slot));
 }
 
+// A gate tells apart only two phases, so a consumer must not wait for its buffers until the other
+// has seen its own filled. The first turn is there for the taking.
+INLINE void sync_take_turn(const worker *self, uint round) {
+  gate_wait(turn_gate(self, round % 2), (round + 3) / 2 % 2);
+}
+
+INLINE void sync_pass_turn(const worker *self, uint round) {
+  plane_barrier();
+  if (self->lane == 0) gate_arrive(turn_gate(self, (round + 1) % 2));
+}
+
 INLINE void sync_drain(void) {
 #if USES_COPY_GROUPS
   end_copy_group();

@@ -6,6 +6,8 @@
 #define TILE_K 16
 #define PARTITION_M 32
 #define PARTITION_N 32
+#define PARTITION_K 16
+#define PARTITIONS_K 1      // or 2
 #define PARTITION_PLANES 1  // that share a partition
 #define LANES_N 4           // that share a tile's columns, where the config chooses; or 32
 #define TILE_STEPS 2        // to a stage
@@ -16,6 +18,8 @@
 #define TILE_MINDS_EDGES 1
 #define TILE_IS_ASYNC 0   // it goes on reading a buffer after its multiply returns
 #define PROMOTES_SUMS 0   // the instruction starts afresh, and f32 additions take its sums on
+#define MATRIX_SUM float  // the type of the instruction's own
+#define MATRIX_SUM_IS_INTEGER 0
 #define ROUNDS_TO_TF32 0
 #define SPLITS_TO_TF32 0  // a buffer has a second half, with the low parts
 
@@ -33,16 +37,22 @@ INLINE void tile_wait_for_earlier(void);  // for all multiplies but the last; on
 INLINE void tile_wait(tile_sums *sums);
 INLINE void tile_finish(const worker *self, tile_sums *sums);
 
+// For scales in groups of k: multiplies one group afresh, into so many of the runs.
+#define PIECE_RUNS 4
+INLINE void tile_multiply_piece(const worker *self, sum_run *runs, stage_pair from, uint piece);
+
 // A writer sees only runs. They count along a row of tiles, and the nth lies at the lane's place
 // plus its own.
 INLINE sum_run tile_run(const tile_sums *sums, uint nth);
 INLINE place tile_lane_place(const worker *self);
 INLINE place tile_run_place(uint nth);
-// Scales and mending change a matrix tile's runs.
+// Scales, mending and a rolled writer change the runs of a tile that holds them in registers.
 INLINE void tile_set_run(tile_sums *sums, uint nth, sum_run run);
 #include "runs.cl"
+// `along_k` leaves all of the sums with one partition, and nothing to write to the others.
+INLINE void add_partitions(const worker *self, job *work, tile_sums *sums);
 
-// A tile that works in steps defines these, and `in_steps` gives it `tile_multiply_stages`.
+// A tile that works in steps defines these, and `in_steps` gives it the two that multiply.
 typedef struct {
   uint opaque;
 } tile_fragments;
@@ -63,11 +73,11 @@ INLINE uint2 matrix_lhs_holder(uint row, uint k, uint asking_lane);
 INLINE uint2 matrix_rhs_holder(uint k, uint col, uint asking_lane);
 INLINE place matrix_sum_meaning(uint lane, uint nth);
 // The third is the instruction itself.
-INLINE void matrix_multiply(const worker *self, sum_run *sums, const LHS_WORD *lhs,
-                            const RHS_WORD *rhs);
+INLINE void matrix_multiply(const worker *self, VECTOR(MATRIX_SUM, SUM_RUN) *sums,
+                            const LHS_WORD *lhs, const RHS_WORD *rhs);
 // `matrix_words` or `matrix_quarters` loads what the layout says.
 INLINE void operand_load_fragment(const worker *self, OPERAND_WORD *words, operand_stage stage,
-    uint part, uint outer, place tile, bool guarded);
+    uint part, place origin, place tile, bool guarded);
 INLINE void operand_amend_word(OPERAND_WORD *word, stage_pair from);
 
 // What single tiles' descriptors and fragments define for themselves.

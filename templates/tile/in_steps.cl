@@ -24,3 +24,13 @@ INLINE void tile_multiply_stages(const worker *self, tile_sums *sums, stage_pair
   multiply_steps(self, sums, from, false);
 #endif
 }
+
+// All of its sums are one piece.
+#define PIECE_RUNS (UNIT_SUMS / SUM_RUN)
+
+INLINE void tile_multiply_piece(const worker *self, sum_run *runs, stage_pair from, uint piece) {
+  tile_sums fresh;
+  tile_begin(&fresh);
+  tile_multiply_stages(self, &fresh, from);
+  UNROLL_ON_GPU for (uint nth = 0; nth < PIECE_RUNS; nth++) runs[nth] = tile_run(&fresh, nth);
+}

@@ -17,12 +17,13 @@ INLINE place tile_run_place(uint nth) {
 INLINE void tile_load(const worker *self, tile_fragments *fragments, stage_pair from, uint step,
                       bool guarded) {
   const place origin = partition_origin(self);
+  const uint k = partition_first_k(self);
   UNROLL for (uint part = 0; part < FRAGMENT_PARTS; part++) {
     UNROLL for (uint i = 0; i < TILES_M; i++)
-      lhs_load_fragment(self, fragments->lhs[part][i], from.lhs, part, origin.row,
+      lhs_load_fragment(self, fragments->lhs[part][i], from.lhs, part, lhs_place(origin.row, k),
                         lhs_place(i * TILE_M, step * TILE_K), guarded);
     UNROLL for (uint j = 0; j < TILES_N; j++)
-      rhs_load_fragment(self, fragments->rhs[part][j], from.rhs, part, origin.col,
+      rhs_load_fragment(self, fragments->rhs[part][j], from.rhs, part, rhs_place(origin.col, k),
                         rhs_place(j * TILE_N, step * TILE_K), guarded);
   }
 #if LHS_LEAVES_ROUNDING || LHS_SUMS_TAKE_ZERO_POINTS
@@ -41,16 +42,22 @@ INLINE void tile_multiply(const worker *self, tile_sums *sums, tile_fragments *f
       // Going back and forth reuses a fragment at each turn.
       const uint j = i % 2 ? TILES_N - 1 - nth : nth;
       sum_run *kept = sums->runs + (i * TILES_N + j) * TILE_RUNS;
-      sum_run fresh[TILE_RUNS];
-      UNROLL for (uint run = 0; run < TILE_RUNS; run++)
-        fresh[run] = PROMOTES_SUMS ? (sum_run)0 : kept[run];
+      VECTOR(MATRIX_SUM, SUM_RUN) fresh[TILE_RUNS];
+#if PROMOTES_SUMS
+      UNROLL for (uint run = 0; run < TILE_RUNS; run++) fresh[run] = 0;
+#else
+      UNROLL for (uint run = 0; run < TILE_RUNS; run++) fresh[run] = kept[run];
+#endif
 #if SPLITS_TO_TF32
       matrix_multiply(self, fresh, fragments->lhs[1][i], fragments->rhs[0][j]);
       matrix_multiply(self, fresh, fragments->lhs[0][i], fragments->rhs[1][j]);
 #endif
       matrix_multiply(self, fresh, fragments->lhs[0][i], fragments->rhs[0][j]);
-      UNROLL for (uint run = 0; run < TILE_RUNS; run++)
-        kept[run] = PROMOTES_SUMS ? kept[run] + fresh[run] : fresh[run];
+#if PROMOTES_SUMS
+      UNROLL for (uint run = 0; run < TILE_RUNS; run++) kept[run] += CONVERT(SUM, SUM_RUN)(fresh[run]);
+#else
+      UNROLL for (uint run = 0; run < TILE_RUNS; run++) kept[run] = fresh[run];
+#endif
     }
   }
 }

@@ -12,8 +12,8 @@ INLINE SUM matrix_input(local const SUM *elements, uint2 holder) {
 #endif
 }
 
-INLINE void matrix_multiply(const worker *self, sum_run *sums, const LHS_WORD *lhs,
-                            const RHS_WORD *rhs) {
+INLINE void matrix_multiply(const worker *self, VECTOR(MATRIX_SUM, SUM_RUN) *sums,
+                            const LHS_WORD *lhs, const RHS_WORD *rhs) {
   local SUM *elements =
       (local SUM *)(self->memory + EXCHANGE_AT) + self->plane * PLANE_DIM * LANE_ELEMENTS;
   local SUM *mine = elements + self->lane * LANE_ELEMENTS;
@@ -30,7 +30,7 @@ INLINE void matrix_multiply(const worker *self, sum_run *sums, const LHS_WORD *l
   UNROLL_ON_GPU for (uint nth = 0; nth < TILE_M * TILE_N / PLANE_DIM; nth++) {
     const place at = matrix_sum_meaning(self->lane, nth);
     NO_UNROLL for (uint k = 0; k < TILE_K; k++)
-      ((SUM *)sums)[nth] +=
+      ((MATRIX_SUM *)sums)[nth] +=
         matrix_input(elements, matrix_lhs_holder(at.row, k, self->lane)) *
         matrix_input(elements + LHS_ELEMENTS, matrix_rhs_holder(k, at.col, self->lane));
   }

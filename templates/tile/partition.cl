@@ -18,6 +18,14 @@ typedef struct {
 } stage_pair;
 
 INLINE place partition_origin(const worker *self) {
+#if BLOCK_PLANES < PLANES
+  const uint nth = self->plane % BLOCK_PLANES / PARTITION_PLANES, across = STAGE_N / PARTITION_N;
+#else
   const uint nth = self->plane / PARTITION_PLANES, across = STAGE_N / PARTITION_N;
+#endif
   return place_at(nth / across * PARTITION_M, nth % across * PARTITION_N);
+}
+
+INLINE uint partition_first_k(const worker *self) {
+  return PARTITIONS_K > 1 ? self->plane / BLOCK_PLANES * PARTITION_K : 0;
 }

@@ -13,12 +13,13 @@ INLINE place tile_run_place(uint nth) { return place_at(nth % LHS_RUN, nth / LHS
 INLINE void tile_load(const worker *self, tile_fragments *fragments, stage_pair from, uint step,
                       bool guarded) {
   const place mine = place_add(partition_origin(self), tile_lane_place(self));
+  const uint k = partition_first_k(self);
   UNROLL for (uint i = 0; i < TILES_M; i++)
     fragments->lhs[i] =
-        lhs_read_run(from.lhs, lhs_place(mine.row, 0), lhs_place(i * TILE_M, step), guarded);
+        lhs_read_run(from.lhs, lhs_place(mine.row, k), lhs_place(i * TILE_M, step), guarded);
   UNROLL for (uint j = 0; j < TILES_N; j++)
     fragments->rhs[j] =
-        rhs_read_run(from.rhs, rhs_place(mine.col, 0), rhs_place(j * TILE_N, step), guarded);
+        rhs_read_run(from.rhs, rhs_place(mine.col, k), rhs_place(j * TILE_N, step), guarded);
 }
 
 INLINE void tile_multiply(const worker *self, tile_sums *sums, tile_fragments *fragments) {

@@ -31,7 +31,7 @@ INLINE void tile_begin(tile_sums *sums) {
 INLINE void tile_load(const worker *self, tile_fragments *fragments, stage_pair from, uint step,
                       bool guarded) {
   const place mine = place_add(partition_origin(self), tile_lane_place(self));
-  const uint lane_k = self->lane / LANES_N * LANE_DEPTH;
+  const uint lane_k = partition_first_k(self) + self->lane / LANES_N * LANE_DEPTH;
   UNROLL for (uint i = 0; i < PARTITION_M; i++) {
     UNROLL for (uint k = 0; k < LANE_DEPTH; k += LHS_RUN) {
       const place delta = lhs_place(i, step * TILE_K + k);
@@ -76,4 +76,8 @@ INLINE void tile_finish(const worker *self, tile_sums *sums) {
 
 INLINE sum_run tile_run(const tile_sums *sums, uint nth) {
   return VECTOR(vload, SUM_RUN)(nth, sums->totals);
+}
+
+INLINE void tile_set_run(tile_sums *sums, uint nth, sum_run run) {
+  UNROLL for (uint i = 0; i < SUM_RUN; i++) sums->totals[nth * SUM_RUN + i] = PART(SUM, run, i);
 }

@@ -12,7 +12,9 @@ INLINE void tile_prepare(worker *self) { self->plane = from_first_lane(self->pla
 INLINE void tile_begin(tile_sums *sums) {
   UNROLL for (uint tile = 0; tile < TILES_M * TILES_N; tile++) {
     UNROLL for (uint nth = 0; nth < TILE_SUMS; nth++) sums->tiles[tile][nth] = 0;
+#if !PROMOTES_SUMS
     pin_sums(sums->tiles[tile]);
+#endif
   }
 }
 
@@ -22,51 +24,65 @@ INLINE void tile_see_stores(void) {
 #endif
 }
 
-INLINE void multiply_tile(SUM *d, stage_pair from, place origin, uint tile, uint k, uint2 parts,
-                          uint adds) {
+INLINE void multiply_tile(MATRIX_SUM *d, stage_pair from, place origin, uint tile, uint k,
+                          uint2 parts, uint adds) {
   wgmma(d, lhs_descriptor(from.lhs, origin.row, lhs_place(tile / TILES_N * TILE_M, k), parts.x),
         rhs_descriptor(from.rhs, origin.col, rhs_place(tile % TILES_N * TILE_N, k), parts.y), adds);
 }
 
-#if PROMOTES_SUMS
+#if PROMOTES_SUMS || SCALES_IN_GROUPS
+// A piece is one tile. While the hardware works on it, other planes take their last one's sums on.
+#define PIECE_RUNS (TILE_SUMS / 2)
+
+INLINE void tile_multiply_piece(const worker *self, sum_run *runs, stage_pair from, uint piece) {
+  const place origin = partition_origin(self);
+#if SCALES_IN_GROUPS
+  const uint first = from.first_k, depth = GROUP_K;
+#else
+  const uint first = 0, depth = STAGE_K;
+#endif
+  MATRIX_SUM fresh[TILE_SUMS];
+  WGMMA_DO("fence.sync.aligned");
+#if SPLITS_TO_TF32
+  // The small products go first, while the sums are small too.
+  UNROLL for (uint k = 0; k < STAGE_K; k += TILE_K) {
+    multiply_tile(fresh, from, origin, piece, k, (uint2)(1, 0), k > 0);
+    multiply_tile(fresh, from, origin, piece, k, (uint2)(0, 1), 1);
+  }
+#endif
+  UNROLL for (uint k = 0; k < depth; k += TILE_K)
+    multiply_tile(fresh, from, origin, piece, first + k, (uint2)(0, 0), SPLITS_TO_TF32 || k > 0);
+  WGMMA_DO("commit_group.sync.aligned");
+  WGMMA_DO("wait_group.sync.aligned 0");
+  pin_sums(fresh);
+  UNROLL for (uint nth = 0; nth < PIECE_RUNS; nth++)
+    runs[nth] = (sum_run)((SUM)fresh[2 * nth], (SUM)fresh[2 * nth + 1]);
+}
+
+// So that no second piece starts while the first still takes up registers.
+INLINE void tile_wait(tile_sums *sums) {
+  UNROLL for (uint tile = 0; tile < TILES_M * TILES_N; tile++)
+    UNROLL for (uint nth = 0; nth < TILE_SUMS; nth++) pin_float(&sums->tiles[tile][nth]);
+}
+
 // The hardware sums in fewer bits than f32, or rounds them coarsely, so it starts afresh at each
 // stage, and ordinary additions take the result on.
 INLINE void tile_multiply_stages(const worker *self, tile_sums *sums, stage_pair from) {
-  const place origin = partition_origin(self);
   UNROLL for (uint tile = 0; tile < TILES_M * TILES_N; tile++) {
-    SUM fresh[TILE_SUMS];
-    WGMMA_DO("fence.sync.aligned");
-#if SPLITS_TO_TF32
-    // The small products go first, while the sums are small too.
-    UNROLL for (uint k = 0; k < STAGE_K; k += TILE_K) {
-      multiply_tile(fresh, from, origin, tile, k, (uint2)(1, 0), k > 0);
-      multiply_tile(fresh, from, origin, tile, k, (uint2)(0, 1), 1);
-    }
-#endif
-    UNROLL for (uint k = 0; k < STAGE_K; k += TILE_K)
-      multiply_tile(fresh, from, origin, tile, k, (uint2)(0, 0), SPLITS_TO_TF32 || k > 0);
-    WGMMA_DO("commit_group.sync.aligned");
-    WGMMA_DO("wait_group.sync.aligned 0");
-    pin_sums(fresh);
-    UNROLL for (uint nth = 0; nth < TILE_SUMS; nth++) sums->tiles[tile][nth] += fresh[nth];
-    pin_sums(sums->tiles[tile]);
+    sum_run runs[PIECE_RUNS];
+    tile_multiply_piece(self, runs, from, tile);
+    UNROLL for (uint nth = 0; nth < TILE_SUMS; nth++)
+      sums->tiles[tile][nth] += nth % 2 ? runs[nth / 2].y : runs[nth / 2].x;
+    tile_wait(sums);
   }
 }
-
-INLINE void tile_wait(tile_sums *sums) {}
 #else
 INLINE void tile_multiply_stages(const worker *self, tile_sums *sums, stage_pair from) {
   const place origin = partition_origin(self);
   WGMMA_DO("fence.sync.aligned");
-#if SCALES_IN_GROUPS
-  UNROLL for (uint k = 0; k < GROUP_K; k += TILE_K)
-    UNROLL for (uint tile = 0; tile < TILES_M * TILES_N; tile++)
-      multiply_tile(sums->tiles[tile], from, origin, tile, from.first_k + k, (uint2)(0, 0), 1);
-#else
   UNROLL for (uint k = 0; k < STAGE_K; k += TILE_K)
     UNROLL for (uint tile = 0; tile < TILES_M * TILES_N; tile++)
       multiply_tile(sums->tiles[tile], from, origin, tile, k, (uint2)(0, 0), 1);
-#endif
   WGMMA_DO("commit_group.sync.aligned");
 }
 

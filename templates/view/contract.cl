@@ -4,6 +4,7 @@
 #define WINDOWS_KNOW_PLACE 1  // in their matrix
 #define OPERAND_IS_LHS 1
 #define OPERAND_COL_MAJOR 0                     // in global memory
+#define OPERAND_SOURCE_COL_MAJOR 0              // before any pack; its scales lie so too
 #define OPERAND_STORAGE ((storage){0, 1, 4})    // of what the loader moves
 #define OPERAND_ALIGNMENT 16                    // bytes that offsets and strides are multiples of
 #define OPERAND_LINE 4                          // elements

@@ -4,8 +4,8 @@
 INLINE ulong operand_block_index(strides array, uint2 matrix, place at) {
   const place block = place_at(OPERAND_SCALE_ROWS ? at.row / max(OPERAND_SCALE_ROWS, 1) : 0,
                                OPERAND_SCALE_COLS ? at.col / max(OPERAND_SCALE_COLS, 1) : 0);
-  return matrix_offset(array, matrix) + slice_of(block, OPERAND_COL_MAJOR) * array.pitch +
-         along_of(block, OPERAND_COL_MAJOR);
+  return matrix_offset(array, matrix) + slice_of(block, OPERAND_SOURCE_COL_MAJOR) * array.pitch +
+         along_of(block, OPERAND_SOURCE_COL_MAJOR);
 }
 
 INLINE float operand_scale_at(const worker *self, uint2 matrix, place at) {

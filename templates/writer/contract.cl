@@ -8,6 +8,7 @@
 #define OUTPUT_KNOWS_PLACE 1
 #define WRITER_MINDS_EDGES 0  // it skips the patches past them
 #define UNROLL_PATCHES UNROLL_ON_GPU
+#define ROLLS_PATCHES 0  // one copy of a long epilogue serves them all
 #define PATCH_M 16
 #define PATCH_N 16
 #define PATCH_RUNS 4  // of each lane

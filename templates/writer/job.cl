@@ -4,7 +4,11 @@ INLINE void finish_patch(const worker *self, output patch, const tile_sums *sums
   const output mine = move_output(patch, tile_lane_place(self));
   UNROLL_ON_GPU for (uint nth = 0; nth < PATCH_RUNS; nth++)
     lines[nth] = finish_run(self, move_output(mine, tile_run_place(nth)),
+#if ROLLS_PATCHES
+                            tile_run(sums, nth), reads_c, guarded);
+#else
                             tile_run(sums, nth_patch * PATCH_RUNS + nth), reads_c, guarded);
+#endif
 }
 
 // All of C is read before any result is stored, so that the reads overlap.
@@ -40,10 +44,29 @@ INLINE void write_partial_patch(const worker *self, job work, place at, const ti
 }
 
 #endif
-INLINE void write_patches(const worker *self, job work, const tile_sums *sums, bool is_partial) {
+#if ROLLS_PATCHES
+// Patches take turns in the first place, since an index would move the sums out of the registers.
+INLINE void write_patches_in_turn(const worker *self, output mine, tile_sums *sums) {
+  enum { ACROSS = PARTITION_N / PATCH_N };
+  NO_UNROLL for (uint nth = 0; nth < TILES_M * ACROSS; nth++) {
+    write_patch(self, move_output(mine, place_at(nth / ACROSS * TILE_M, nth % ACROSS * PATCH_N)),
+                sums, nth);
+    UNROLL_ON_GPU for (uint run = PATCH_RUNS; run < UNIT_SUMS / SUM_RUN; run++)
+      tile_set_run(sums, run - PATCH_RUNS, tile_run(sums, run));
+  }
+}
+
+#endif
+INLINE void write_patches(const worker *self, job work, tile_sums *sums, bool is_partial) {
   const place origin =
       place_add(partition_origin(self), place_at(self->plane % PARTITION_PLANES * PATCH_M, 0));
   const output mine = move_output(open_output(self, work.out), origin);
+#if ROLLS_PATCHES
+  if (!is_partial) {
+    write_patches_in_turn(self, mine, sums);
+    return;
+  }
+#endif
 #if WRITER_MINDS_EDGES
   const int rows = min(mine.rows_left, PARTITION_M), cols = min(mine.cols_left, PARTITION_N);
 #else
@@ -67,7 +90,9 @@ INLINE void write_patches(const worker *self, job work, const tile_sums *sums, b
 
 INLINE void write_job(const worker *self, job work, tile_sums *sums) {
   tile_finish(self, sums);
-  scale_sums(self, work, sums);
+#if PARTITIONS_K > 1
+  add_partitions(self, &work, sums);
+#endif
 #if ROUNDS_TO_TF32 || SPLITS_TO_TF32
   mend_sums(self, work, sums);
 #endif
@@ -91,6 +116,7 @@ INLINE void write_job(const worker *self, job work, tile_sums *sums) {
   write_patches(self, work, sums, false);
 #endif
 #if MENDS_INTEGERS
-  write_plainly(self, doubtful, self->plane * WRITING_LANES + self->lane, PLANES * WRITING_LANES);
+  write_plainly(self, doubtful, self->plane % BLOCK_PLANES * WRITING_LANES + self->lane,
+                BLOCK_PLANES * WRITING_LANES);
 #endif
 }

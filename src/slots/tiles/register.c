@@ -10,30 +10,44 @@ static const tw_seed SEEDS[] = {
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(4, 2, 64, 64), RING(3, 64), FITTED(register_large_async)},
   {"large blocks in registers", REGISTERS(0, TW_HAS_CP_ASYNC),
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(4, 2, 64, 64), RING(2, 32), FITTED(register_large)},
-  {"square blocks in registers", REGISTERS(0, TW_M_SETS_ALIGNMENT), FEED(SCATTER, SCATTER),
+  {"square blocks in registers", REGISTERS(0, 0), FEED(SCATTER, SCATTER),
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 2, 64, 64), RING(3, 64), .occupancy = 2, FITTED(register_square)},
-  {"wide blocks in registers", REGISTERS(0, TW_M_IS_RAGGED),
+  {"blocks of 96 rows in registers", REGISTERS(0, 0), FEED(SCATTER, SCATTER),
+   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 2, 48, 64), RING(3, 64), .occupancy = 2, FITTED(register_96)},
+  {"blocks of 128 rows in registers", REGISTERS(0, 0), FEED(SCATTER, SCATTER),
+   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(4, 1, 32, 64), OR(32, 96), RING(3, 64), .occupancy = 3, FITTED(register_128)},
+  {"blocks in registers, fed by the copy engine", REGISTERS(TW_HAS_TMA | TW_CAN_BE_COPIED, 0), FEED(TMA, TMA),
+   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(4, 2, 32, 64), OR(32, 96, 128), RING(6, 64), .load_planes = 4, FITTED(register_boxes)},
+  {"blocks in registers, with planes that only load", REGISTERS(TW_HAS_TMA, 0), FEED(SCATTER, SCATTER),
+   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(4, 2, 32, 64), OR(32), RING(6, 64), .load_planes = 4, FITTED(register_roles)},
+  {"wide blocks in registers", REGISTERS(0, 0),
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 2, 32, 64), RING(2, 64), .occupancy = 4, FITTED(register_wide)},
   {"medium blocks in registers", REGISTERS(0, 0),
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 2, 32, 32), RING(2, 64), .occupancy = 4, FITTED(register_medium)},
-  {"small blocks in registers", REGISTERS(0, TW_M_SETS_ALIGNMENT), FEED(SCATTER, SCATTER),
+  {"medium blocks in registers, fed asynchronously", REGISTERS(TW_HAS_CP_ASYNC, 0), FEED(SCATTER, SCATTER),
+   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 2, 32, 32), OR(64), RING(3, 64), .occupancy = 4, FITTED(register_medium_async)},
+  {"medium blocks in registers, on planes that share k", REGISTERS(0, 0), FEED(SCATTER, SCATTER),
+   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 1, 32, 64), OR(96), .partitions_k = 4, RING(3, 32), FITTED(register_deep)},
+  {"flat blocks in registers, on planes that share k", REGISTERS(0, 0), FEED(SCATTER, SCATTER), .mirrors = true,
+   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(1, 1, 32, 32), OR(64), .partitions_k = 8, RING(3, 32), .occupancy = 2, FITTED(register_small_deep)},
+  {"tiny blocks in registers, on planes that share k", REGISTERS(0, 0), FEED(ASYNC, ASYNC),
+   LANES(4, 8, 1), EACH(4, 2, 1), BLOCK(1, 1, 16, 16), OR(32), .partitions_k = 8, RING(3, 64), .occupancy = 3, FITTED(register_tiny_deep)},
+  {"small blocks in registers", REGISTERS(0, 0), FEED(SCATTER, SCATTER),
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 2, 16, 32), RING(3, 128), .occupancy = 4, FITTED(register_small)},
   {"few rows in registers, against Rhs read along k", REGISTERS(TW_RHS_ALONG_K, 0), FEED(ASYNC, ASYNC),
    LANES(4, 8, 1), EACH(1, 1, 1), BLOCK(1, 2, 16, 32), RING(3, 128), .occupancy = 6, .mirrors = true, FITTED(register_rows_along_k)},
   {"few rows in registers, against Rhs read along n", REGISTERS(0, TW_RHS_ALONG_K), FEED(SCATTER, SCATTER),
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(1, 4, 16, 32), RING(3, 64), .occupancy = 6, .mirrors = true, FITTED(register_rows_along_n)},
-  {"few columns in registers", REGISTERS(0, TW_M_SETS_ALIGNMENT),
+  {"few columns in registers", REGISTERS(0, 0),
    LANES(8, 4, 1), EACH(4, 4, 1), BLOCK(4, 1, 32, 16), RING(2, 64), .occupancy = 6, FITTED(register_few_columns)},
-  {"a block to a plane, in registers", REGISTERS(0, TW_M_IS_RAGGED),
+  {"a block to a plane, in registers", REGISTERS(0, 0),
    LANES(4, 8, 1), EACH(4, 2, 1), BLOCK(1, 1, 16, 16), RING(2, 64), .occupancy = 16, FITTED(register_one_plane)},
-  {"small matrices in registers", REGISTERS(TW_IS_BATCHED, TW_M_IS_RAGGED),
+  {"small matrices in registers", REGISTERS(TW_IS_BATCHED, 0),
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 1, 16, 32), RING(2, 64), .occupancy = 10, FITTED(register_small_batch)},
   {"many tiny matrices to a work-group", FOR(TW_ON_GPU | TW_IS_BATCHED, 0),
    LANES(4, 2, 1), EACH(2, 4, 1), BLOCK(1, 1, 8, 8), RING(1, 32), .teams = 16, .occupancy = 8, FITTED(register_tiny_batch)},
-  {"square blocks in registers, on many planes", REGISTERS(TW_IS_TUNING, 0),
+  {"square blocks in registers, on many planes", REGISTERS(0, 0),
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(4, 2, 32, 64), RING(2, 64), .occupancy = 2, FITTED(register_many_planes)},
-  {"medium blocks in registers, fed asynchronously", REGISTERS(TW_IS_TUNING | TW_HAS_CP_ASYNC, 0), FEED(SCATTER, SCATTER),
-   LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 2, 32, 32), RING(4, 64), .occupancy = 5, FITTED(register_medium_async)},
   {0},
 };
 // clang-format on
@@ -123,14 +137,14 @@ static tw_status derive(tw_kernel *kernel, tw_error *error) {
       "tile=register: %u x %u lanes cannot share a %u x %u tile; each takes 1, 2, 4, 8 or 16 "
       "rows and columns",
       kernel->config.lanes_m, kernel->config.lanes_n, kernel->config.tile_m, kernel->config.tile_n);
-  tile->steps = tile->unrolled_depth = config->stage_k;
+  tile->steps = tile->unrolled_depth = tile->partition_k;
   tile->sum_run = cols;
   tile->patch_runs = rows;
   tile->fragment_bytes =
       (tile->partition_m / config->lanes_m + tile->partition_n / config->lanes_n) *
       tw_element_bytes(kernel->sum_dtype);
-  tw_read_runs(&kernel->operands[TW_LHS], rows, false, rows, config->stage_k);
-  tw_read_runs(&kernel->operands[TW_RHS], cols, false, cols, config->stage_k);
+  tw_read_runs(&kernel->operands[TW_LHS], rows, false, rows, tile->partition_k);
+  tw_read_runs(&kernel->operands[TW_RHS], cols, false, cols, tile->partition_k);
   return TW_OK;
 }
 
@@ -151,6 +165,7 @@ const tw_tile tw_tile_register = {
     .means_other = means_other,
     .partition_planes = 1,
     .works_in_steps = true,
+    .can_set_runs = true,
     .steps_share_reads = true,
     .seeds = SEEDS,
     .trials = TRIALS,

@@ -10,7 +10,7 @@ static const tw_seed SEEDS[] = {
    EACH(1, 4, 16), BLOCK(1, 1, 1, 4), RING(1, 256), FEED(DIRECT, DIRECT), .mirrors = true, FITTED(vecmat_cpu)},
   {"one row, against Rhs read along k", VECMAT(TW_RHS_ALONG_K, TW_IS_QUANTISED),
    LANES(1, 1, 32), EACH(1, 1, 4), BLOCK(1, 4, 1, 1), RING(1, 2048), .occupancy = 12, FITTED(vecmat_along_k)},
-  {"four rows, against Rhs read along k", VECMAT(TW_RHS_ALONG_K, TW_HAS_MATRIX | TW_HAS_BLOCKS | TW_HAS_ODD_BLOCKS | TW_M_IS_RAGGED),
+  {"four rows, against Rhs read along k", VECMAT(TW_RHS_ALONG_K, TW_HAS_MATRIX | TW_HAS_BLOCKS | TW_HAS_ODD_BLOCKS),
    LANES(1, 1, 32), EACH(4, 4, 4), BLOCK(1, 4, 4, 4), RING(1, 1024), .occupancy = 4, FITTED(vecmat_four_rows)},
   {"one row, against quantised Rhs read along k", VECMAT(TW_RHS_ALONG_K | TW_IS_QUANTISED, TW_HAS_BLOCKS | TW_HAS_ODD_BLOCKS),
    LANES(1, 1, 32), EACH(1, 2, 4), BLOCK(1, 4, 1, 2), RING(1, 1024), .occupancy = 6, FITTED(vecmat_quantised)},
@@ -20,6 +20,10 @@ static const tw_seed SEEDS[] = {
    LANES(1, 1, 32), EACH(1, 2, 4), BLOCK(1, 4, 1, 2), RING(1, 4096), .occupancy = 6, FITTED(vecmat_scaled_bytes)},
   {"one row, against Rhs read along n", VECMAT(0, TW_RHS_ALONG_K),
    LANES(1, 8, 4), EACH(1, 4, 4), BLOCK(1, 4, 1, 32), RING(1, 128), .occupancy = 8, FITTED(vecmat_along_n)},
+  {"one row, against Rhs read along n by planes that share k", VECMAT(0, TW_RHS_ALONG_K | TW_IS_QUANTISED),
+   LANES(1, 4, 8), EACH(1, 4, 4), BLOCK(1, 1, 1, 16), .partitions_k = 8, RING(1, 256), .occupancy = 4, FITTED(vecmat_deep_along_n)},
+  {"four rows, against Rhs read along n by planes that share k", VECMAT(0, TW_RHS_ALONG_K | TW_IS_QUANTISED | TW_HAS_MATRIX),
+   LANES(1, 8, 4), EACH(4, 4, 4), BLOCK(1, 1, 4, 32), .partitions_k = 8, RING(1, 128), .occupancy = 2, FITTED(vecmat_rows_along_n)},
   {"one row, against blocks that stay packed", FOR(TW_HAS_BLOCKS, TW_HAS_MATRIX), FEED(TMA, TMA),
    LANES(1, 4, 8), EACH(1, 2, 4), BLOCK(1, 8, 1, 8), RING(6, 128), .load_planes = 2, .occupancy = 2, .mirrors = true, FITTED(vecmat_blocks)},
   {0},
@@ -35,7 +39,7 @@ static const tw_feature_trial TRIALS[] = {
 
 // A lane reads 16 bytes of a plain Rhs at a time, and 32 elements of a packed one.
 static uint32_t lane_run(const tw_draft *draft, uint32_t f32_run) {
-  const tw_dtype dtype = draft->signature->operands[TW_RHS].dtype;
+  const tw_dtype dtype = draft->loaded[TW_RHS].dtype;
   if (tw_dtype_is_packed(dtype)) return 32;
   if (draft->unit_kind->has_wide_vectors) return f32_run;
   return TW_MIN(tw_or_one(f32_run * 4 / tw_element_bytes(dtype)), 16);
@@ -88,7 +92,7 @@ static tw_status derive(tw_kernel *kernel, tw_error *error) {
   TW_REQUIRE(depth * lanes_k == config->tile_k && tw_is_power_of_two(depth) && depth <= 64,
              "tile=vecmat: %u lanes cannot share tile_k=%u; each takes a power of two up to 64",
              lanes_k, config->tile_k);
-  tile->steps = config->stage_k / config->tile_k;
+  tile->steps = tile->partition_k / config->tile_k;
   tile->unrolled_depth = tile->steps * depth;
   tile->sum_run = cols;
   tile->unit_sums = tile->partition_m * tile->partition_n / config->lanes_n;

@@ -14,47 +14,41 @@ static const tw_instruction INSTRUCTIONS[] = {
 
 // clang-format off
 static const tw_seed SEEDS[] = {
-  {"wide blocks by wgmma", WGMMA(TW_IS_COPYABLE, TW_PROMOTES),
-   EACH(1, 256, 1), BLOCK(2, 1, 64, 256), RING(4, 128), .load_planes = 4, FITTED(wgmma_wide)},
-  {"wide blocks by wgmma, in halves whose sums move on", WGMMA(TW_IS_COPYABLE | TW_PROMOTES, 0),
+  {"blocks of 128 rows by wgmma", WGMMA(TW_CAN_BE_COPIED, 0), .mirrors = true,
+   BLOCK(2, 1, 64, 128), OR(32, 64, 96, 160, 192, 224, 256), RING(8, 128), .load_planes = 4, FITTED(wgmma_128)},
+  {"blocks of 256 rows by wgmma", WGMMA(TW_CAN_BE_COPIED, TW_PROMOTES),
+   BLOCK(2, 1, 128, 128), OR(96, 160, 192), RING(6, 128), .load_planes = 4, FITTED(wgmma_256)},
+  {"blocks of 192 rows by wgmma", WGMMA(TW_CAN_BE_COPIED, TW_PROMOTES),
+   BLOCK(3, 1, 64, 192), OR(128, 160), RING(6, 128), .load_planes = 4, FITTED(wgmma_192)},
+  {"blocks of 64 rows by wgmma", WGMMA(TW_CAN_BE_COPIED, 0), .mirrors = true,
+   BLOCK(1, 1, 64, 64), OR(16, 32, 96, 128), RING(8, 256), .load_planes = 4, FITTED(wgmma_64)},
+  {"blocks of 128 rows by wgmma, for two consumers in turn", WGMMA(TW_CAN_BE_COPIED, TW_PROMOTES),
+   BLOCK(1, 1, 128, 128), OR(64, 160, 192), RING(8, 128), .load_planes = 4, .consumers = 2, FITTED(wgmma_turns)},
+  {"blocks of 64 rows by wgmma, two to a compute unit", WGMMA(TW_CAN_BE_COPIED, 0),
+   BLOCK(1, 1, 64, 128), OR(64), RING(4, 128), .load_planes = 4, .occupancy = 2, FITTED(wgmma_flat)},
+  {"wide blocks by wgmma, in halves whose sums move on", WGMMA(TW_CAN_BE_COPIED | TW_PROMOTES, TW_SCALES_COLUMNS), .mirrors = true,
    EACH(1, 128, 1), BLOCK(2, 1, 64, 256), RING(4, 128), .load_planes = 4, FITTED(wgmma_promoted)},
-  {"the largest blocks by wgmma, for the fewest loads", WGMMA(TW_IS_COPYABLE, TW_PROMOTES | TW_M_SETS_ALIGNMENT),
-   EACH(1, 192, 1), BLOCK(2, 1, 128, 192), RING(3, 128), .load_planes = 4, FITTED(wgmma_largest)},
-  {"tall blocks by wgmma", WGMMA(TW_IS_COPYABLE, 0),
-   EACH(1, 128, 1), BLOCK(2, 1, 128, 128), RING(4, 128), .load_planes = 4, FITTED(wgmma_tall)},
-  {"blocks between square and wide by wgmma, to fill the last wave", WGMMA(TW_IS_COPYABLE, TW_M_SETS_ALIGNMENT),
-   EACH(1, 192, 1), BLOCK(2, 1, 64, 192), RING(4, 128), .load_planes = 4, FITTED(wgmma_between)},
-  {"square blocks by wgmma", WGMMA(TW_IS_COPYABLE, TW_M_IS_RAGGED),
-   EACH(1, 128, 1), BLOCK(2, 1, 64, 128), RING(6, 128), .load_planes = 4, FITTED(wgmma_square)},
-  {"medium blocks by wgmma", WGMMA(TW_IS_COPYABLE, TW_M_IS_RAGGED),
-   EACH(1, 64, 1), BLOCK(2, 1, 64, 64), RING(8, 128), .load_planes = 4, FITTED(wgmma_medium)},
-  {"small blocks by wgmma", WGMMA(TW_IS_COPYABLE, 0),
-   EACH(1, 64, 1), BLOCK(1, 1, 64, 64), RING(6, 256), .load_planes = 4, FITTED(wgmma_small)},
-  {"narrow blocks by wgmma", WGMMA(TW_IS_COPYABLE, TW_M_SETS_ALIGNMENT),
-   EACH(1, 32, 1), BLOCK(1, 1, 64, 32), RING(8, 256), .load_planes = 4, .mirrors = true, FITTED(wgmma_narrow)},
-  {"few columns by wgmma", WGMMA(TW_IS_COPYABLE, 0),
-   EACH(1, 16, 1), BLOCK(1, 1, 64, 16), RING(8, 256), .load_planes = 4, .mirrors = true, FITTED(wgmma_few_columns)},
+  {"tall blocks by wgmma, whose sums move on", WGMMA(TW_CAN_BE_COPIED | TW_PROMOTES, TW_SCALES_COLUMNS), .mirrors = true,
+   BLOCK(2, 1, 128, 128), RING(4, 128), .load_planes = 4, FITTED(wgmma_tall_promoted)},
   {"tf32x3 by wgmma, split by the loading planes", WGMMA(TW_SPLITS, 0),
-   EACH(1, 128, 1), BLOCK(2, 1, 64, 128), RING(3, 128), .load_planes = 4, FITTED(wgmma_split)},
-  {"tall blocks by wgmma, decoded by the loading planes", WGMMA(TW_IS_QUANTISED, TW_SCALES_SUMS),
-   EACH(1, 128, 1), BLOCK(2, 1, 128, 128), RING(4, 128), .load_planes = 8, .sheds_split = true, FITTED(wgmma_decoded)},
-  {"square blocks by wgmma, whose rows take scales", WGMMA(TW_SCALES_SUMS, TW_SCALES_COLUMNS),
-   EACH(1, 128, 1), BLOCK(2, 1, 64, 128), RING(4, 128), .load_planes = 8, .sheds_split = true, .mirrors = true, FITTED(wgmma_scaled_rows)},
-  {"medium blocks by wgmma, whose columns take scales", WGMMA(TW_SCALES_COLUMNS, 0),
-   EACH(1, 64, 1), BLOCK(2, 1, 64, 64), RING(4, 128), .load_planes = 4, .sheds_split = true, FITTED(wgmma_scaled_columns)},
-  {"square blocks by wgmma, copied a word or two at a time", FEED(ASYNC, ASYNC),
-   FOR(TW_HAS_GROUP_MATRIX | TW_HAS_CP_ASYNC | TW_COPIES_IN_WORDS, TW_IS_COPYABLE | TW_M_SETS_ALIGNMENT),
-   EACH(1, 128, 1), BLOCK(2, 1, 64, 128), RING(4, 128), .load_planes = 8, FITTED(wgmma_words)},
+   BLOCK(2, 1, 64, 128), RING(3, 128), .load_planes = 4, FITTED(wgmma_split)},
+  {"tall blocks by wgmma, decoded by the loading planes", WGMMA(TW_IS_QUANTISED, TW_SCALES_SUMS | TW_IS_COPYABLE),
+   BLOCK(2, 1, 128, 128), RING(4, 128), .load_planes = 8, .sheds_split = true, FITTED(wgmma_decoded)},
+  {"square blocks by wgmma, whose rows take scales", WGMMA(TW_SCALES_SUMS, TW_SCALES_COLUMNS | TW_IS_COPYABLE),
+   BLOCK(2, 1, 64, 128), RING(4, 128), .load_planes = 8, .sheds_split = true, .mirrors = true, FITTED(wgmma_scaled_rows)},
+  {"medium blocks by wgmma, whose columns take scales", WGMMA(TW_SCALES_COLUMNS, TW_IS_COPYABLE),
+   BLOCK(2, 1, 64, 64), RING(4, 128), .load_planes = 4, .sheds_split = true, FITTED(wgmma_scaled_columns)},
+  {"blocks by wgmma, copied a word or two at a time", FEED(ASYNC, ASYNC),
+   FOR(TW_HAS_GROUP_MATRIX | TW_HAS_CP_ASYNC | TW_COPIES_IN_WORDS, TW_IS_COPYABLE),
+   BLOCK(2, 1, 64, 128), OR(64), RING(4, 128), .load_planes = 8, FITTED(wgmma_words)},
   {"tall blocks by wgmma, through registers", WGMMA(0, TW_IS_COPYABLE | TW_PROMOTES),
-   EACH(1, 128, 1), BLOCK(4, 1, 64, 128), RING(2, 128), FITTED(wgmma_tall_held)},
-  {"square blocks by wgmma, through registers", WGMMA(0, TW_IS_COPYABLE | TW_SPLITS | TW_SCALES_SUMS | TW_M_IS_RAGGED),
-   EACH(1, 128, 1), BLOCK(2, 1, 64, 128), RING(2, 64), .occupancy = 2, FITTED(wgmma_square_held)},
+   BLOCK(4, 1, 64, 128), RING(2, 128), FITTED(wgmma_tall_held)},
+  {"square blocks by wgmma, through registers", WGMMA(0, TW_IS_COPYABLE | TW_SPLITS | TW_SCALES_SUMS),
+   BLOCK(2, 1, 64, 128), RING(2, 64), .occupancy = 2, FITTED(wgmma_square_held)},
   {"small blocks by wgmma, through registers", WGMMA(0, TW_IS_COPYABLE),
-   EACH(1, 64, 1), BLOCK(1, 1, 64, 64), RING(2, 128), .occupancy = 3, FITTED(wgmma_small_held)},
-  {"few columns by wgmma, through registers", WGMMA(0, TW_IS_COPYABLE | TW_M_IS_RAGGED),
-   EACH(1, 16, 1), BLOCK(1, 1, 64, 16), RING(2, 128), .occupancy = 5, .mirrors = true, FITTED(wgmma_few_columns_held)},
-  {"flat blocks by wgmma, two to a compute unit", WGMMA(TW_IS_TUNING | TW_IS_COPYABLE, 0),
-   EACH(1, 128, 1), BLOCK(1, 1, 64, 128), RING(4, 128), .load_planes = 4, .occupancy = 2, FITTED(wgmma_flat)},
+   BLOCK(1, 1, 64, 64), RING(2, 128), .occupancy = 3, FITTED(wgmma_small_held)},
+  {"few columns by wgmma, through registers", WGMMA(0, TW_IS_COPYABLE),
+   BLOCK(1, 1, 64, 16), RING(2, 128), .occupancy = 5, .mirrors = true, FITTED(wgmma_few_columns_held)},
   {0},
 };
 // clang-format on
@@ -75,13 +69,13 @@ static uint32_t depth_of(tw_dtype dtype) { return INSTRUCTIONS->k_bytes / tw_ele
 static void complete_tile(tw_draft *draft) {
   const tw_config *config = &draft->config;
   const tw_seed *seed = draft->seed;
-  const uint32_t width =
-      PINNED(stage_n) ? config->stage_n / tw_or_one(config->partitions_n) : seed->lane_n;
-  const bool is_cut = seed->lane_n < seed->partition_n && width % seed->lane_n == 0;
+  const uint32_t own = seed->lane_n ? seed->lane_n : seed->partition_n;
+  const uint32_t width = PINNED(stage_n) ? config->stage_n / tw_or_one(config->partitions_n) : own;
+  const bool is_cut = own < seed->partition_n && width % own == 0;
   CHOOSE(lanes_m, 1);
   CHOOSE(lanes_n, 1);
   CHOOSE(tile_m, ROWS);
-  CHOOSE(tile_n, width > MAX_COLS || is_cut ? seed->lane_n : tw_or_one(width));
+  CHOOSE(tile_n, width > MAX_COLS || is_cut ? own : tw_or_one(width));
   CHOOSE(tile_k, depth_of(config->operands[TW_LHS].stage_dtype));
 }
 
@@ -151,6 +145,7 @@ const tw_tile tw_tile_wgmma = {
     .reads_boxes = true,
     .sums_cannot_spill = true,
     .holds_quarters = true,
+    .can_set_runs = true,
     .seeds = SEEDS,
     .trials = TRIALS,
     .complete_plane = complete_plane,

@@ -36,6 +36,11 @@ short_text summarise_config(const char *config) {
       number_of(config, "stage_k"), config_value(config, "pipeline").text);
   if (number_of(config, "split_k") > 1) add(&summary, " split_k=%lu", number_of(config, "split_k"));
   if (is_on(config, "swap")) add(&summary, " swap=on");
+  if (number_of(config, "partitions_k") > 1)
+    add(&summary, " partitions_k=%lu", number_of(config, "partitions_k"));
+  if (number_of(config, "consumers") > 1) add(&summary, " consumers=2");
+  if (is_on(config, "lhs.pack")) add(&summary, " lhs.pack=on");
+  if (is_on(config, "rhs.pack")) add(&summary, " rhs.pack=on");
   return summary;
 }
 
@@ -51,5 +56,8 @@ short_text describe_config(const char *config) {
     add(&words, ", k split in %lu", number_of(config, "split_k"));
   }
   if (is_on(config, "swap")) add(&words, ", operands swapped");
+  if (number_of(config, "consumers") > 1) add(&words, ", two consumers");
+  if (is_on(config, "lhs.pack")) add(&words, ", A packed");
+  if (is_on(config, "rhs.pack")) add(&words, ", B packed");
   return words;
 }

@@ -1,4 +1,7 @@
 // Describes a kernel from its config and its sizes, so that the words are true whatever was pinned.
+#include <inttypes.h>
+#include <string.h>
+
 #include "common/messages.h"
 #include "common/numbers.h"
 #include "explain/explain.h"
@@ -55,6 +58,17 @@ static void print_operand(const tw_inspection *kernel, tw_side side) {
          tw_dtype_name(operand->dtype), operand->buffer_bytes, operand->buffers);
 }
 
+static void print_pack(const tw_inspection *kernel, tw_side side) {
+  const tw_inspected_operand *operand = &kernel->operands[side];
+  if (!operand->packed_bytes) return;
+  printf("Pack       %s is first copied, as %s %s, into %" PRIu64 " bytes of the workspace",
+         side == TW_LHS ? "A" : "B",
+         strchr(operand_setting(kernel, side, "stage_layout").text, '=') + 1,
+         tw_dtype_name(operand->packed_dtype), operand->packed_bytes);
+  if (kernel->panels > 1) printf(", for each of %" PRIu64 " panels", kernel->panels);
+  putchar('\n');
+}
+
 void print_kernel(const options *given, const char *device, const tw_inspection *kernel) {
   char problem[SPEC_TEXT_CAPACITY];
   spec_format(&given->spec, problem);
@@ -72,6 +86,8 @@ void print_kernel(const options *given, const char *device, const tw_inspection 
   printf("Registers  about %u of %u%s for a unit\n", kernel->registers, kernel->register_limit,
          kernel->counts_register_bytes ? " bytes" : "");
   printf("Needs     %s\n", *kernel->features ? kernel->features : " only OpenCL 1.2");
+  print_pack(kernel, TW_LHS);
+  print_pack(kernel, TW_RHS);
   print_operand(kernel, TW_LHS);
   print_operand(kernel, TW_RHS);
 }

@@ -70,6 +70,10 @@ static bool ends_profile(tw_slice line) {
   return tw_slice_is(word, "kernel") || tw_slice_is(word, "problem");
 }
 
+static bool same_facts(const tw_profile *left, const tw_profile *right) {
+  return memcmp(left, right, offsetof(tw_profile, costs)) == 0;
+}
+
 static tw_status read_profile(tw_timings *timings, tw_lines *lines, tw_error *error) {
   tw_lines own = *lines;
   tw_slice line;
@@ -79,9 +83,7 @@ static tw_status read_profile(tw_timings *timings, tw_lines *lines, tw_error *er
   tw_profile profile;
   TW_TRY(tw_profile_parse_lines(own, &profile, error));
   size_t nth = 0;
-  // NOLINTNEXTLINE(*-memory-comparison,cert-*): costs are positive, or all zero bits
-  while (nth < timings->profile_count && memcmp(&timings->profiles[nth], &profile, sizeof profile))
-    nth++;
+  while (nth < timings->profile_count && !same_facts(&timings->profiles[nth], &profile)) nth++;
   if (nth == MAX_PROFILES) return REFUSE("there are more than %d different devices", MAX_PROFILES);
   if (nth == timings->profile_count) {
     TW_TRY(TW_MAKE_ROOM(timings->profiles, nth, error));

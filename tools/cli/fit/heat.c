@@ -9,7 +9,7 @@
 #include "common/messages.h"
 #include "common/summary.h"
 
-enum { MOST_TURNS = 5, MOST_CALLS = 2048, SHOWN_TRIALS = 6 };
+enum { MOST_TURNS = 5, MOST_CALLS = 2048, MOST_LOADING_FACTOR = 16, SHOWN_TRIALS = 6 };
 
 typedef struct method {
   size_t turns;
@@ -56,7 +56,8 @@ static tw_status take_turn(runner *each, const tw_trial *trial, size_t turn, con
   const method *way = &METHODS[held->on->info.is_cpu];
   if (turn == 0) {
     TRY(time_calls(each, held, 1, next_copy, error));
-    each->latest = fmin(each->latest, 2 * trial->estimate);
+    each->latest =
+        fmin(each->latest, fmax(2 * trial->estimate, each->latest / MOST_LOADING_FACTOR));
   } else if (turn <= turns_for(way, each->latest)) {
     const double calls = fmax(round(way->turn_seconds / each->latest), 1);
     TRY(time_calls(each, held, (size_t)fmin(calls, MOST_CALLS), next_copy, error));

@@ -102,6 +102,17 @@ static bool build(const session *on, size_t task, void *user) {
   return status == TW_OK || status == TW_COMPILE_FAILED || status == TW_UNSUPPORTED;
 }
 
+static void blame_build(size_t task, const char *cause, void *user) {
+  const recording *run = user;
+  if (task < run->feature_count) {
+    print_note("the feature %s: %s", tw_feature_at(task), cause);
+    return;
+  }
+  size_t problem = 0;
+  const tw_trial *trial = tw_survey_user(run->survey, task - run->feature_count, &problem);
+  report_failed_trial(run->survey, problem, trial, cause);
+}
+
 // Before the compiling, `is_built` is NULL.
 static double expected_seconds(const recording *run, size_t problem, const bool *is_built) {
   const tw_surveyed_problem *told = tw_survey_problem(run->survey, problem);
@@ -120,7 +131,7 @@ static double all_expected_seconds(const recording *run, const bool *is_built) {
   return seconds;
 }
 
-// Problems come by type, so the first pass skips some when it is late, to leave time for every type.
+// Problems come by type. A first pass that is late skips some, to leave time for every type.
 static bool is_late(const recording *run, double expected) {
   const double share = (run->counts->progress += expected) / run->expected_seconds;
   return now() - run->timing_start > (0.1 + 0.9 * share) * (run->deadline - run->timing_start);
@@ -163,6 +174,11 @@ static bool time_problem(const session *on, size_t task, void *user) {
   return run->is_timed[problem];
 }
 
+static void blame_problem(size_t task, const char *cause, void *user) {
+  const recording *run = user;
+  print_note("%s: %s", tw_survey_problem(run->survey, task % run->problem_count)->label, cause);
+}
+
 static tw_status build_all(recording *run, tw_error *error) {
   const options *given = run->given;
   const double start = now();
@@ -170,9 +186,12 @@ static tw_status build_all(recording *run, tw_error *error) {
                         LOADING_SECONDS * (double)run->program_count;
   const size_t cores = (size_t)sysconf(_SC_NPROCESSORS_ONLN);
   while (tw_feature_at(run->feature_count)) run->feature_count++;
-  const work all = {build, run, run->feature_count + run->program_count,
+  const work all = {build,
+                    run,
+                    run->feature_count + run->program_count,
                     given->jobs ? given->jobs : MIN(cores, MOST_DEFAULT_JOBS),
-                    run->deadline - fmin(timing, (run->deadline - start) / 2)};
+                    run->deadline - fmin(timing, (run->deadline - start) / 2),
+                    blame_build};
   TRY(workers_run(given, &all, error));
   size_t built = 0;
   for (size_t nth = 0; nth < run->program_count; nth++) built += run->is_built[nth];
@@ -186,7 +205,7 @@ static tw_status time_all(recording *run, const tw_timings *earlier, tw_error *e
   run->timing_start = now();
   run->deadline = fmax(run->deadline, run->timing_start + OPENING_SECONDS);
   run->expected_seconds = all_expected_seconds(run, run->is_built);
-  const work all = {time_problem, run, 2 * run->problem_count, 1, run->deadline};
+  const work all = {time_problem, run, 2 * run->problem_count, 1, run->deadline, blame_problem};
   TRY(workers_run(run->given, &all, error));
   const tally *counts = run->counts;
   if (counts->write_errno) {

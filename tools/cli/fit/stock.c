@@ -68,7 +68,8 @@ tw_status stock_serve(stock *buffers, const session *on, const tw_problem *probl
     size_t size = 0;
     TRY(tw_problem_buffer_size(problem, (tw_role)role, &size, error));
     // A copy starts at the start of a block.
-    const size_t block = size ? tw_dtype_size(dtypes[role], tw_dtype_block_length(dtypes[role])) : 1;
+    const size_t block =
+        size ? tw_dtype_size(dtypes[role], tw_dtype_block_length(dtypes[role])) : 1;
     size_t step = COPY_ALIGNMENT;
     while (step % block) step += COPY_ALIGNMENT;
     held->pitches[role] = roundup(size, step);

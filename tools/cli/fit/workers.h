@@ -13,6 +13,8 @@ typedef struct work {
   void *user;  // each process has its own copy of what is not in shared memory
   size_t tasks, processes;
   double deadline;  // as now() counts; no task starts later, and none ends much later
+  // Reports the task in which a process died. May be NULL.
+  void (*blame)(size_t task, const char *cause, void *user);
 } work;
 
 // Tasks start in order. Fails only if no process could open the device.

@@ -113,7 +113,7 @@ static void compose_operands(tw_outline *outline) {
        tw_dtype_is_packed(lhs->moved_dtype) || tw_dtype_is_packed(rhs->moved_dtype)},
       {"HAS_DIRECT_OPERAND", !lhs->transfer->has_stage || !rhs->transfer->has_stage},
       {"WINDOWS_KNOW_PLACE", tw_is_scaled(&lhs->global) || tw_is_scaled(&rhs->global) ||
-                                 tw_kernel_uses_transfer(outline->kernel, &tw_transfer_engine)});
+                                 tw_engine_loads(outline->kernel)});
   tw_use(outline, tw_only_engine_loads(outline->kernel) ? "view/coordinates" : "view/window");
   tw_use(outline, "tiling/shape");
   tw_use(outline, "loader/share");
@@ -171,8 +171,8 @@ static void compose_sync(tw_outline *outline) {
   bool units_load = false;
   for (int side = 0; side < 2; side++) {
     const tw_transfer *transfer = kernel->operands[side].transfer;
-    engines += transfer == &tw_transfer_engine;
-    units_load |= transfer->has_stage && transfer != &tw_transfer_engine;
+    engines += transfer->uses_engine;
+    units_load |= transfer->has_stage && !transfer->uses_engine;
   }
   const uint32_t arriving_units = units_load ? config->load_planes * config->plane_dim : 0;
   tw_begin_constants(outline, "Synchronisation", sync->kind->name);
@@ -188,6 +188,7 @@ static void compose_sync(tw_outline *outline) {
       {"TENSOR_MAPS_AT", kernel->tensor_maps_at}, {"TENSOR_MAPS", TW_TENSOR_MAPS},
       {"TENSOR_MAP_BYTES", TW_TENSOR_MAP_BYTES});
   tw_use(outline, sync->kind->fragment);
+  if (sync->is_collective) tw_use(outline, "sync/in_step");
 }
 
 static void compose_pipeline(tw_outline *outline) {

@@ -153,16 +153,16 @@ static void compose_loader(tw_outline *outline, const tw_operand *operand) {
             tw_elements_per_stage(&operand->stage) / tw_slice_length(operand),
             operand->config.swizzle, kernel->tile.rounds_to_tf32);
   // Each operand's boxes are asked for by a plane of its own, where there are two.
-  const bool second_issues = kernel->operands[TW_RHS].transfer == &tw_transfer_engine &&
-                             (operand->side == TW_RHS || transfer != &tw_transfer_engine) &&
+  const bool second_issues = kernel->operands[TW_RHS].transfer->uses_engine &&
+                             (operand->side == TW_RHS || !transfer->uses_engine) &&
                              tw_loading_planes(&kernel->own) > 1;
   TW_DEFINE_NUMBERS(outline, prefix, {"TASKS", operand->tasks}, {"PIECE", operand->piece},
                     {"LINE_BYTES", operand->config.vector_size * bytes},
                     {"LEAVES_ROUNDING", kernel->tile.rounds_to_tf32 &&
                                             !(transfer->has_stage && transfer->fetches) &&
-                                            transfer != &tw_transfer_engine},
+                                            !transfer->uses_engine},
                     {"HOLDS_LINES", transfer->holds_lines}, {"MASKS_LINES", transfer->masks_lines},
-                    {"USES_ENGINE", transfer == &tw_transfer_engine},
+                    {"USES_ENGINE", transfer->uses_engine},
                     {"ISSUER", second_issues ? kernel->own.plane_dim : 0});
   const char *loader = tw_moves_lines(operand) ? compose_walk(outline, operand) : transfer->loader;
   if (transfer->has_stage && transfer->fetches) tw_use_for(outline, "transfer/store", name);

@@ -3,7 +3,7 @@
 #define TW_SELECT_SELECT_H
 
 #include "select/costs.h"
-#include "slots/kernel.h"
+#include "select/request.h"
 
 enum { TW_MAX_CANDIDATES = 128 };
 
@@ -13,17 +13,6 @@ enum { TW_LEAST_POOL_BYTES = 32 << 20, TW_POOL_BYTES = 256 << 20 };
 static inline size_t tw_pool_bytes(const tw_profile *profile) {
   return profile->scratch_bytes ? profile->scratch_bytes : TW_POOL_BYTES;
 }
-
-typedef struct tw_request {
-  const tw_workload *workload;
-  const tw_profile *profile;
-  const tw_pins *pins;
-  size_t workspace_limit;  // candidates need no more scratch than this
-  bool widely;             // for a tuner: also configs that are never a default
-  // Where `pins` come from a tuner or its file: those among them that are the caller's. Only these
-  // may take a kernel past the error bound.
-  const tw_pins *callers_pins;
-} tw_request;
 
 typedef struct tw_candidate {
   tw_config config;  // tw_kernel_derive accepts it

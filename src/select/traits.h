@@ -2,7 +2,7 @@
 #ifndef TW_SELECT_TRAITS_H
 #define TW_SELECT_TRAITS_H
 
-#include "select/select.h"
+#include "select/request.h"
 
 // With the pins in the kernel's own terms.
 typedef struct tw_orientation {

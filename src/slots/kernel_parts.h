@@ -166,13 +166,18 @@ static inline bool tw_kernel_uses_transfer(const tw_kernel *kernel, const tw_tra
          kernel->operands[TW_RHS].transfer == transfer;
 }
 
+static inline bool tw_engine_loads(const tw_kernel *kernel) {
+  return kernel->operands[TW_LHS].transfer->uses_engine ||
+         kernel->operands[TW_RHS].transfer->uses_engine;
+}
+
 static inline bool tw_only_engine_loads(const tw_kernel *kernel) {
-  return kernel->operands[TW_LHS].transfer == &tw_transfer_engine &&
-         kernel->operands[TW_RHS].transfer == &tw_transfer_engine;
+  return kernel->operands[TW_LHS].transfer->uses_engine &&
+         kernel->operands[TW_RHS].transfer->uses_engine;
 }
 
 static inline bool tw_kernel_uses_tensor_maps(const tw_kernel *kernel) {
-  return kernel->writer.uses_engine || tw_kernel_uses_transfer(kernel, &tw_transfer_engine);
+  return kernel->writer.uses_engine || tw_engine_loads(kernel);
 }
 
 // Whether it has instructions that only sm_90a knows.

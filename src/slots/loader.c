@@ -126,7 +126,8 @@ tw_status tw_loader_validate_with_problem(const tw_operand *operand, tw_error *e
           tw_dtype_info_of(operand->global.dtype)->name,
           tw_dtype_info_of(config->stage_dtype)->name);
   REQUIRE(loader->walk != TW_WALK_BOXES || operand->global.alignment >= 16,
-          "the copy engine needs offset, ld and batch strides in multiples of 16 bytes, not %u",
+          "the copy engine needs offset, ld and batch strides in multiples of 16 bytes, not %u; "
+          "use pack=on, or another loader",
           operand->global.alignment);
   return TW_OK;
 }

@@ -31,7 +31,7 @@ static void trade_registers(tw_kernel *kernel) {
 
 static tw_status derive_kind(tw_kernel *kernel, tw_error *error) {
   const tw_config *config = &kernel->own;
-  const bool uses_engine = tw_kernel_uses_transfer(kernel, &tw_transfer_engine);
+  const bool uses_engine = tw_engine_loads(kernel);
   kernel->sync = (tw_sync_plan){
       .kind = tw_kernel_uses_transfer(kernel, &tw_transfer_cp_async) ? &COPY_GROUPS : &BARRIERS,
       .has_gates = uses_engine,

@@ -19,4 +19,4 @@ const tw_transfer tw_transfer_cp_async = {"cp.async",        "transfer/cp_async"
                                           .has_stage = true, .masks_lines = true};
 
 const tw_transfer tw_transfer_engine = {"TMA", .loader = "loader/tma", .feature = TW_FEATURE_TMA,
-                                        .has_stage = true};
+                                        .has_stage = true, .uses_engine = true};

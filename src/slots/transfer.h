@@ -14,6 +14,7 @@ typedef struct tw_transfer {
   bool fetches;      // through the operand's view, so it can convert
   bool holds_lines;  // in registers, from issue to commit
   bool masks_lines;  // past an edge, with no branch
+  bool uses_engine;  // one unit asks for whole boxes, which arrive at a gate, and rounded to tf32
 } tw_transfer;
 
 extern const tw_transfer tw_transfer_none, tw_transfer_registers, tw_transfer_copy,

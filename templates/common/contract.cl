@@ -8,7 +8,7 @@
 #define PLANE_DIM 32         // units in a plane; or 1
 #define PLANES 4             // that multiply
 #define CONSUMERS 1          // sets of those, that take blocks in turn; or 2
-#define BLOCK_PLANES 4       // that between them hold one set of a block's sums
+#define BLOCK_PLANES 4       // that between them hold one set of a block's sums; or 2
 #define FIRST_LOAD_UNIT 0    // past those planes, where others only load
 #define TEAMS 1              // in a work-group; or 2
 #define GROUP_UNITS 128      // in a work-group; or 1

@@ -1,8 +1,17 @@
 // What activations are made of. In f32 each is good to a few units in the last place.
 typedef VECTOR(RESULT, SUM_RUN) results;
 
-INLINE results power_of_two(results x) {
-#if USES_PTX && !RESULT_IS_F64
+// The base is 2, which costs least. In f64 it is e, since a product with log2(e) would be rounded.
+#if RESULT_IS_F64
+#define LOG_OF_E 1
+#else
+#define LOG_OF_E 1.442695041f
+#endif
+
+INLINE results base_to_the(results x) {
+#if RESULT_IS_F64
+  return exp(x);
+#elif USES_PTX
   UNROLL for (uint i = 0; i < SUM_RUN; i++) PART(float, x, i) = quick_exp2(PART(float, x, i));
   return x;
 #else
@@ -10,9 +19,9 @@ INLINE results power_of_two(results x) {
 #endif
 }
 
-// x / (1 + 2^power)
+// x / (1 + base^power)
 INLINE results logistic_share(results x, results power) {
-  results whole = 1 + power_of_two(power);
+  results whole = 1 + base_to_the(power);
 #if USES_PTX && !RESULT_IS_F64
   UNROLL for (uint i = 0; i < SUM_RUN; i++)
     PART(float, x, i) *= quick_reciprocal(PART(float, whole, i));

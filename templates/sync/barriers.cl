@@ -1,20 +1,4 @@
-// Barriers: the whole work-group goes in step. With a ring of buffers, the barrier that one is
-// waited for with also releases the one before.
-INLINE void sync_acquire(const worker *self, ring_slot slot) {}
+// Barriers: they alone are enough where no unit has copies of its own under way.
 INLINE void sync_publish(const worker *self, ring_slot slot) {}
-
-INLINE void sync_wait(const worker *self, lhs_transit *lhs, rhs_transit *rhs, ring_slot slot,
-                      bool is_loaded) {
-  if (is_loaded) lhs_wait(self, lhs, slot);
-  if (is_loaded) rhs_wait(self, rhs, slot);
-  tile_see_stores();
-  group_barrier();
-}
-
-INLINE void sync_release(const worker *self, ring_slot slot) {
-#if STAGES == 1
-  group_barrier();
-#endif
-}
-
+INLINE void await_own_copies(void) {}
 INLINE void sync_drain(void) {}

@@ -25,6 +25,9 @@ INLINE void sync_release(const worker *self, ring_slot slot);  // this plane is 
 
 INLINE void sync_drain(void);  // waits for a unit's copies that nobody else will
 
+// One that is collective leaves all moves but publishing to `in_step`, and gives it this.
+INLINE void await_own_copies(void);
+
 // One that is not collective also starts each role. A loading unit may be told that it has no work.
 INLINE bool sync_begin_loading(const worker *self);
 INLINE void sync_begin_multiplying(void);

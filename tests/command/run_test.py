@@ -163,7 +163,7 @@ class RunTest(CommandCase):
         self.refuse(a, a.T, "--dtype", "i32", says="A (--dtype) cannot be i32")
         self.refuse(integers(2**30, 0), integers(0, 2**20), says="the result takes")
         a = np.zeros((8, 65536), np.float32)
-        keys = "split_k=4096,stage_m=128,stage_n=128,stage_k=16"
+        keys = "split_k=4096,stage_m=256,stage_n=128,stage_k=16"
         self.refuse(a, a.T, "--config", keys, says="split_k in --config")
 
     def test_a_damaged_file_is_named(self):

@@ -23,7 +23,7 @@ DEMANDS = {
     r"dtype/(block.*|q\d_.|mxfp4)": BLOCK,
     "dtype/(sub_byte|signed|unsigned|e2m1)": dict(SAMPLE_IS_SUB_BYTE=1),
     "view/sub_byte": ONE_WIDE | dict(CODEC_STORAGE="uint"),
-    "view/(scaled|lookup)": ONE_WIDE,
+    "view/(scaled|lookup)|pack/square": ONE_WIDE,
     "reader/packed|scaling/factors": dict(CODEC_SPACE="local"),
     "tile/dpas_holders": dict(PLANE_DIM=16),
     "ptx/mma|tile/wgmma": dict(SUM_RUN=2),

@@ -130,7 +130,14 @@ static void the_cpus_tile_is_printed_by_the_name_that_it_was_given(void **state)
       "pipeline=naive,stages=1,load_planes=0,writer=direct,schedule=row,band=1,persistent=off,"
       "occupancy=1,split_k=0,teams=1,swap=off,tiling=strided,loader=direct,swizzle=none,padding=0,"
       "lhs.vector_size=1,rhs.vector_size=16,stage_layout=row-major,stage_dtype=f32";
-  assert_printed_back("cpu", OF_THE_FIRST_RELEASE, OF_THE_FIRST_RELEASE);
+  static const char WITH_LATER_KEYS_OFF[] =
+      "tile=register,tile_m=8,tile_n=16,tile_k=128,stage_m=64,stage_n=64,stage_k=128,planes=1,"
+      "partitions_m=1,partitions_n=1,partitions_k=1,plane_dim=1,lanes_m=1,lanes_n=1,plane=emulated,"
+      "emulate=off,pipeline=naive,stages=1,load_planes=0,consumers=1,writer=direct,schedule=row,"
+      "band=1,persistent=off,occupancy=1,split_k=0,teams=1,swap=off,tiling=strided,loader=direct,"
+      "swizzle=none,padding=0,lhs.vector_size=1,rhs.vector_size=16,stage_layout=row-major,"
+      "stage_dtype=f32,pack=off";
+  assert_printed_back("cpu", OF_THE_FIRST_RELEASE, WITH_LATER_KEYS_OFF);
   assert_printed_back("cpu", "tile=register,plane_dim=1", "tile=register,");
   assert_printed_back("cpu", "tile=register", "tile=register,");
   assert_printed_back("cpu", "tile=simd", "tile=simd,");

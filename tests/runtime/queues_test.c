@@ -127,7 +127,7 @@ static cl_mem use_scratch(tw_pool *pool, cl_command_queue queue, bool in_order, 
   tw_pool_slice *slice = NULL;
   ASSERT_OK(tw_pool_borrow(pool, &(tw_submission){.queue = queue, .in_order = in_order}, bytes,
                            &slice, &failure));
-  assert_true(pool->bytes <= TW_POOL_BYTES);
+  assert_true(pool->bytes <= pool->limit);
   if (!slice) return NULL;
   assert_true(slice->bytes >= bytes);
   tw_pool_return(pool, slice, slice->needs_event ? done : NULL);
@@ -141,25 +141,25 @@ static void a_slice_is_reused_only_by_its_queue_or_once_its_work_is_complete(voi
   cl_command_queue other = new_queue(&device, true);
   cl_event gate = clCreateUserEvent(device.opencl, NULL);
   assert_int_equal(clEnqueueBarrierWithWaitList(device.queue, 1, &gate, NULL), 0);
-  for (size_t bytes = 1; bytes < TW_POOL_BYTES; bytes *= 3) {
+  for (size_t bytes = 1; bytes < pool->limit; bytes *= 3) {
     assert_non_null(use_scratch(pool, device.queue, true, bytes, gate));
   }
-  cl_mem all = use_scratch(pool, device.queue, true, TW_POOL_BYTES, gate);
+  cl_mem all = use_scratch(pool, device.queue, true, pool->limit, gate);
   assert_non_null(all);
   assert_ptr_equal(use_scratch(pool, device.queue, true, 1, gate), all);
-  assert_null(use_scratch(pool, device.queue, true, TW_POOL_BYTES + 1, gate));
+  assert_null(use_scratch(pool, device.queue, true, pool->limit + 1, gate));
   assert_null(use_scratch(pool, other, true, 1, NULL));
   assert_null(use_scratch(pool, other, false, 1, NULL));
   open_gate(gate);
   clFinish(device.queue);
 
   gate = clCreateUserEvent(device.opencl, NULL);
-  assert_ptr_equal(use_scratch(pool, other, false, TW_POOL_BYTES, gate), all);
+  assert_ptr_equal(use_scratch(pool, other, false, pool->limit, gate), all);
   assert_null(use_scratch(pool, other, false, 1, NULL));
   open_gate(gate);
   gate = clCreateUserEvent(device.opencl, NULL);
   assert_non_null(use_scratch(pool, other, false, 1, gate));
-  assert_non_null(use_scratch(pool, other, false, TW_POOL_BYTES / 2, gate));
+  assert_non_null(use_scratch(pool, other, false, pool->limit / 2, gate));
   open_gate(gate);
   clReleaseCommandQueue(other);
   test_device_close(&device);
@@ -173,10 +173,10 @@ static void a_growing_need_on_a_busy_queue_leaves_few_slices_behind(void **state
   assert_int_equal(clEnqueueBarrierWithWaitList(device.queue, 1, &gate, NULL), 0);
   assert_non_null(use_scratch(pool, NULL, false, 1, gate));
   const long before = spy.buffer_bytes;
-  for (size_t bytes = TW_MIN_SLICE_BYTES; bytes < TW_POOL_BYTES; bytes += TW_MIN_SLICE_BYTES) {
+  for (size_t bytes = TW_MIN_SLICE_BYTES; bytes < pool->limit; bytes += TW_MIN_SLICE_BYTES) {
     assert_non_null(use_scratch(pool, device.queue, true, bytes, gate));
   }
-  assert_in_range(spy.buffer_bytes - before, 1, 2 * TW_POOL_BYTES);
+  assert_in_range(spy.buffer_bytes - before, 1, 2 * pool->limit);
   open_gate(gate);
   test_device_close(&device);
 }
@@ -228,8 +228,9 @@ static void with_no_scratch_free_a_call_needs_none_or_says_why_it_must(void **st
   tw_plan *plan = NULL;
   ASSERT_OK(tw_plan_create(device.context, problem, &plan, &failure));
   assert_true(tw_plan_workspace_size(plan) > 0);
+  tw_pool *pool = &device.context->pool;
   cl_event gate = clCreateUserEvent(device.opencl, NULL);
-  assert_non_null(use_scratch(&device.context->pool, NULL, false, TW_POOL_BYTES, gate));
+  assert_non_null(use_scratch(pool, NULL, false, pool->limit, gate));
   ASSERT_OK(tw_plan_run(plan, device.queue, problem, 0, NULL, NULL, &failure));
   ASSERT_OK(device_case_verify(&work.run, &failure));
   problem->config = tw_plan_config(plan);

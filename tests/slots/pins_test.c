@@ -71,6 +71,7 @@ static bool has_obstacle(const trial *subject, combination pinned, const char *m
   const tw_pipeline *pipeline = tw_pipeline_at(pinned.pipeline);
   const bool has_one_lhs = pipeline == &tw_pipeline_ordered && pinned.side == TW_LHS;
   const bool has_buffers = pipeline->fewest_stages > 1 && !has_one_lhs;
+  const bool forbids_packs = strstr(subject->pins, "pack=off");
   const struct {
     bool stands;
     const char *words;
@@ -80,7 +81,9 @@ static bool has_obstacle(const trial *subject, combination pinned, const char *m
       {is_direct && is_tiled, "no stage to tile"},
       {loader_is(pinned.loader, "cooperative") && is_tiled, "only with tiling=strided"},
       {is_tma && is_tiled && pinned.tiling != TW_TILING_TMA, "use tiling=tma or strided"},
-      {is_tma && subject->spec.pitch == PITCH_ODD, "multiples of 16 bytes"},
+      // A pack cures this one, but it may still be the first that a refusal meets.
+      {is_tma && subject->spec.pitch == PITCH_ODD && (message || forbids_packs),
+       "multiples of 16 bytes"},
       {is_tma && !has_copy_engine(subject), "has no tma"},
       {pipeline == &tw_pipeline_naive && !is_direct, "has no stage to load"},
       {has_buffers && loader_is(pinned.loader, "full"), "fills the whole stage"},
@@ -104,6 +107,7 @@ static void a_combination_is_completed_or_its_obstacle_is_named(void **state) {
       if (!is_sampled(situation + nth, EVERY)) continue;
       trial subject = situation_at(situation);
       trial_pin_combination(&subject, pinned);
+      if (nth % 3 == 0) trial_pin(&subject, "pack=off");
       tw_error error;
       if (!has_obstacle(&subject, pinned, NULL)) {
         assert_completed(&subject);

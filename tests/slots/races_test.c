@@ -109,7 +109,7 @@ static void launch(const test_device *device, const tw_kernel *kernel, const tw_
   tw_geometry geometry;
   ASSERT_OK(tw_geometry_of(kernel, &workload, &geometry, &failure));
   tw_arguments arguments;
-  tw_arguments_pack(kernel, &geometry, problem, &arguments);
+  tw_arguments_of(kernel, &geometry, problem, &arguments);
   const tw_submission submission = {device->queue, .in_order = true};
   ASSERT_OK(tw_executable_launch(&executable, &geometry, &arguments, &submission, NULL, &failure));
   assert_int_equal(clFinish(device->queue), CL_SUCCESS);

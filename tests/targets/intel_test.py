@@ -36,6 +36,8 @@ class Intel(TargetTest):
         small = "--shape 128x128x128 --layout nt --config split_k=0"
         self.check("intel-pvc", "pvc", f"{small} --dtype bf16", r"dpas\.8x8 .*:bf")
         self.check("intel-arc", "acm-g10", f"{small} --dtype i8", r"dpas\.8x8 .*:b ")
+        scaled = f"{small} --dtype i8 --lhs-scales 1x128 --rhs-scales 128x128"
+        self.check("intel-pvc", "pvc", scaled, r"dpas\.8x8 .*:b ")
 
 
 main("ocloc")

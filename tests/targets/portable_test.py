@@ -12,7 +12,7 @@ VENDORS_OWN = r"""ptx/.*|sync/(gate.*|copy_groups)|plane/(nvidia|sum_shuffles)|(
 # The command cannot ask for the zero points that these need. The matmul tests run them.
 FOR_ZERO_POINTS = r"epilogue/(mend_integers|reach)|tile/matrix_amend"
 # These have only aliases and functions that do nothing, or no code at all.
-NOT_IN_DUMPS = r"tile/synchronous|scaling/elements|.*/contract"
+NOT_IN_DUMPS = r"tile/synchronous|sync/barriers|scaling/elements|.*/contract"
 SMALL = "planes=2,stage_m=32,stage_n=32"
 QUANTISED = {"vecmat": "q4_0 q4_k mxfp4 i4 u2", "register": "q8_0 q4_1 q6_k e2m1"}
 
@@ -34,6 +34,10 @@ KERNELS = [
     ("apple", "--dtype f16 --rhs-format i8 --config tile=mma"),
     ("apple", "--dtype f16 --rhs-format i4 --scale-block 8 --config tile=mma"),
     ("apple", "--rhs-format q4_0 --config tile=vecmat,rhs.loader=async-partial-strided"),
+    ("apple", "--dtype f16 --rhs-format i8 --config tile=mma,rhs.loader=async-partial-strided"),
+    ("apple", "--dtype i8 --layout nt --lhs-scales 1x128 --rhs-scales 128x128 --config tile=mma"),
+    ("mali", "--dtype f16 --layout tn --config pack=on,stage_dtype=f32,partitions_k=2"),
+    ("cpu", "--dtype f64 --config rhs.pack=on"),
     ("intel-arc", "--layout nt --config tile=vecmat,plane=sub-group,lanes_n=1"),
     *(
         ("mali", f"--dtype f16 --rhs-format {name} --config tile={tile}")

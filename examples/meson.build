@@ -8,6 +8,6 @@ dumped_kernel = custom_target(
   output: 'matmul.json',
   command: [
     command, 'dump', '--json', '--shape', '300x200x100', '-o', '@OUTPUT@',
-    '--config', 'stage_m=64,stage_n=64,planes=4,plane_dim=32,split_k=2',
+    '--config', 'stage_m=64,stage_n=64,planes=4,plane_dim=32,split_k=2,rhs.pack=on',
   ],
 )

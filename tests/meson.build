@@ -60,12 +60,16 @@ cmocka_tests = {
   'select/ranking': {'suite': 'unit'},
 
   # Kernels' results
+  'matmul/activations': {'suite': 'sweep', 'sampled': true},
   'matmul/bad_input': {'suite': 'device'},
   'matmul/epilogue': {'suite': 'sweep', 'sampled': true},
   'matmul/epilogue_names': {'suite': 'sweep', 'sampled': true},
   'matmul/huge': {'suite': 'huge'},
   'matmul/integers': {'suite': 'sweep', 'sampled': true},
+  'matmul/packs': {'suite': 'sweep', 'sampled': true},
+  'matmul/partitions': {'suite': 'sweep', 'sampled': true},
   'matmul/quantised': {'suite': 'sweep', 'sampled': true},
+  'matmul/scaled_bytes': {'suite': 'sweep', 'sampled': true},
   'matmul/scales': {'suite': 'sweep', 'sampled': true},
   'matmul/semantics': {'suite': 'sweep', 'sampled': true},
   'matmul/tf32': {'suite': 'sweep', 'sampled': true},
@@ -76,6 +80,7 @@ cmocka_tests = {
   'differential/judge': {'suite': 'device', 'dependencies': differential_parts},
 
   # Tilings, loaders and pipelines
+  'slots/panels': {'suite': 'unit'},
   'slots/pins': {'suite': 'unit', 'sampled': true, 'dependencies': slots},
   'slots/races': {'suite': 'sweep', 'sampled': true, 'dependencies': slots},
   'slots/sample': {'suite': 'sweep', 'sampled': true, 'dependencies': slots},
@@ -97,6 +102,7 @@ cmocka_tests = {
   'runtime/fallback': {'suite': 'device', 'dependencies': spy},
   'runtime/faults': {'suite': 'device', 'dependencies': spy},
   'runtime/fitted_costs': {'suite': 'device', 'dependencies': spy},
+  'runtime/little_scratch': {'suite': 'device', 'dependencies': spy},
   'runtime/programs': {'suite': 'device', 'dependencies': spy},
   'runtime/proof': {'suite': 'device', 'dependencies': spy},
   'runtime/proof_problem': {'suite': 'unit'},

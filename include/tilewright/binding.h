@@ -11,7 +11,8 @@ extern "C" {
 typedef struct tw_binding tw_binding;
 
 // Binds the kernel that tw_matmul would run to the problem's buffers, which must outlive the
-// binding. The problem needs a workspace of its own wherever tw_plan_workspace_size is not 0.
+// binding. The problem needs a workspace of its own wherever tw_plan_workspace_size is not 0;
+// but with none, a kernel that needs none takes the place of one whose pack is not pinned.
 TW_API tw_status tw_binding_create(tw_context *context, const tw_problem *problem,
                                    tw_binding **binding, tw_error *error);
 TW_API void tw_binding_destroy(tw_binding *binding);

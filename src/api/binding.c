@@ -5,6 +5,7 @@
 #include "runtime/dispatch.h"
 #include "runtime/opencl.h"
 #include "runtime/plan.h"
+#include "slots/pack.h"
 
 typedef struct bound_launch {
   tw_launch launch;
@@ -59,6 +60,14 @@ static tw_status bind_kernel(tw_context *context, const tw_kernel *kernel, tw_ca
   return TW_OK;
 }
 
+// For a caller with no workspace, who may never have heard of packs. NULL if the pins leave none.
+static tw_choice *choose_without_scratch(tw_context *context, const tw_call *call) {
+  tw_criteria criteria = tw_criteria_of(context, call);
+  criteria.workspace_limit = 0;
+  tw_choice *choice = NULL;
+  return tw_dispatch(context, &criteria, &choice, NULL) == TW_OK ? choice : NULL;
+}
+
 static tw_status fill(tw_context *context, const tw_problem *problem, tw_binding *binding,
                       tw_error *error) {
   tw_call call;
@@ -66,7 +75,12 @@ static tw_status fill(tw_context *context, const tw_problem *problem, tw_binding
   if (tw_problem_is_noop(&call.problem)) return TW_OK;
   tw_plan *plan = NULL;
   TW_TRY(tw_plan_create(context, problem, &plan, error));
-  const tw_status status = bind_kernel(context, tw_plan_kernel(plan), &call, binding, error);
+  const tw_kernel *planned = tw_plan_kernel(plan);
+  const bool lacks_room = !problem->workspace && tw_has_pack(&planned->config);
+  tw_choice *frugal = lacks_room ? choose_without_scratch(context, &call) : NULL;
+  const tw_status status =
+      bind_kernel(context, frugal ? &frugal->kernel : planned, &call, binding, error);
+  tw_choice_release(frugal);
   tw_plan_destroy(plan);
   return status;
 }

@@ -189,6 +189,16 @@ static tw_status list_candidates(const tw_ranking *ranking, tw_inspection *told,
   return TW_OK;
 }
 
+static double estimate_of_chosen(const tw_inspection *told, const tw_workload *workload,
+                                 const tw_profile *profile) {
+  for (size_t nth = 0; nth < told->candidate_count; nth++) {
+    if (told->candidates[nth].is_chosen) return told->candidates[nth].seconds;
+  }
+  tw_ranking ranking;
+  if (tw_select_as_a_call(told->config, workload, profile, &ranking, NULL) != TW_OK) return 0;
+  return ranking.candidates[0].seconds;
+}
+
 static tw_status fill(const tw_problem *problem, const tw_profile *profile, const tw_plan *plan,
                       tw_inspection *told, tw_error *error) {
   tw_problem resolved;
@@ -205,7 +215,9 @@ static tw_status fill(const tw_problem *problem, const tw_profile *profile, cons
                             error));
   }
   TW_TRY(describe_kernel(&kernel, &workload, profile, told, error));
-  return list_candidates(&ranking, told, error);
+  TW_TRY(list_candidates(&ranking, told, error));
+  if (told->origin) told->seconds = estimate_of_chosen(told, &workload, profile);
+  return TW_OK;
 }
 
 tw_status tw_inspect(const tw_problem *problem, const tw_profile *profile, const tw_plan *plan,

@@ -69,6 +69,7 @@ typedef struct tw_inspected_candidate {
 typedef struct tw_inspection {
   char config[TW_INSPECTED_TEXT_CAPACITY];
   const char *origin;  // such as "from the tuning file"; NULL if the selector chose it
+  double seconds;      // the estimate for such a kernel; 0 if there is none
   tw_inspected_candidate *candidates;  // best first
   size_t candidate_count;
   char features[TW_INSPECTED_TEXT_CAPACITY];  // those that it needs, each after a space

@@ -73,7 +73,8 @@ static void size_batched(const tw_config *config, const multiples *needed, tw_pr
   problem->n = TW_MAX(config->stage_n - 1, 1);
   problem->k = depth_of(config, (config->split_k ? MANY_PARTS : FEW_PARTS) - 1, needed);
   problem->batch[0] = problem->batch[1] = 2;
-  if (work_of(problem) > CHEAP_WORK) problem->batch[0] = 1;
+  // Each of two consumers needs a second turn.
+  if (work_of(problem) > CHEAP_WORK && config->consumers == 1) problem->batch[0] = 1;
   if (work_of(problem) > MOST_WORK / 2) problem->k = depth_of(config, FEW_PARTS - 1, needed);
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/submit.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "runtime/dispatch.h"
@@ -55,22 +56,35 @@ static tw_status enqueue(attempt *state, const tw_choice *choice, const tw_geome
   return status;
 }
 
+// Panels that each leave most of the device idle cost more than a pack gains.
+static bool starves_device(const tw_kernel *kernel, const tw_geometry *geometry) {
+  return geometry->panels.count > 1 && 2 * (uint64_t)geometry->jobs <= kernel->compute_units;
+}
+
 // Halves a pack's panels for as long as that helps.
-static tw_status enqueue_in_panels(attempt *state, const tw_choice *choice, tw_error *error) {
+static tw_status enqueue_in_panels(attempt *state, const tw_choice *choice, bool can_drop_pack,
+                                   tw_error *error) {
   const tw_workload *workload = &state->call->workload;
   size_t limit = tw_workspace_limit(state->context, state->call);
-  tw_geometry geometry;
-  const bool is_as_chosen = limit == choice->criteria.workspace_limit &&
-                            memcmp(workload, &choice->criteria.workload, sizeof *workload) == 0;
-  if (!is_as_chosen) TW_TRY(tw_geometry_within(&choice->kernel, workload, limit, &geometry, error));
-  TW_TRY(enqueue(state, choice, is_as_chosen ? &choice->geometry : &geometry, error));
-  while (state->lacking_bytes && state->lacking_bytes <= limit &&
-         tw_has_pack(&choice->kernel.config)) {
-    limit = state->lacking_bytes / 2;
-    TW_TRY(tw_geometry_within(&choice->kernel, workload, limit, &geometry, error));
-    TW_TRY(enqueue(state, choice, &geometry, error));
+  bool is_as_chosen = limit == choice->criteria.workspace_limit &&
+                      memcmp(workload, &choice->criteria.workload, sizeof *workload) == 0;
+  for (;; is_as_chosen = false, limit = state->lacking_bytes / 2) {
+    tw_geometry geometry;
+    if (!is_as_chosen) {
+      TW_TRY(tw_geometry_within(&choice->kernel, workload, limit, &geometry, error));
+      state->lacking_bytes = geometry.workspace_bytes;
+      if (can_drop_pack && starves_device(&choice->kernel, &geometry)) return TW_OK;
+    }
+    TW_TRY(enqueue(state, choice, is_as_chosen ? &choice->geometry : &geometry, error));
+    if (!state->lacking_bytes && !is_as_chosen && geometry.panels.count > 1 &&
+        limit < choice->geometry.workspace_bytes) {
+      tw_log(&state->context->driver.logger, TW_LOG_INFO,
+             "scratch is short, so %ux%ux%u takes %" PRIu64 " panels", workload->m, workload->n,
+             workload->k, geometry.panels.count);
+    }
+    if (!state->lacking_bytes || state->lacking_bytes > limit) return TW_OK;
+    if (!tw_has_pack(&choice->kernel.config)) return TW_OK;
   }
-  return TW_OK;
 }
 
 static tw_status refuse_scratch(const attempt *state, const tw_choice *choice, tw_error *error) {
@@ -119,15 +133,15 @@ tw_status tw_submit(tw_context *context, const tw_choice *choice, const tw_choic
     tw_log(logger, TW_LOG_WARNING, "alpha and beta are both 0; a plain product needs alpha = 1");
   }
   attempt state = {context, call, submission, event};
-  TW_TRY(enqueue_in_panels(&state, choice, error));
+  TW_TRY(enqueue_in_panels(&state, choice, unpacked != NULL, error));
   if (!state.lacking_bytes) return TW_OK;
   const bool packs = tw_has_pack(&choice->kernel.config);
   if (packs) {
-    tw_log(logger, TW_LOG_INFO, "there is no room for a pack, which needs %zu bytes of scratch",
-           state.lacking_bytes);
+    tw_log(logger, TW_LOG_INFO, "there is too little scratch for the pack of %ux%ux%u",
+           call->workload.m, call->workload.n, call->workload.k);
   }
   if (unpacked && tw_kernel_accepts(&unpacked->kernel, &call->workload.signature, NULL) == TW_OK) {
-    TW_TRY(enqueue_in_panels(&state, unpacked, error));
+    TW_TRY(enqueue_in_panels(&state, unpacked, false, error));
     if (!state.lacking_bytes) return TW_OK;
   }
   if (call->problem.workspace && !packs) return refuse_scratch(&state, choice, error);

@@ -106,16 +106,15 @@ static size_t most_besides_copies(const tw_kernel *kernel, const tw_workload *wo
 
 static void fit_panels(const tw_kernel *kernel, const tw_workload *workload, size_t limit,
                        tw_geometry *geometry) {
-  size_t besides = 0;
-  for (bool is_least = false;;) {
+  for (bool is_least = !tw_has_pack(&kernel->own);;) {
     const uint64_t lhs = tw_packed_bytes(kernel, workload, TW_LHS, geometry->panels.size);
     const uint64_t rhs = tw_packed_bytes(kernel, workload, TW_RHS, geometry->panels.size);
     if (is_least || lhs + rhs <= limit) {
-      besides = most_besides_copies(kernel, workload, geometry);
+      const size_t besides = most_besides_copies(kernel, workload, geometry);
       geometry->packed_at[TW_LHS] = besides;
       geometry->packed_at[TW_RHS] = besides + (size_t)lhs;
       geometry->workspace_bytes = (size_t)TW_MIN(besides + lhs + rhs, SIZE_MAX);
-      if (is_least || geometry->workspace_bytes <= limit || besides > limit) return;
+      if (is_least || geometry->workspace_bytes <= limit) return;
     }
     is_least = !tw_cut_panels(kernel, workload, &geometry->panels);
   }

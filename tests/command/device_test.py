@@ -98,6 +98,17 @@ class DeviceTest(CommandCase):
             configs.add(row["config"])
         self.assertEqual(len(configs), 2)
 
+    def test_explain_says_when_the_default_should_beat_a_tuning_entry(self):
+        name = self.call("devices", *DEVICE).splitlines()[0].split(": ", 1)[1]
+        problem = "--shape", "1024x1024x1024", *DEVICE
+        default = json.loads(self.call("dump", *problem, "--json"))["config"]
+        for config in default, "tile=vecmat,stage_m=1,stage_n=4":
+            entry = f"{name} | f32,f32,f32 | nnn | 16 | 1024x1024x1024 | {config}"
+            (self.directory / "tuning").write_text(f"tilewright_tuning = 1\n{entry}\n")
+            text = self.call("explain", *problem)
+            self.assertIn("from the tuning file", text)
+            self.assertEqual("the default is estimated to beat it" in text, config != default)
+
     def test_overhead_and_bandwidth_are_measured(self):
         overhead, bandwidth = self.bench("--overhead", "--bandwidth", "--shape", SHAPE, *DEVICE)
         for figure in "first_result_ms", "warm_call_us", "bare_enqueue_us":

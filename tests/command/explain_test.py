@@ -43,6 +43,15 @@ class ExplainTest(CommandCase):
             self.assertRegex(text, rf"(?m)^\* .* us .*{words}")
             self.assertLess(max(map(len, text.splitlines())), 130)
 
+    def test_a_pack_is_told_in_the_callers_terms(self):
+        for swap in "on", "off":
+            text = self.explain(f"lhs.pack=off,rhs.pack=on,rhs.stage_layout=col-major,swap={swap}")
+            self.assertIn("B packed", text.splitlines()[0])
+            told = "B is first copied, as col-major f32, into 16384 bytes of the workspace"
+            self.assertEqual(re.findall("(?m)^Pack +(.*)", text), [told])
+        text = self.call("explain", "--shape", "20000x20000x20000", "--config", "lhs.pack=on")
+        self.assertRegex(text, r"Pack       A .* for each of \d+ panels")
+
     def test_the_transfer_follows_the_target(self):
         for target, transfer in ("a100", "cp.async"), ("portable-gpu", "registers"):
             text = self.explain("loader=async-partial-cyclic", "--target", target)

@@ -23,12 +23,15 @@ static const char GPU_MATRIX_TILES[] =
 
 // Each multiply that an emulated tile unrolls costs a CPU's compiler seconds.
 static const choice SMALL_STAGE[] = {
-    {1, "planes=1,stage_m=16,stage_n=16 planes=2,partitions_m=2,stage_m=32,stage_n=16"},
+    {1,
+     "planes=1,stage_m=16,stage_n=16 planes=2,partitions_m=2,stage_m=32,stage_n=16 "
+     "planes=2,partitions_k=2,stage_m=16,stage_n=16"},
     {1, "stage_k=32"},
     {1, "pipeline=simple pipeline=simple pipeline=double"},
 };
 
 static const choice CHOICES[] = {
+    {2, "pack=on pack=on lhs.pack=on rhs.pack=on pack=off"},
     {3, "swap=on swap=on swap=off"},
     {3, "split_k=0 split_k=2 split_k=3 split_k=7"},
     {4,
@@ -47,6 +50,8 @@ static const choice CHOICES[] = {
     {8, "lhs.vector_size=1 lhs.vector_size=4 rhs.vector_size=1 rhs.vector_size=2"},
     {6, "schedule=row schedule=col schedule=banded"},
     {6, "persistent=on persistent=off"},
+    {6, "partitions_k=2 partitions_k=3 partitions_k=4"},
+    {4, "consumers=2"},
 };
 
 // Earlier releases' tuners saved these, and they round some of the problems that an entry serves.
@@ -98,13 +103,18 @@ static void offer_each(drawing *draw, const choice *choices, size_t count) {
 
 static bool pins_tile(const drawing *draw) { return strstr(draw->pins, "tile="); }
 
+static void draw_small_stage(drawing *draw) {
+  offer_each(draw, SMALL_STAGE, TW_COUNT(SMALL_STAGE));
+  if (!strstr(draw->pins, "planes=")) offer(draw, "planes=1,stage_m=16,stage_n=16");
+  if (!strstr(draw->pins, "stage_k=")) offer(draw, "stage_k=64");
+}
+
 static void draw_keys(drawing *draw, bool on_gpu) {
   // Most types suit only some of the matrix tiles, so a refusal gets another try.
   for (int tries = one_in(&draw->roll, 4) ? 0 : 3; tries > 0 && !pins_tile(draw); tries--)
     offer(draw, on_gpu ? GPU_MATRIX_TILES : CPU_MATRIX_TILES);
   if (!pins_tile(draw) && one_in(&draw->roll, 2)) offer(draw, PLAIN_TILES);
-  if (!on_gpu && *draw->pins && !config_has(draw->complete, "plane_dim=1"))
-    offer_each(draw, SMALL_STAGE, TW_COUNT(SMALL_STAGE));
+  if (!on_gpu && *draw->pins && !config_has(draw->complete, "plane_dim=1")) draw_small_stage(draw);
   offer_each(draw, CHOICES, TW_COUNT(CHOICES));
 }
 

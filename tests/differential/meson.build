@@ -14,7 +14,7 @@ differential = executable('differential', 'main.c', dependencies: differential_p
 # Each kind of product once.
 test(
   'differential', differential,
-  args: ['--seed', '1', '--kernels', '8', '--cases', '16'],
+  args: ['--seed', '1', '--kernels', '9', '--cases', '16'],
   suite: 'sweep',
   priority: 1,
   kwargs: test_defaults,

@@ -10,11 +10,15 @@
 #include "config.h"
 #include "harness.h"
 #include "judge.h"
+#include "runtime/plan.h"
 #include "scratch.h"
+#include "select/cost.h"
 #include "values.h"
 
 // So many failures of a kernel are printed, and the rest only counted.
 enum { PRINTED_FAILURES = 2 };
+
+enum { AMPLE_BYTES = 64 << 20 };
 
 typedef struct kernel_run {
   const runner *owner;
@@ -36,6 +40,8 @@ subject prepare_kernel(const runner *self, uint64_t nth) {
   clGetDeviceInfo(self->device.id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof singles, &singles, NULL);
   kernel.on_gpu = type & CL_DEVICE_TYPE_GPU;
   kernel.flushes_subnormals = !(singles & CL_FP_DENORM);
+  // A GPU's large shapes would take a million launches.
+  if (kernel.on_gpu) kernel.scratch_bytes *= 16;
   host_case first;
   lay_out_case(&kernel, 0, &first);
   self->counts->refused_keys += draw_config(&kernel, &first, self->profile);
@@ -80,7 +86,8 @@ static tw_status open_plan(kernel_run *run, const host_case *first, tw_error *er
                                       .no_tuning_file = !*kernel->tuned,
                                       .portable_only = kernel->portable_only,
                                       .log = keep_warning,
-                                      .log_user = run};
+                                      .log_user = run,
+                                      .scratch_bytes = kernel->scratch_bytes};
   TW_TRY(tw_context_create(owner->device.opencl, owner->device.id, &options, &run->context, error));
   tw_problem problem = first->spec.problem;
   problem.config = kernel->pins;
@@ -94,24 +101,56 @@ static void count_kernel(const kernel_run *run) {
   counts->matrix_kernels +=
       strstr(config, "mma") || strstr(config, "mfma") || strstr(config, "dpas");
   counts->split_kernels += !config_has(config, "split_k=0");
+  counts->packing_kernels += strstr(config, "pack=on") != NULL;
+  counts->kernels_along_k += !config_has(config, "partitions_k=1");
+  counts->kernels_in_turns += !config_has(config, "consumers=1");
   counts->entries += *run->kernel->tuned != '\0';
   counts->entries_followed += strcmp(config, run->kernel->tuned) == 0;
 }
 
 // The first case is an ordinary call. The plan then keeps the others on the same kernel.
 static tw_status call(const kernel_run *run, const device_case *buffers, uint64_t nth,
-                      tw_error *error) {
+                      cl_mem workspace, tw_error *error) {
   cl_command_queue queue = run->owner->device.queue;
   tw_problem problem = buffers->problem;
   problem.config = run->kernel->pins;
+  problem.workspace = workspace;
   return nth == 0 ? tw_matmul(run->context, queue, &problem, 0, NULL, NULL, error)
                   : tw_plan_run(run->plan, queue, &problem, 0, NULL, NULL, error);
+}
+
+static bool is_cut_into_panels(const kernel_run *run, const tw_problem *problem) {
+  tw_problem resolved;
+  if (!run->kernel->scratch_bytes || tw_problem_resolve(problem, &resolved, NULL) != TW_OK)
+    return false;
+  const tw_workload workload = tw_workload_of(&resolved);
+  const size_t limit = run->kernel->scratch_bytes;
+  tw_geometry geometry;
+  return tw_geometry_within(tw_plan_kernel(run->plan), &workload, limit, &geometry, NULL) ==
+             TW_OK &&
+         geometry.panels.count > 1 && geometry.workspace_bytes <= limit;
+}
+
+// Where pinned keys need more than a small pool, this does as the refusal says.
+static tw_status call_with_room(const kernel_run *run, const device_case *buffers, uint64_t nth,
+                                tw_error *error) {
+  tw_status status = call(run, buffers, nth, NULL, error);
+  run->owner->counts->cases_in_panels +=
+      status == TW_OK && is_cut_into_panels(run, &buffers->problem);
+  const bool lacks_scratch = (status == TW_OUT_OF_MEMORY || status == TW_INVALID_ARGUMENT) &&
+                             strstr(error->message, "workspace");
+  if (!lacks_scratch || !run->kernel->scratch_bytes || !*run->kernel->pins) return status;
+  TW_TRY(device_case_verify_untouched(buffers, error));
+  cl_mem workspace = clCreateBuffer(run->owner->device.opencl, 0, AMPLE_BYTES, NULL, NULL);
+  status = call(run, buffers, nth, workspace, error);
+  clReleaseMemObject(workspace);
+  return status;
 }
 
 static tw_status call_and_judge(kernel_run *run, const device_case *buffers, uint64_t nth,
                                 tw_error *error) {
   tally *counts = run->owner->counts;
-  tw_status status = call(run, buffers, nth, error);
+  tw_status status = call_with_room(run, buffers, nth, error);
   // A kernel that is pinned or tuned may need more scratch, or have a limit, that a shape exceeds.
   const bool is_chosen = *run->kernel->pins || *run->kernel->tuned;
   if (is_chosen && status >= TW_INVALID_ARGUMENT && status <= TW_OUT_OF_MEMORY) {

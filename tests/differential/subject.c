@@ -81,6 +81,14 @@ static void bytes(dice *roll, operand sides[2]) {
   }
 }
 
+static void scaled_codes(dice *roll, operand sides[2]) {
+  const bool are_integers = !one_in(roll, 3);
+  for (int side = 0; side < 2; side++) {
+    sides[side].dtype = are_integers ? TW_I8 : any_between(roll, TW_E4M3, TW_E5M2);
+    if (side == 1 || !one_in(roll, 3)) add_scales(roll, &sides[side]);
+  }
+}
+
 static void ggml_weights(dice *roll, operand sides[2]) {
   sides[0].dtype = ONE_OF(roll, ACTIVATIONS);
   sides[1].dtype = one_in(roll, 6) ? TW_MXFP4 : any_between(roll, TW_Q8_0, TW_MXFP4);
@@ -107,7 +115,7 @@ static void any_pairing(dice *roll, operand sides[2]) {
 }
 
 static void (*const KINDS[])(dice *, operand[2]) = {
-    singles, scaled_weights, bytes, ggml_weights, halves, fp8, any_pairing, doubles,
+    singles, scaled_weights, bytes, ggml_weights, halves, fp8, any_pairing, doubles, scaled_codes,
 };
 
 static void draw_operands(dice *roll, size_t nth, tw_problem *problem) {
@@ -179,9 +187,15 @@ static void draw_alignments(dice *roll, subject *kernel) {
     kernel->alignments[role] = all_aligned ? 16 : 1U << below(roll, 5);
 }
 
+// So little that a pack's copies go in panels, or do not fit at all.
+static void draw_scratch(dice *roll, subject *kernel) {
+  if (one_in(roll, 2)) kernel->scratch_bytes = log_uniform(roll, 16 << 10, 256 << 10);
+}
+
 // A new feature goes at the end, which leaves the draws of the others as they are.
 static void (*const FEATURES[])(dice *, subject *) = {
-    draw_precision, draw_layouts, draw_blocks, draw_outputs, draw_epilogue, draw_alignments,
+    draw_precision, draw_layouts,    draw_blocks,  draw_outputs,
+    draw_epilogue,  draw_alignments, draw_scratch,
 };
 
 subject draw_subject(uint64_t seed, size_t nth) {
@@ -219,6 +233,7 @@ void describe_subject(const subject *kernel, tw_text *text) {
                  FUNCTIONS[problem->activation]);
   if (kernel->epilogue) tw_text_printf(text, ", the epilogue \"%s\"", kernel->epilogue->name);
   if (kernel->portable_only) tw_text_printf(text, ", portable");
+  if (kernel->scratch_bytes) tw_text_printf(text, ", %zu bytes of scratch", kernel->scratch_bytes);
   if (*kernel->pins) tw_text_printf(text, "\n  pinned: %s", kernel->pins);
   if (*kernel->tuned) tw_text_printf(text, "\n  tuned: %s", kernel->tuned);
 }

@@ -15,6 +15,7 @@ typedef struct subject {
   tw_problem problem;           // types, layouts, scalings and the epilogue, but no shape
   size_t alignments[MATRICES];  // in bytes, by role
   const user_epilogue *epilogue;
+  size_t scratch_bytes;  // of the context; 0 for the default
 
   // draw_config fills in the rest.
   char pins[CONFIG_CAPACITY];

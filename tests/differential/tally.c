@@ -13,13 +13,16 @@ static bool reaches_floors(const tally *counts, uint64_t cases_per_kernel) {
     const char *name;
     uint64_t count, floor;
   } floors[] = {
-      // A device without f64 refuses one in eight.
+      // A device without f64 refuses one in nine.
       {"kernels", counts->kernels, drawn ? drawn - drawn / 6 : 1},
       {"cases", counts->cases, counts->kernels * (cases_per_kernel - cases_per_kernel / 10)},
       {"tight elements", counts->tight_elements,
        drawn > 1 ? counts->elements / 3 + 100 * counts->cases : 0},
       {"kernels with matrix tiles", counts->matrix_kernels, is_long ? drawn / 16 : 0},
       {"kernels that can split k", counts->split_kernels, is_long ? drawn / 16 : 0},
+      {"kernels with a pack", counts->packing_kernels, is_long ? drawn / 16 : 0},
+      {"kernels with partitions along k", counts->kernels_along_k, is_long ? drawn / 48 : 0},
+      {"cases in panels", counts->cases_in_panels, is_long ? counts->cases / 500 : 0},
       {"tuning entries followed", counts->entries_followed, is_long ? drawn / 48 : 0},
   };
   bool reached = true;
@@ -40,9 +43,13 @@ bool report_tally(const tally *counts, uint64_t cases_per_kernel) {
       {"kernels", counts->kernels},
       {"  with matrix tiles", counts->matrix_kernels},
       {"  that can split k", counts->split_kernels},
+      {"  with a pack", counts->packing_kernels},
+      {"  with partitions along k", counts->kernels_along_k},
+      {"  with two consumers", counts->kernels_in_turns},
       {"  with a tuning entry", counts->entries},
       {"  that follow their entry", counts->entries_followed},
       {"cases", counts->cases},
+      {"  in panels", counts->cases_in_panels},
       {"elements compared", counts->elements},
       {"  within a tight range", counts->tight_elements},
       {"refused keys", counts->refused_keys},

@@ -9,9 +9,9 @@ typedef _Atomic uint64_t counter;
 
 typedef struct tally {
   counter kernels_drawn, kernels;  // the second counts those that were built
-  counter matrix_kernels, split_kernels;
+  counter matrix_kernels, split_kernels, packing_kernels, kernels_along_k, kernels_in_turns;
   counter entries, entries_followed;  // of tuning files
-  counter cases;
+  counter cases, cases_in_panels;
   counter elements;
   counter tight_elements;  // those that could not be off by an eighth and pass
   counter refused_keys, refused_kernels, refused_cases;

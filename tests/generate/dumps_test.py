@@ -61,12 +61,17 @@ PROBLEMS = [
     f"{SHAPE} --config lhs.loader=sync-full-ordered",
     f"{SHAPE} --config loader=sync-full-tilewise,tiling=row-major",
     f"{SHAPE} --config loader=async-full-cooperative",
+    f"{SHAPE} --dtype f16 --rhs-format i8 --config pack=on",
+    f"{SHAPE} --config lhs.pack=on,tile=vecmat,partitions_k=2",
+    f"{LARGE} --dtype i8 --lhs-scales 1x128 --rhs-scales 128x128",
+    f"{LARGE} --dtype e4m3 --layout nt --lhs-scales row --rhs-scales col",
 ]
 # The types of A and B, B's layout, and keys.
 WITH_EPILOGUES = [
     ("f16", "i8", "t", ""),
     ("f16", "f16", "n", "split_k=2"),
     ("f32", "q8_0", "t", ""),
+    ("f32", "f16", "n", "pack=on"),
 ]
 EPILOGUE = "float epilogue(float value, uint row, uint col) { return value; }\n"
 
@@ -177,7 +182,8 @@ class Dumps(unittest.TestCase):
             self.assertEqual(dump(target, f"{words} --config {data['config']}"), source)
 
     def test_the_json_has_the_recipes_launches_and_arguments(self):
-        for target, dtype, config in ("cpu", "f32", "swap=on"), ("h100", "f16", "split_k=4"):
+        kernels = ("cpu", "f32", "swap=on,lhs.pack=on"), ("h100", "f16", "split_k=4")
+        for target, dtype, config in kernels:
             data = json.loads(dump(target, f"{SHAPE} --dtype {dtype} --config {config} --json"))
             lines = []
             for launch in data["launches"]:

@@ -56,8 +56,9 @@ static void enqueue(const device_case *run, const tw_recipe *recipe, size_t nth_
   clReleaseKernel(kernel);
 }
 
-// Gives the number of launches.
-static size_t run_by_recipe(const test_device *device, const matmul_case *spec) {
+// Gives the number of launches. With no `scratch_bytes`, a pool would be of the default size.
+static size_t run_by_recipe(const test_device *device, const matmul_case *spec,
+                            size_t scratch_bytes) {
   host_case host;
   host_case_create(spec, &host);
   device_case run;
@@ -65,6 +66,7 @@ static size_t run_by_recipe(const test_device *device, const matmul_case *spec) 
   tw_profile *profile = NULL;
   tw_recipe *recipe = NULL;
   ASSERT_OK(tw_profile_probe(device->id, &profile, &failure));
+  profile->scratch_bytes = scratch_bytes;
   ASSERT_OK(tw_recipe_create(&run.problem, profile, &recipe, &failure));
   cl_program program = build(device, recipe);
   cl_mem workspace = clCreateBuffer(device->opencl, CL_MEM_READ_WRITE,
@@ -93,7 +95,7 @@ static void a_recipe_alone_launches_a_batch_in_place(void **state) {
                                         .batch_rank = 2,
                                         .batch = {2, 3},
                                         .config = SMALL_CPU_TILE ",split_k=0"}};
-  assert_int_equal(run_by_recipe(*state, &spec), 1);
+  assert_int_equal(run_by_recipe(*state, &spec, 0), 1);
 }
 
 static void a_recipe_alone_launches_a_swapped_split_kernel_with_every_input(void **state) {
@@ -108,7 +110,19 @@ static void a_recipe_alone_launches_a_swapped_split_kernel_with_every_input(void
                                         .a_scaling = {.scales.dtype = TW_F32, .block_rows = 1},
                                         .b_scaling = {{.dtype = TW_F32}, {.dtype = TW_I8}, 128, 1},
                                         .config = SMALL_CPU_TILE ",stage_k=32,swap=on,split_k=3"}};
-  assert_true(run_by_recipe(*state, &spec) >= 2);
+  assert_true(run_by_recipe(*state, &spec, 0) >= 2);
+}
+
+static void a_recipe_alone_launches_a_pack_and_each_of_its_panels(void **state) {
+  const matmul_case spec = {
+      .problem = {.m = 130,
+                  .n = 100,
+                  .k = 32,
+                  .alpha = 2,
+                  .beta = 1,
+                  .config = SMALL_CPU_TILE ",stage_m=16,stage_n=16,split_k=0,pack=on"}};
+  assert_int_equal(run_by_recipe(*state, &spec, 0), 2);
+  assert_int_equal(run_by_recipe(*state, &spec, 16384), 2 * 3 * 2);
 }
 
 static void assert_printed_back(const char *target, const char *pins, const char *printed) {
@@ -170,6 +184,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_recipe_alone_launches_a_batch_in_place),
       cmocka_unit_test(a_recipe_alone_launches_a_swapped_split_kernel_with_every_input),
+      cmocka_unit_test(a_recipe_alone_launches_a_pack_and_each_of_its_panels),
       cmocka_unit_test(the_cpus_tile_is_printed_by_the_name_that_it_was_given),
       cmocka_unit_test(a_plan_of_the_cpus_tile_runs_by_either_name),
   };

@@ -57,8 +57,12 @@ test_device open_logged(tw_context_options options) {
 bool logged(const char *words) { return strstr(log_text, words) != NULL; }
 
 test_device open_with_tuning(const char *shape_and_config) {
-  const char *path = scratch_path("tuning.txt");
-  test_device device = open_logged((tw_context_options){.tuning_file = path});
+  return open_with_options_and_tuning((tw_context_options){0}, shape_and_config);
+}
+
+test_device open_with_options_and_tuning(tw_context_options options, const char *shape_and_config) {
+  const char *path = options.tuning_file = scratch_path("tuning.txt");
+  test_device device = open_logged(options);
   char text[1024];
   (void)snprintf(text, sizeof text, "tilewright_tuning = 1\n%s | f32,f32,f32 | nnn | 16 | %s",
                  device.context->driver.profile.name, shape_and_config);

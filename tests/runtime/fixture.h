@@ -29,6 +29,7 @@ bool logged(const char *words);
 
 // Its tuning file starts with an entry for gapless row-major f32, of which this is the rest.
 test_device open_with_tuning(const char *shape_and_config);
+test_device open_with_options_and_tuning(tw_context_options options, const char *shape_and_config);
 
 tw_plan *plan_for(const test_device *device, tw_problem problem);
 

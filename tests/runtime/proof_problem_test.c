@@ -33,6 +33,8 @@ static tw_workload workload_of(tw_problem problem) {
   return tw_workload_of(&resolved);
 }
 
+static size_t with_consumers, with_packs;
+
 static void assert_suits(const tw_kernel *kernel, tw_proof_kind kind) {
   tw_proof_problem proof;
   assert_true(tw_proof_problem_of(kernel, kind, &proof));
@@ -41,12 +43,15 @@ static void assert_suits(const tw_kernel *kernel, tw_proof_kind kind) {
   assert_true((uint64_t)workload.m * workload.n * workload.k * workload.batches < 50000000);
   tw_geometry geometry;
   ASSERT_OK(tw_geometry_of(&proof.kernel, &workload, &geometry, &failure));
+  with_consumers += kernel->config.consumers > 1;
+  with_packs += geometry.entries[0] == TW_ENTRY_PACK;
   if (kind == TW_PROOF_PLAIN) {
     assert_true(workload.k > kernel->config.stages * kernel->config.stage_k);
     assert_int_equal(geometry.parts, 1);
   } else {
     assert_true(workload.batches > 1 && geometry.whole_blocks > 0);
     assert_int_equal(geometry.parts > 1, kernel->config.split_k > 0);
+    assert_true(kernel->config.consumers == 1 || (geometry.groups == 1 && geometry.jobs >= 4));
   }
 }
 
@@ -78,7 +83,7 @@ static void every_kernel_gets_small_problems_that_reach_its_code(void **state) {
       kernels += check_ranking(&workload, tw_profile_builtin(tw_profile_builtin_name(profile)));
     }
   }
-  assert_true(kernels > 500);
+  assert_true(kernels > 500 && with_consumers > 10 && with_packs > 10);
 }
 
 static tw_kernel default_on_cpu(tw_problem problem) {

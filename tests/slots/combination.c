@@ -131,10 +131,13 @@ static void draw_tile(drawing *draw) {
   offer(draw, "", "plane_dim", "1 8 16 32 64");
   offer(draw, "", "plane", "emulated - -");
   offer(draw, "", "swap", "on off off");
+  offer(draw, "", "consumers", "2 - -");
+  offer(draw, "", "partitions_k", "2 3 4 - - -");
 }
 
 static void draw_stages(drawing *draw) {
   for (int side = 0; side < 2; side++) {
+    offer(draw, SIDES[side], "pack", "on - - -");
     offer(draw, SIDES[side], "stage_dtype", "f16 f32 - -");
     offer(draw, SIDES[side], "stage_layout", "row-major col-major - -");
     offer(draw, SIDES[side], "swizzle", "32 64 128 - - -");
@@ -156,7 +159,7 @@ static void offer_extent(drawing *draw, const char *key, uint32_t tile, uint32_t
 static void draw_sizes(drawing *draw) {
   const tw_config *config = &draw->kernel.config;
   if (draw->kernel.tile.kind->complete_tile_depth) offer(draw, "", "tile_k", "2 4 4");
-  offer_extent(draw, "stage_k", config->tile_k, 2 + one_of(draw, 4) / 3);
+  offer_extent(draw, "stage_k", config->tile_k * config->partitions_k, 2 + one_of(draw, 4) / 3);
   offer_extent(draw, "stage_m", config->tile_m * config->partitions_m, 1 + one_of(draw, 2));
   offer_extent(draw, "stage_n", config->tile_n * config->partitions_n, 1 + one_of(draw, 2));
   for (int side = 0; side < 2; side++) offer(draw, SIDES[side], "vector_size", "1 2 4 - - -");

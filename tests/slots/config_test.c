@@ -104,6 +104,28 @@ static void a_prefixed_key_wins_in_any_order(void **state) {
   assert_canonical("rhs.tiling=strided,tiling=tma", "lhs.tiling=tma,rhs.tiling=strided");
 }
 
+static void later_keys_are_off_only_in_a_text_with_every_earlier_key(void **state) {
+  (void)state;
+  tw_pins earlier = random_pins(&(uint64_t){1}, true);
+  earlier.given.partitions_k = earlier.given.consumers = 0;
+  earlier.given.operands[TW_LHS].pack = 0;
+  earlier.value.operands[TW_RHS].pack = true;
+  char text[TW_CONFIG_TEXT_CAPACITY];
+  tw_pins_format(&earlier, text);
+  tw_pins parsed;
+  ASSERT_OK(tw_config_parse(text, &parsed, &failure));
+  tw_config off = earlier.value;
+  off.partitions_k = off.consumers = 1;
+  off.operands[TW_LHS].pack = false;
+  const tw_pins whole = tw_pins_of(&off);
+  assert_memory_equal(&parsed, &whole, sizeof parsed);
+
+  earlier.given.band = 0;
+  tw_pins_format(&earlier, text);
+  ASSERT_OK(tw_config_parse(text, &parsed, &failure));
+  assert_memory_equal(&parsed.given, &earlier.given, sizeof parsed.given);
+}
+
 static void a_refusal_says_what_is_allowed(void **state) {
   (void)state;
   assert_refused("plains=4", "unknown config key \"plains\"; the keys are tile, tile_m");
@@ -156,6 +178,7 @@ int main(void) {
       cmocka_unit_test(names_stand_for_the_public_values),
       cmocka_unit_test(spaces_case_and_empty_items_make_no_difference),
       cmocka_unit_test(a_prefixed_key_wins_in_any_order),
+      cmocka_unit_test(later_keys_are_off_only_in_a_text_with_every_earlier_key),
       cmocka_unit_test(a_refusal_says_what_is_allowed),
       cmocka_unit_test(pins_allow_only_what_keeps_them),
       cmocka_unit_test(the_manual_has_a_row_for_each_key),

@@ -42,6 +42,10 @@ static const char *const KERNELS[] = {
     "plane_dim=4,tile=vecmat,planes=2,stage_m=2,stage_n=4,stage_k=8,persistent=on",
     "plane_dim=4,tile=vecmat,planes=2,stage_m=2,stage_n=4,stage_k=8,pipeline=double,split_k=2",
     "tile=mma,planes=1,stage_m=16,stage_n=16,stage_k=16,pipeline=simple,writer=staged",
+    SMALL "planes=2,pack=on,lhs.stage_layout=row-major,rhs.stage_layout=col-major",
+    SMALL "planes=4,partitions_k=2,pipeline=double,persistent=on,writer=staged",
+    "plane_dim=4,tile=vecmat,planes=3,partitions_k=3,stage_m=2,stage_n=4,stage_k=24,split_k=2",
+    "tile=mma,planes=2,partitions_k=2,stage_m=16,stage_n=16,stage_k=32,pipeline=simple,rhs.pack=on",
 };
 
 static trial trial_at(const tw_profile *profile, size_t nth) {
@@ -80,7 +84,7 @@ static void no_loader_or_pipeline_races_or_strays(void **state) {
     tw_config_format(config, subject.pins);
     loaders |= 1U << config->operands[TW_LHS].loader | 1U << config->operands[TW_RHS].loader;
     pipelines |= 1U << config->pipeline;
-    if (!is_sampled(nth + 3, EVERY)) continue;
+    if (!is_sampled(nth + 3, EVERY) && !strstr(KERNELS[nth], "planes=2,pack=on")) continue;
     matmul_case spec = case_for(&subject, config);
     tw_error error;
     tw_status result = run_case(*state, &spec, &error);

@@ -2,8 +2,9 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "harness.h"
+#include "in_panels.h"
 #include "runtime/context.h"
+#include "slots/pack.h"
 
 tw_profile prepare_for_trials(const test_device *device) {
   tw_guard_verify(&device->context->guard, TW_VENDOR_FEATURES);
@@ -38,6 +39,7 @@ tw_status trial_run(const test_device *device, const trial *subject, tw_error *e
     spec.problem.n = shapes[nth][1];
     spec.problem.k = shapes[nth][2];
     TW_TRY(run_case(device, &spec, error));
+    if (nth == 0 && tw_has_pack(config)) TW_TRY(run_in_panels(device, &spec, 0, NULL, error));
   }
   return TW_OK;
 }

@@ -89,7 +89,7 @@ static const char *missing_variant(const sample *chosen) {
       "plane_dim=16",    "plane_dim=32",   "plane_dim=64",   "schedule=row",    "schedule=col",
       "schedule=banded", "persistent=on",  "split_k=2",      "teams=2",         "swap=on",
       "writer=staged",   "lhs.swizzle=32", "lhs.swizzle=64", "lhs.swizzle=128", "rhs.padding=1",
-      "lhs.padding=4"};
+      "lhs.padding=4",   "lhs.pack=on",    "rhs.pack=on",    "partitions_k=2"};
   for (size_t nth = 0; nth < TW_COUNT(VARIANTS); nth++) {
     if (!has_value(chosen, VARIANTS[nth])) return VARIANTS[nth];
   }

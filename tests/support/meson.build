@@ -4,7 +4,7 @@ support_library = static_library(
     'device.c',
     'formats.c',
     'harness.c',
-    'host_case.c',
+    'host_case.c', 'in_panels.c',
     'known_answer.c',
     'reference.c',
     'scratch.c',

@@ -18,7 +18,7 @@ IS_FULL = os.environ.get("TILEWRIGHT_TEST_FULL") == "1"
 RUNS = 20 if IS_FULL else 5
 
 # Each has the operands' type, and keys.
-SMALL = "pipeline=specialized,planes=4,stage_m=64,stage_n=64,writer=direct"
+SMALL = "pipeline=specialized,stage_m=64,stage_n=64,writer=direct"
 TILES = {
     "asynchronous": ("f16", f"tile=wgmma,{SMALL}"),
     "promoting": ("e4m3", f"tile=wgmma,{SMALL}"),
@@ -62,10 +62,10 @@ def includes_of(composed):
     }
 
 
-def compose(tile, lhs, rhs, load_planes=4, stages=2, persistent="on"):
+def compose(tile, lhs, rhs, load_planes=4, stages=2, persistent="on", consumers=1):
     dtype, keys = TILES[tile]
     keys += f",lhs.loader={LOADERS[lhs]},rhs.loader={LOADERS[rhs]},load_planes={load_planes}"
-    keys += f",stages={stages},persistent={persistent}"
+    keys += f",stages={stages},persistent={persistent},consumers={consumers},planes={4 * consumers}"
     command = [PRINT_KERNEL, "composed", "h100", dtype, dtype, "t", keys]
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
@@ -97,10 +97,14 @@ def kernels():
             else:
                 rings = [((nth, 2 + nth % 4), "off" if nth % 5 == 4 else "on")]
             for (turn, stages), persistent in rings:
-                yield tile, *pair, (1, 2, 4)[turn % 3], stages, persistent
+                kernel = tile, *pair, (1, 2, 4)[turn % 3], stages, persistent
+                yield kernel
+                if persistent == "on" and (IS_FULL or nth % 3 == 0):
+                    yield *kernel, 2
 
 
 ENGINE_ONLY = "asynchronous", "engine", "engine"
+IN_TURNS = *ENGINE_ONLY, 4, 2, "on", 2
 # Each has a kernel, the text to change in it, the change, and what the model must then say.
 BREAKAGES = [
     (ENGINE_ONLY, "  sync_acquire(self, slot);", "", "written|arrivals"),
@@ -113,13 +117,17 @@ BREAKAGES = [
     (("synchronous", "cp_async", "engine"), "  gate_expect_copies(", "  (", "before it is whole"),
     (("synchronous", "cp_async", "engine"), "if (loads) sync_drain();", "", "copies are under way"),
     (("asynchronous", "engine", "registers"), "#else\n  tile_see_stores();", "", "no fence"),
+    (IN_TURNS, "if (multiplies) sync_take_turn(self, round);", "", "before it is (whole|read)"),
+    (IN_TURNS, "if (multiplies) sync_pass_turn(self, round);", "", "deadlock"),
+    (IN_TURNS, "(round + 3) / 2 % 2", "round / 2 % 2", "deadlock"),
+    (IN_TURNS, "draining = later_slot(draining, count);", "", "before it is|deadlock"),
 ]
 
 
 class Gates(unittest.TestCase):
     def test_no_order_of_turns_breaks_the_protocol(self):
         tried = list(kernels())
-        self.assertGreaterEqual(len(tried), 200 if IS_FULL else 25)
+        self.assertGreaterEqual(len(tried), 300 if IS_FULL else 33)
         for kernel in tried:
             with self.subTest(kernel):
                 self.assertFalse(fault_in(compose(*kernel), RUNS))

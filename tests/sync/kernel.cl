@@ -97,8 +97,14 @@ typedef struct {
   uint stages;
 } tile_sums;
 
+// The first job from this one on that is the consumer's.
+INLINE uint own_job(const worker *self, uint nth) {
+  while (nth % CONSUMERS != self->plane / BLOCK_PLANES) nth++;
+  return nth;
+}
+
 static struct {
-  uint jobs_written, stages_begun, stages_ended;
+  uint next_job, stages_begun, stages_ended;
   ring_slot slots[RING_BUFFERS];  // of the reads that go on
 } progress[MAX_UNITS];
 
@@ -121,7 +127,8 @@ INLINE void tile_see_stores(void) {
 // The lanes of a plane meet at each of wgmma's instructions.
 INLINE void multiply_stages(const worker *self, tile_sums *sums, stage_pair from) {
   if (TILE_READS_BOXES) meet_plane();
-  if (from.stage != OWN.stages_begun) fault("stage %u is multiplied out of turn", from.stage);
+  if (from.stage != self->sizes->first_stages[OWN.next_job] + sums->stages)
+    fault("stage %u is multiplied out of turn", from.stage);
   if (LHS_PARTS) begin_reading(lhs_buffer(from.slot), from.stage, LHS_PARTS, TILE_READS_BOXES);
   if (RHS_PARTS) begin_reading(rhs_buffer(from.slot), from.stage, RHS_PARTS, TILE_READS_BOXES);
   OWN.slots[OWN.stages_begun++ % RING_BUFFERS] = from.slot;
@@ -144,8 +151,9 @@ INLINE void tile_wait(tile_sums *sums) { await_reads(0); }
 // ---- The writer
 INLINE void write_job(const worker *self, job work, const tile_sums *sums) {
   const uint *first = &self->sizes->first_stages[work.nth];
-  if (work.nth != OWN.jobs_written++) fault("job %u is written out of turn", work.nth);
-  if (sums->stages != first[1] - first[0] || OWN.stages_ended != first[1])
+  if (work.nth != OWN.next_job) fault("job %u is written out of turn", work.nth);
+  OWN.next_job = own_job(self, work.nth + 1);
+  if (sums->stages != first[1] - first[0] || OWN.stages_ended != OWN.stages_begun)
     fault("job %u is written before all its stages are multiplied", work.nth);
   let_others_run();
 }
@@ -159,12 +167,13 @@ INLINE void writer_finish(void) {}
 
 static void run(const problem *sizes, uint unit) {
   const worker self = {sizes, .unit = unit, .plane = unit / PLANE_DIM, .lane = unit % PLANE_DIM};
-  OWN.jobs_written = OWN.stages_begun = OWN.stages_ended = 0;
+  OWN.stages_begun = OWN.stages_ended = 0;
+  if (self.plane < PLANES) OWN.next_job = own_job(&self, 0);
   prepare_gates(&self);
   meet_group();
   run_pipeline(&self);
-  if (self.plane < PLANES && OWN.jobs_written != sizes->jobs) fault("a job is not written");
+  if (self.plane < PLANES && OWN.next_job < sizes->jobs) fault("a job is not written");
 }
 
 _Static_assert(PLANE_DIM == PLANE_UNITS && STAGES <= RING_BUFFERS, "the model has other sizes");
-const modelled_kernel KERNEL = {GROUP_UNITS, STAGES, PERSISTENT, run};
+const modelled_kernel KERNEL = {GROUP_UNITS, STAGES, CONSUMERS, PERSISTENT, run};

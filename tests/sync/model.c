@@ -35,7 +35,8 @@ int main(int count, char **words) {
     jobs = jobs_of_run(run);
     forget_buffers();
     run_units(kernel->units, run_unit, run);
-    check_gates_at_rest(2 * jobs.first_stages[jobs.jobs]);  // filled, and drained
+    const unsigned turns = kernel->consumers > 1 ? jobs.jobs : 0;
+    check_gates_at_rest(2 * jobs.first_stages[jobs.jobs] + turns);  // each is filled, and drained
   }
   return 0;
 }

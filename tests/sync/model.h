@@ -12,7 +12,7 @@ typedef struct problem {
 } problem;
 
 typedef struct modelled_kernel {
-  unsigned units, stages;
+  unsigned units, stages, consumers;
   bool is_persistent;
   void (*run)(const problem *sizes, unsigned unit);
 } modelled_kernel;

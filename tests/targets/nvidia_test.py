@@ -70,6 +70,36 @@ class Nvidia(TargetTest):
         self.check("h100", f"{LARGE} --dtype f16 --config tile=mma", r"mma.sync\S*f16", "ldmatrix")
         self.check("h100", f"{LARGE} --dtype f64", r"mma.sync\S*m16n8k8\S*f64")
 
+    def test_a_pack_feeds_the_copy_engine(self):
+        copy = "cp.async.bulk.tensor"
+        self.check("h100", f"{LARGE} --dtype i8 --config rhs.pack=on", r"wgmma\S*s8", copy)
+        self.check("h100", "--shape 4097x4099x4101 --dtype f16 --config pack=on", "wgmma", copy)
+        self.check("a100", "--shape 4097x4099x4101 --dtype f64 --config pack=on", r"cp.async\.c")
+
+    def test_scaled_bytes_are_multiplied_as_they_are(self):
+        for lhs, rhs in ("1x128", "128x128"), ("row", "col"), ("128x128", "tensor"):
+            for dtype, name in ("e4m3", "e4m3"), ("i8", "s8"):
+                words = f"{LARGE} --dtype {dtype} --layout nt --lhs-scales {lhs} --rhs-scales {rhs}"
+                self.check("h100", words, rf"mma\S*{name}")
+                self.check("ada", words, rf"mma.sync\S*{name}")
+
+    def test_two_consumers_have_a_cheap_activation(self):
+        for name, *instructions in ("gelu", "ex2.approx"), ("silu", "ex2.approx", "rcp.approx"):
+            words = f"{LARGE} --dtype f16 --bias col --activation {name}"
+            words += " --config consumers=2,planes=8"
+            self.check("h100", words, "wgmma", "setmaxnreg", *instructions)
+
+    def test_planes_share_k(self):
+        deep = "--shape 32x32x65536 --config partitions_k=4"
+        self.check("h100", f"{deep},tile=mma --dtype f16", r"mma.sync\S*f16")
+        self.check("h100", f"{deep},tile=mma --dtype f64", r"mma.sync\S*f64")
+        self.check("h100", f"{deep},tile=register", "fma.rn.f32")
+
+    def test_bytes_are_widened_as_they_are_read(self):
+        words = "--shape 16x14336x4096 --dtype f16 --layout nt --rhs-format e4m3"
+        keys = "tile=mma,rhs.loader=async-partial-strided,pack=off"
+        self.check("h100", f"{words} --config {keys}", "cvt.rn.f16x2.e4m3x2", r"cp.async\.c")
+
     def test_one_row_is_summed_by_shuffles(self):
         words = "--shape 1x14336x4096 --dtype f16 --layout nt --config tile=vecmat"
         self.check("h100", words, "shfl.sync.bfly")

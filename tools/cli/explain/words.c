@@ -8,6 +8,9 @@
 
 enum { SHOWN_CANDIDATES = 5 };
 
+// Estimates that are nearer than this say nothing about which kernel is the faster.
+static const double CLEAR_GAIN = 1.15;
+
 const char *side_name(tw_side side) { return side == TW_LHS ? "lhs" : "rhs"; }
 
 short_text operand_setting(const tw_inspection *kernel, tw_side side, const char *key) {
@@ -30,6 +33,10 @@ static void print_reason(const options *given, const tw_inspection *kernel) {
                kernel->candidates[0].is_chosen ? "" : ", among those that the driver accepts");
   }
   putchar('\n');
+  if (kernel->seconds > CLEAR_GAIN * kernel->candidates[0].seconds) {
+    printf("%11sthe default is estimated to beat it: %.1f us against %.1f; `tune` times it anew\n",
+           "", kernel->candidates[0].seconds * 1e6, kernel->seconds * 1e6);
+  }
   if (pinned) PRINT_LINE("Pinned     %s", pinned);
 }
 

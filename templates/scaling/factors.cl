@@ -62,8 +62,8 @@ INLINE sum_run operand_run_values(const worker *self, region part, operand_stage
     const place at = operand_place_of_sum(self, run, i, k);
     const uint skew = along_of(at, OPERAND_STAGE_COL_MAJOR) % OPERAND_READ;
     const place start = place_add(at, place_in_slice(0, -skew, OPERAND_STAGE_COL_MAJOR));
-    VECTOR(float, OPERAND_READ) line =
-        OPERAND_READ_CODEC(decode)(operand_read_line(stage, start, place_at(0, 0), true));
+    VECTOR(float, OPERAND_READ) line = CONVERT(float, OPERAND_READ)(
+        OPERAND_READ_CODEC(decode)(operand_read_line(stage, start, place_at(0, 0), true)));
     PART(float, codes, i) = PART(float, line, skew);
   }
   return (codes - operand_run_zero_points(self, part, run, k)) *

@@ -110,41 +110,50 @@ static void count_kernel(const kernel_run *run) {
 
 // The first case is an ordinary call. The plan then keeps the others on the same kernel.
 static tw_status call(const kernel_run *run, const device_case *buffers, uint64_t nth,
-                      cl_mem workspace, tw_error *error) {
-  cl_command_queue queue = run->owner->device.queue;
+                      size_t workspace_bytes, tw_error *error) {
+  const test_device *device = &run->owner->device;
   tw_problem problem = buffers->problem;
   problem.config = run->kernel->pins;
-  problem.workspace = workspace;
-  return nth == 0 ? tw_matmul(run->context, queue, &problem, 0, NULL, NULL, error)
-                  : tw_plan_run(run->plan, queue, &problem, 0, NULL, NULL, error);
+  if (workspace_bytes)
+    problem.workspace = clCreateBuffer(device->opencl, 0, workspace_bytes, NULL, NULL);
+  const tw_status status =
+      nth == 0 ? tw_matmul(run->context, device->queue, &problem, 0, NULL, NULL, error)
+               : tw_plan_run(run->plan, device->queue, &problem, 0, NULL, NULL, error);
+  if (problem.workspace) clReleaseMemObject(problem.workspace);
+  return status;
 }
 
-static bool is_cut_into_panels(const kernel_run *run, const tw_problem *problem) {
+// Of the plan's kernel; all zero for a problem that it cannot take.
+static tw_geometry geometry_within(const kernel_run *run, const tw_problem *problem, size_t limit) {
   tw_problem resolved;
-  if (!run->kernel->scratch_bytes || tw_problem_resolve(problem, &resolved, NULL) != TW_OK)
-    return false;
+  if (tw_problem_resolve(problem, &resolved, NULL) != TW_OK) return (tw_geometry){0};
   const tw_workload workload = tw_workload_of(&resolved);
-  const size_t limit = run->kernel->scratch_bytes;
   tw_geometry geometry;
-  return tw_geometry_within(tw_plan_kernel(run->plan), &workload, limit, &geometry, NULL) ==
-             TW_OK &&
-         geometry.panels.count > 1 && geometry.workspace_bytes <= limit;
+  const tw_status status =
+      tw_geometry_within(tw_plan_kernel(run->plan), &workload, limit, &geometry, NULL);
+  return status == TW_OK ? geometry : (tw_geometry){0};
+}
+
+// Every other case brings a workspace that is too small for whole copies, where panels can do with
+// one. 0 stands for none.
+static size_t short_workspace(const kernel_run *run, const tw_problem *problem, uint64_t nth) {
+  if (nth % 2 == 0) return 0;
+  const size_t whole = geometry_within(run, problem, SIZE_MAX).workspace_bytes;
+  const tw_geometry cut = geometry_within(run, problem, whole / (2 + nth % 3));
+  return cut.panels.count > 1 ? cut.workspace_bytes : 0;
 }
 
 // Where pinned keys need more than a small pool, this does as the refusal says.
 static tw_status call_with_room(const kernel_run *run, const device_case *buffers, uint64_t nth,
                                 tw_error *error) {
-  tw_status status = call(run, buffers, nth, NULL, error);
-  run->owner->counts->cases_in_panels +=
-      status == TW_OK && is_cut_into_panels(run, &buffers->problem);
+  const size_t bytes = short_workspace(run, &buffers->problem, nth);
+  const tw_status status = call(run, buffers, nth, bytes, error);
+  run->owner->counts->cases_in_panels += status == TW_OK && bytes > 0;
   const bool lacks_scratch = (status == TW_OUT_OF_MEMORY || status == TW_INVALID_ARGUMENT) &&
                              strstr(error->message, "workspace");
-  if (!lacks_scratch || !run->kernel->scratch_bytes || !*run->kernel->pins) return status;
+  if (!lacks_scratch || bytes || !run->kernel->scratch_bytes || !*run->kernel->pins) return status;
   TW_TRY(device_case_verify_untouched(buffers, error));
-  cl_mem workspace = clCreateBuffer(run->owner->device.opencl, 0, AMPLE_BYTES, NULL, NULL);
-  status = call(run, buffers, nth, workspace, error);
-  clReleaseMemObject(workspace);
-  return status;
+  return call(run, buffers, nth, AMPLE_BYTES, error);
 }
 
 static tw_status call_and_judge(kernel_run *run, const device_case *buffers, uint64_t nth,

@@ -22,7 +22,7 @@ static bool reaches_floors(const tally *counts, uint64_t cases_per_kernel) {
       {"kernels that can split k", counts->split_kernels, is_long ? drawn / 16 : 0},
       {"kernels with a pack", counts->packing_kernels, is_long ? drawn / 16 : 0},
       {"kernels with partitions along k", counts->kernels_along_k, is_long ? drawn / 48 : 0},
-      {"cases in panels", counts->cases_in_panels, is_long ? counts->cases / 500 : 0},
+      {"cases in panels", counts->cases_in_panels, is_long ? counts->cases / 200 : 0},
       {"tuning entries followed", counts->entries_followed, is_long ? drawn / 48 : 0},
   };
   bool reached = true;
@@ -49,7 +49,7 @@ bool report_tally(const tally *counts, uint64_t cases_per_kernel) {
       {"  with a tuning entry", counts->entries},
       {"  that follow their entry", counts->entries_followed},
       {"cases", counts->cases},
-      {"  in panels", counts->cases_in_panels},
+      {"  with room only for panels", counts->cases_in_panels},
       {"elements compared", counts->elements},
       {"  within a tight range", counts->tight_elements},
       {"refused keys", counts->refused_keys},
@@ -60,6 +60,6 @@ bool report_tally(const tally *counts, uint64_t cases_per_kernel) {
       {"failed kernels", counts->failed_kernels},
   };
   for (size_t nth = 0; nth < sizeof rows / sizeof rows[0]; nth++)
-    printf("%-26s %12" PRIu64 "\n", rows[nth].name, rows[nth].count);
+    printf("%-28s %12" PRIu64 "\n", rows[nth].name, rows[nth].count);
   return reaches_floors(counts, cases_per_kernel) && counts->failed_kernels == 0;
 }

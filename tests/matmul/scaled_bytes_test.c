@@ -98,6 +98,16 @@ static void every_kind_of_scale_on_either_operand_is_right(void **state) {
   assert_true(tried >= sampled_floor(2 * SCALED_PAIRS, 23));
 }
 
+static void a_pinned_matrix_tile_also_takes_scales_that_change_within_it(void **state) {
+  for (size_t nth = 0; nth < TW_COUNT(PAIRS); nth++) {
+    if (!is_sampled(nth, 3)) continue;
+    tw_problem problem = problem_at(nth * SCALED_PAIRS + 2 * KINDS, 19, 21, 72);
+    problem.b_scaling.block_rows = 8;
+    problem.config = "tile=mma,planes=1,stage_m=16,stage_n=16,pipeline=simple,stage_k=32,split_k=0";
+    ASSERT_MATMUL(*state, problem);
+  }
+}
+
 // -128 * -128 * 131,072 is one more than i32 holds.
 static void sums_of_codes_leave_i32_before_they_could_overflow(void **state) {
   const test_device *device = *state;
@@ -152,6 +162,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(an_h100_keeps_them_on_matrix_tiles_in_every_layout),
       cmocka_unit_test(every_kind_of_scale_on_either_operand_is_right),
+      cmocka_unit_test(a_pinned_matrix_tile_also_takes_scales_that_change_within_it),
       cmocka_unit_test(sums_of_codes_leave_i32_before_they_could_overflow),
       cmocka_unit_test(bytes_stay_bytes_in_the_stage_of_a_16_bit_tile),
   };

@@ -7,6 +7,7 @@
 #include "generate/compose_output.h"
 #include "generate/compose_pack.h"
 #include "generate/launch.h"
+#include "slots/kernel.h"
 #include "slots/pack.h"
 #include "slots/pipeline.h"
 #include "slots/schedule.h"
@@ -52,7 +53,8 @@ static void compose_groundwork(tw_outline *outline) {
       outline, "", {"PLANE_DIM", config->plane_dim}, {"PLANES", config->planes},
       {"CONSUMERS", config->consumers}, {"BLOCK_PLANES", tw_block_planes(config)},
       {"FIRST_LOAD_UNIT", config->load_planes ? config->planes * config->plane_dim : 0},
-      {"TEAMS", config->teams}, {"GROUP_UNITS", kernel->units}, {"TEAM_BYTES", kernel->team_bytes},
+      {"TEAMS", config->teams}, {"CAPS_REGISTERS", tw_register_cap(kernel) > 0},
+      {"GROUP_UNITS", kernel->units}, {"TEAM_BYTES", kernel->team_bytes},
       {"LOCAL_ALIGNMENT", is_swizzled_by_hardware ? 1024 : 128}, {"ON_CPU", kernel->is_on_cpu},
       {"ON_AMD", (kernel->device_features & TW_AMD_FEATURES) != 0},
       {"USES_F64", (kernel->features & TW_FEATURE_F64) != 0},
@@ -76,10 +78,10 @@ static void compose_schedule(tw_outline *outline) {
   const tw_schedule *schedule = tw_schedule_at(config->schedule);
   tw_begin_constants(outline, "Schedule", schedule->name);
   TW_DEFINE_NUMBERS(outline, "", {"STAGE_M", config->stage_m}, {"STAGE_N", config->stage_n},
-                    {"STAGE_K", config->stage_k}, {"BAND", config->band},
-                    {"PERSISTENT", config->persistent}, {"SPLITS_K", config->split_k > 0},
-                    {"PARTIAL_BYTES", tw_partial_bytes(kernel)},
-                    {"REDUCE_UNITS", kernel->reduce_units});
+                    {"STAGE_K", config->stage_k}, {"PERSISTENT", config->persistent},
+                    {"SPLITS_K", config->split_k > 0}, {"PARTIAL_BYTES", tw_partial_bytes(kernel)},
+                    {"REDUCE_UNITS", kernel->reduce_units},
+                    {"REDUCE_ROWS", tw_reduce_rows(kernel)});
   tw_use(outline, "schedule/job");
   tw_use(outline, schedule->fragment);
   tw_use(outline, "schedule/batched");
@@ -137,12 +139,14 @@ static void compose_tile(tw_outline *outline) {
       {"PARTITION_N", tile->partition_n}, {"PARTITION_K", tile->partition_k},
       {"PARTITIONS_K", config->partitions_k}, {"PARTITION_PLANES", tile->kind->partition_planes},
       {"LANES_N", config->lanes_n}, {"TILE_STEPS", tile->steps}, {"SUM_RUN", tile->sum_run},
-      {"UNIT_SUMS", tile->unit_sums}, {"WRITING_LANES", tile->writing_lanes},
-      {"TILE_MINDS_EDGES", tile->kind->minds_edges}, {"TILE_IS_ASYNC", tile->is_async},
-      {"PROMOTES_SUMS", tile->promotes_sums}, {"ROUNDS_TO_TF32", tile->rounds_to_tf32},
-      {"SPLITS_TO_TF32", tile->splits_to_tf32}, {"EXCHANGE_AT", kernel->exchange_at});
+      {"PARKS_IN_PAIRS", tile->parks_in_pairs}, {"UNIT_SUMS", tile->unit_sums},
+      {"WRITING_LANES", tile->writing_lanes}, {"TILE_MINDS_EDGES", tile->kind->minds_edges},
+      {"TILE_IS_ASYNC", tile->is_async}, {"PROMOTES_SUMS", tile->promotes_sums},
+      {"ROUNDS_TO_TF32", tile->rounds_to_tf32}, {"SPLITS_TO_TF32", tile->splits_to_tf32},
+      {"EXCHANGE_AT", kernel->exchange_at});
   tw_use(outline, "tile/partition");
   tile->kind->compose(outline);
+  tw_use(outline, "tile/runs");
   if (tile->kind->works_in_steps) tw_use(outline, "tile/in_steps");
   if (config->partitions_k > 1) tw_use(outline, "tile/along_k");
   if (!tile->kind->reads_boxes) tw_use(outline, "tile/synchronous");
@@ -155,7 +159,6 @@ static void compose_scaling(tw_outline *outline) {
   TW_DEFINE_NUMBERS(
       outline, "", {"SCALES_IN_GROUPS", scaling->in_groups}, {"GROUP_K", scaling->group_k},
       {"ONES", kernel->operands[TW_LHS].config.stage_dtype == TW_BF16 ? 0x3F803F80 : 0x3C003C00});
-  tw_use(outline, "tile/runs");
   tw_use_for(outline, "scaling/factors", "lhs");
   tw_use_for(outline, "scaling/factors", "rhs");
   tw_use_for(outline, "scaling/at_end", "lhs");
@@ -180,6 +183,7 @@ static void compose_sync(tw_outline *outline) {
       outline, "", {"SYNC_IS_COLLECTIVE", sync->is_collective},
       {"SYNC_LEAD", sync->is_collective && config->stages > 2 ? config->stages - 2 : 0},
       {"RELEASES_LATE", kernel->tile.is_async && !sync->is_collective},
+      {"READS_RACE_ENGINE", engines && !kernel->tile.kind->reads_boxes},
       {"USES_COPY_GROUPS", tw_kernel_uses_transfer(kernel, &tw_transfer_cp_async)},
       {"USES_GATES", sync->has_gates}, {"GATES_AT", kernel->gates_at},
       {"GATE_BYTES", TW_GATE_BYTES}, {"BOUNDS_WAITS", sync->bounds_waits},

@@ -16,10 +16,11 @@ static void write_sizes(tw_text *text, const tw_argument *argument) {
   memcpy(&sizes, argument->value, argument->size);
   tw_text_printf(
       text,
-      "//   sizes, %zu bytes: {%u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u,",
+      "//   sizes, %zu bytes: {%u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u,",
       argument->size, sizes.m, sizes.n, sizes.k, sizes.outer_batches, sizes.inner_batches,
-      sizes.block_m, sizes.block_n, sizes.jobs, sizes.lhs_squares, sizes.whole_blocks, sizes.parts,
-      sizes.part_k, sizes.reduce_ways, sizes.skips_epilogue, sizes.first_row, sizes.first_col);
+      sizes.block_m, sizes.block_n, sizes.jobs, sizes.band, sizes.lhs_squares, sizes.whole_blocks,
+      sizes.parts, sizes.part_k, sizes.reduce_ways, sizes.skips_epilogue, sizes.first_row,
+      sizes.first_col);
   const size_t count = (argument->size - offsetof(tw_kernel_sizes, out)) / sizeof sizes.out;
   for (size_t nth = 0; nth < count; nth++) {
     const tw_kernel_strides *strides = nth ? &sizes.inputs[nth - 1] : &sizes.out;

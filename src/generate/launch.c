@@ -140,6 +140,7 @@ void tw_arguments_of(const tw_kernel *kernel, const tw_geometry *geometry,
       .block_m = geometry->block_m,
       .block_n = geometry->block_n,
       .jobs = geometry->jobs,
+      .band = geometry->band,
       .lhs_squares = geometry->squares[TW_LHS],
       .whole_blocks = geometry->whole_blocks,
       .parts = geometry->parts,
@@ -160,6 +161,7 @@ void tw_arguments_empty(const tw_kernel *kernel, tw_arguments *arguments) {
                            .inner_batches = 1,
                            .block_m = 1,
                            .block_n = 1,
+                           .band = 1,
                            .parts = 1,
                            .reduce_ways = 1};
   store(kernel, NULL, &sizes, NULL, 0, 0, arguments);

@@ -15,10 +15,10 @@ static void write_options(const tw_kernel *kernel, tw_source *source) {
                               source->needs_retarget ? " -DTW_WILL_RETARGET" : "");
   // NVIDIA's compiler takes all the registers that one work-group may have, unless it is told not
   // to.
-  const uint32_t registers = tw_register_budget(kernel);
-  if (kernel->features & TW_FEATURE_PTX && kernel->own.occupancy > 1 && registers < 255)
+  const uint32_t registers = tw_register_cap(kernel);
+  if (registers)
     (void)snprintf(source->options + length, sizeof source->options - length,
-                   " -cl-nv-maxrregcount=%u", TW_MAX(registers, 32));
+                   " -cl-nv-maxrregcount=%u", registers);
 }
 
 static void apply(void (*pass)(const tw_text *from, tw_text *to), tw_text *text) {

@@ -8,7 +8,7 @@
 
 #include "problem/dtype.h"
 
-enum { TW_MAX_ALIGNMENT = 16 };
+enum { TW_MAX_ALIGNMENT = 16, TW_SECTOR_BYTES = 32 };
 
 typedef struct tw_operand_class {
   tw_dtype dtype;

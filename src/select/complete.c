@@ -39,15 +39,17 @@ static void complete_plane(tw_draft *draft) {
   draft->unit_kind = tw_unit_kind_of(config->plane_dim);
 }
 
-// Matrix tiles leave a lane with a few bytes of each row, which a writer does better to gather.
+// Where a lane would store only a few bytes of a row at once, a writer does better to gather them.
 static uint32_t writer_for(const tw_draft *draft) {
   const tw_operand_class *out = &draft->signature->out;
   if (draft->tile->holds_quarters && out->alignment >= 16 &&
       draft->profile->features & TW_FEATURE_TMA)
     return tw_writer_row_for(true, true);
   // A team's whole output is a few short rows, which gathering does not lengthen.
-  const bool is_scattered =
-      tw_element_bytes(out->dtype) < 4 && tw_tile_is_matrix(draft->tile) && !draft->seed->teams;
+  const bool splits_runs = out->alignment < 16 || out->layout == TW_COL_MAJOR;
+  const bool has_short_runs = tw_element_bytes(out->dtype) < 4 && tw_tile_is_matrix(draft->tile);
+  const bool is_scattered = (has_short_runs || (splits_runs && tw_element_bytes(out->dtype) < 8)) &&
+                            !draft->seed->teams && !draft->tile->leaves_lanes_idle;
   return tw_writer_row_for(is_scattered && tw_plane_at(draft->config.plane)->feature, false);
 }
 

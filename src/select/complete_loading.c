@@ -138,7 +138,7 @@ void tw_complete_packs(tw_draft *draft) {
     const tw_loader_info *loader = pinned_loader(draft, side);
     const bool helps = draft->seed->needs & TW_CAN_BE_COPIED && (!loader || loader->is_async) &&
                        can_be_copied(draft, source, wanted.stage_dtype) && !splits(draft) &&
-                       memcmp(&copy, source, sizeof copy) != 0;
+                       (draft->seed->packs[side] || memcmp(&copy, source, sizeof copy) != 0);
     CHOOSE(operands[side].pack, helps);
     draft->loaded[side] = draft->config.operands[side].pack ? copy : *source;
   }
@@ -173,8 +173,11 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
                           box <= 256 * tw_block_word_bytes(global->dtype);
     return feed == TW_FEED_TMA && is_boxed ? feed : TW_FEED_ASYNC;
   }
-  if (converts && draft->seed->needs & TW_HAS_BYTES && !PINNED(operands[side].tiling))
-    return TW_FEED_ASYNC;
+  if (feed == TW_FEED_RAW) {
+    const bool may_stay = can_be_copied(draft, global, dtype) && !PINNED(operands[side].tiling) &&
+                          !PINNED(operands[side].stage_dtype) && !transposes;
+    return may_stay ? TW_FEED_ASYNC : TW_FEED_SYNC;
+  }
   if (converts || !can_be_copied(draft, global, dtype) || transposes || is_too_narrow ||
       splits(draft))
     return TW_FEED_SYNC;

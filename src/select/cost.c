@@ -82,3 +82,13 @@ float tw_estimate(const tw_workload *workload, const tw_profile *profile, size_t
   kernel->own.split_k = kernel->config.split_k = chosen;
   return (float)best;
 }
+
+float tw_least_seconds(const tw_workload *workload, const tw_profile *profile,
+                       const tw_family *family, const tw_kernel *kernel) {
+  const double flops = 2.0 * (double)tw_round_up(workload->m, kernel->config.stage_m) *
+                       (double)tw_round_up(workload->n, kernel->config.stage_n) * workload->k *
+                       workload->batches;
+  const double flops_per_clock = peak_flops_per_clock(kernel, profile) * profile->compute_units *
+                                 tw_family_cost_of(profile, family, TW_EFFICIENCY);
+  return (float)(flops / flops_per_clock / (profile->clock_mhz * 1e6));
+}

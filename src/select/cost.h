@@ -18,4 +18,8 @@ tw_status tw_geometry_within(const tw_kernel *kernel, const tw_workload *workloa
 float tw_estimate(const tw_workload *workload, const tw_profile *profile, size_t workspace_limit,
                   const tw_family *family, tw_kernel *kernel, bool may_split);
 
+// What the multiplies alone would take, with every compute unit busy. Far quicker to work out.
+float tw_least_seconds(const tw_workload *workload, const tw_profile *profile,
+                       const tw_family *family, const tw_kernel *kernel);
+
 #endif

@@ -1,11 +1,15 @@
 #include "select/gpu_cost.h"
 
+#include "slots/kernel.h"
 #include "slots/loader.h"
 #include "slots/pipeline.h"
 #include "slots/stage_map.h"
 #include "slots/tile.h"
 
-enum { SECTOR_BYTES = 32 };
+// Two times that overlap, but for a share of the shorter.
+static double partly_overlapped(double first, double second, double share) {
+  return tw_overlapped(first, second) + share * TW_MIN(first, second);
+}
 
 // Slices that start in the middle of a sector cost the cache more. The workload has no pitches, so
 // this takes the operand to have no gaps.
@@ -15,7 +19,7 @@ static double loaded_bytes(const tw_costed_call *call, tw_side side) {
   const double length = tw_k_is_contiguous(side, operand->global.layout) ? call->k
                         : side == TW_LHS                                 ? call->m
                                                                          : call->n;
-  if (operand->config.pack || (uint64_t)(length * bytes) % SECTOR_BYTES == 0) return bytes;
+  if (operand->config.pack || (uint64_t)(length * bytes) % TW_SECTOR_BYTES == 0) return bytes;
   return bytes * (1 + (operand->transfer == &tw_transfer_engine ? TERM(gpu_unaligned_engine_cost)
                                                                 : TERM(gpu_unaligned_cost)));
 }
@@ -25,15 +29,37 @@ static double issue_clocks(const tw_costed_call *call, const tw_operand *operand
   const tw_config *config = &call->kernel->own;
   const double lines = (double)(operand->side == TW_LHS ? config->stage_m : config->stage_n) *
                        config->stage_k / operand->config.vector_size / config->plane_dim;
-  if (!operand->transfer->has_stage) return lines * TERM(gpu_direct_clocks);
+  const double line_bytes = operand->config.vector_size * tw_mean_bytes(&operand->global);
+  const double loads =
+      tw_dtype_is_packed(operand->global.dtype) ? 1 : TW_MAX(line_bytes / operand->alignment, 1);
+  if (!operand->transfer->has_stage) {
+    // Each partition reads it anew, and lanes that lie along k each meet a sector of their own.
+    const bool gathers = operand->reads.run_is_along_k && !tw_stage_runs_along_k(operand);
+    return lines * loads * (operand->side == TW_LHS ? config->partitions_n : config->partitions_m) *
+           (gathers ? TERM(gpu_gather_clocks) : TERM(gpu_direct_clocks));
+  }
   if (!tw_moves_lines(operand)) return 0;
+  // Unless units and slices divide each other, every line's address is worked out by itself.
+  const uint32_t units = tw_loading_planes(config) * config->plane_dim;
+  const uint32_t slice_lines = tw_slice_length(operand) / operand->config.vector_size;
+  const double finding =
+      units % slice_lines && slice_lines % units ? TERM(gpu_irregular_clocks) : 0;
   if (!operand->transfer->fetches) {
     const bool turns = operand->config.stage_layout != operand->global.layout;
-    return lines * (turns ? TERM(gpu_scatter_clocks) : TERM(gpu_copy_clocks));
+    return lines * ((turns ? TERM(gpu_scatter_clocks) : TERM(gpu_copy_clocks)) + finding);
   }
-  const double line_bytes = operand->config.vector_size * tw_mean_bytes(&operand->global);
-  return lines * (TERM(gpu_fetch_clocks) * fmax(line_bytes / operand->alignment, 1) +
-                  TERM(gpu_piece_clocks) * operand->config.vector_size / operand->piece);
+  const double piece_clocks = tw_element_bytes(operand->stage.dtype) < 4 && operand->piece == 1
+                                  ? TERM(gpu_narrow_piece_clocks)
+                                  : TERM(gpu_piece_clocks);
+  return lines * (finding + TERM(gpu_fetch_clocks) * loads +
+                  piece_clocks * operand->config.vector_size / operand->piece);
+}
+
+static double spilling_clocks(const tw_costed_call *call) {
+  const tw_kernel *kernel = call->kernel;
+  const double excess = (double)tw_working_registers(kernel) - call->profile->unit_registers;
+  const bool is_known = !kernel->tile.kind->has_large_fragments && excess > 0;
+  return is_known ? excess * kernel->own.planes * TERM(gpu_spill_clocks) : 0;
 }
 
 // What stays the same from wave to wave, for one job.
@@ -48,21 +74,21 @@ typedef struct {
 static job_terms job_terms_of(const tw_costed_call *call) {
   const tw_kernel *kernel = call->kernel;
   const tw_config *config = &kernel->own;
-  const double rows = fmin(call->m, config->stage_m);
-  const double cols = fmin(call->n, config->stage_n);
+  const double rows = TW_MIN(call->m, config->stage_m);
+  const double cols = TW_MIN(call->n, config->stage_n);
   const bool has_edge = (uint64_t)call->m % config->stage_m || (uint64_t)call->n % config->stage_n;
   const bool fetches =
       tw_kernel_uses_transfer(kernel, &tw_transfer_registers) || kernel->pipeline->reads_in_place;
   return (job_terms){
       .planes = (double)config->planes * config->plane_dim / config->consumers /
-                fmax(call->profile->plane_dim, 1),
+                TW_MAX(call->profile->plane_dim, 1),
       .multiplying =
           2.0 * config->stage_m * config->stage_n * config->stage_k / call->flops_per_clock,
-      .issuing = (issue_clocks(call, &kernel->operands[TW_LHS]) +
-                  issue_clocks(call, &kernel->operands[TW_RHS])) *
-                 (has_edge ? 1 + TERM(gpu_edge_cost) : 1),
-      .waiting =
-          fetches ? TERM(gpu_fetch_latency) : TERM(gpu_copy_latency) / fmax(config->stages - 1, 1),
+      .issuing = spilling_clocks(call) + (issue_clocks(call, &kernel->operands[TW_LHS]) +
+                                          issue_clocks(call, &kernel->operands[TW_RHS])) *
+                                             (has_edge ? 1 + TERM(gpu_edge_cost) : 1),
+      .waiting = fetches ? TERM(gpu_fetch_latency)
+                         : TERM(gpu_copy_latency) / TW_MAX(config->stages - 1, 1),
       .bytes =
           config->stage_k * (rows * loaded_bytes(call, TW_LHS) + cols * loaded_bytes(call, TW_RHS)),
       .elements = rows * cols,
@@ -75,7 +101,7 @@ static double step_clocks(const tw_costed_call *call, const job_terms *job, doub
   const tw_kernel *kernel = call->kernel;
   const double planes = jobs * job->planes;
   // A scheduler with few planes has little to do while one of them waits.
-  const double idling = tw_overlapped(1, TERM(gpu_schedulers) / planes) +
+  const double idling = partly_overlapped(1, TERM(gpu_schedulers) / planes, TERM(gpu_idle_share)) +
                         (kernel->tile.is_async ? 0 : TERM(gpu_lone_plane_cost) / planes);
   const double multiplying = jobs * job->multiplying * idling;
   const double working = kernel->own.load_planes ? tw_overlapped(multiplying, jobs * job->issuing)
@@ -83,7 +109,7 @@ static double step_clocks(const tw_costed_call *call, const job_terms *job, doub
   const double own_rate = tw_kernel_uses_transfer(kernel, &tw_transfer_engine)
                               ? TERM(gpu_engine_bytes_per_clock)
                               : TERM(gpu_load_bytes_per_clock);
-  const double loading = jobs * job->bytes * fmin(depth / kernel->own.stage_k, 1) *
+  const double loading = jobs * job->bytes * TW_MIN(depth / kernel->own.stage_k, 1) *
                          FAMILY(TW_LOAD_COST) *
                          tw_overlapped(1 / own_rate, busy_share / TERM(gpu_cache_bytes_per_clock));
   return tw_overlapped(tw_overlapped(working, loading), job->waiting) +
@@ -105,7 +131,9 @@ static double writing_clocks(const tw_costed_call *call, const job_terms *job, d
       job->elements * tw_mean_bytes(out) / TERM(gpu_store_bytes_per_clock) * FAMILY(TW_STORE_COST);
   if (kernel->writer.alignment <= tw_element_bytes(out->dtype))
     stores += job->elements * TERM(gpu_unaligned_store_cost);
-  if (out->layout == TW_COL_MAJOR) stores += job->elements * TERM(gpu_turned_store_cost);
+  if (out->layout == TW_COL_MAJOR)
+    stores += job->elements * (kernel->writer.uses_engine ? TERM(gpu_turned_box_cost)
+                                                          : TERM(gpu_turned_store_cost));
   if (tw_has_long_epilogue(&kernel->signature)) clocks += sums * TERM(gpu_activation_clocks);
   return jobs * (clocks + stores);
 }
@@ -128,9 +156,10 @@ static double waves_clocks(const tw_costed_call *call, const job_terms *job, dou
   const double sharers = groups * config->consumers;
   const double alone = starting + multiplying + writing;
   if (sharers < 2 || waves < 2) return waves * alone;
-  return alone +
-         (waves - 1) *
-             tw_overlapped(multiplying, config->consumers > 1 ? alone / 2 : starting + writing);
+  return alone + (waves - 1) *
+                     partly_overlapped(
+                         multiplying, config->consumers > 1 ? alone / 2 : starting + writing,
+                         config->consumers > 1 ? TERM(gpu_turn_share) : TERM(gpu_neighbour_share));
 }
 
 static double jobs_clocks(const tw_costed_call *call, const job_terms *job, double groups,
@@ -140,7 +169,7 @@ static double jobs_clocks(const tw_costed_call *call, const job_terms *job, doub
   const double each = ceil(groups / units);
   const double waves = floor(each / occupancy);
   const double rest = each - waves * occupancy;
-  const double busy_share = groups / fmax(each * units, 1);
+  const double busy_share = groups / TW_MAX(each * units, 1);
   return (waves > 0 ? waves_clocks(call, job, waves, occupancy, busy_share, depth, is_partial)
                     : 0) +
          (rest > 0 ? waves_clocks(call, job, 1, rest, busy_share, depth, is_partial) : 0);
@@ -172,7 +201,8 @@ static double matmul_seconds(const tw_costed_call *call, const tw_geometry *geom
                            : 0;
   const double starting = (tw_kernel_uses_tensor_maps(kernel) ? TERM(gpu_tensor_map_clocks) : 0) +
                           (kernel->sync.is_collective ? 0 : TERM(gpu_start_clocks));
-  return starting / hertz + tw_overlapped(tw_overlapped(clocks, power) / hertz, memory);
+  return starting / hertz +
+         partly_overlapped(tw_overlapped(clocks, power) / hertz, memory, TERM(gpu_memory_share));
 }
 
 static double pack_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
@@ -194,13 +224,18 @@ static double reduce_seconds(const tw_costed_call *call, const tw_geometry *geom
                              const tw_launch *launch) {
   const tw_config *config = &call->kernel->own;
   const double bytes = (double)(geometry->jobs - geometry->whole_blocks) *
-                       fmin(call->m, config->stage_m) * fmin(call->n, config->stage_n) *
+                       TW_MIN(call->m, config->stage_m) * TW_MIN(call->n, config->stage_n) *
                        tw_element_bytes(call->kernel->sum_dtype);
   const double groups = (double)launch->global_size[0] * (double)launch->global_size[1] /
                         (double)launch->local_size[0];
-  const double work =
-      bytes / TERM(gpu_reduce_bytes_per_clock) + groups * TERM(gpu_reduce_group_clocks);
-  return (TERM(gpu_reduce_clocks) + work / call->profile->compute_units) /
+  const double work = bytes / TERM(gpu_reduce_bytes_per_clock) +
+                      groups * TERM(gpu_reduce_group_clocks) +
+                      (call->kernel->own_signature.out.layout == TW_COL_MAJOR
+                           ? bytes / geometry->parts * TERM(gpu_turned_reduce_cost)
+                           : 0);
+  return (TERM(gpu_reduce_clocks) +
+          ceil((double)geometry->parts / geometry->reduce_ways) * TERM(gpu_part_clocks) +
+          work / call->profile->compute_units) /
          (call->profile->clock_mhz * 1e6);
 }
 
@@ -216,5 +251,5 @@ double tw_gpu_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
   }
   const double host =
       TERM(gpu_call_microseconds) + TERM(gpu_launch_microseconds) * (double)geometry->launch_count;
-  return tw_overlapped(device, 1e-6 * host);
+  return TW_MAX(device, 1e-6 * host) + TERM(gpu_host_share) * TW_MIN(device, 1e-6 * host);
 }

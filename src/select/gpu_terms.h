@@ -8,21 +8,27 @@
   /* On the host, and between two kernels. */ \
   TERM(gpu_call_microseconds) TERM(gpu_launch_microseconds) TERM(gpu_gap_microseconds) \
   /* Shares of the profile's bandwidth, and of the peak rate that the power limit leaves. */ \
-  TERM(gpu_read_share) TERM(gpu_write_share) TERM(gpu_power_share) \
+  TERM(gpu_read_share) TERM(gpu_write_share) TERM(gpu_pack_share) TERM(gpu_power_share) \
+  /* Of two times that overlap, the share of the shorter that still shows. */ \
+  TERM(gpu_host_share) TERM(gpu_memory_share) TERM(gpu_idle_share) TERM(gpu_turn_share) \
+  TERM(gpu_neighbour_share) \
   /* A stage: from the last-level cache into one compute unit, and into each while all load. */ \
   TERM(gpu_load_bytes_per_clock) TERM(gpu_engine_bytes_per_clock) TERM(gpu_cache_bytes_per_clock) \
   TERM(gpu_unaligned_cost) TERM(gpu_unaligned_engine_cost) \
   TERM(gpu_copy_latency) TERM(gpu_fetch_latency) TERM(gpu_step_clocks) \
-  /* A plane's instructions for a line: to copy it, to fetch it, and to store a piece of it. */ \
+  /* A plane's instructions for a line, by the way in which it moves. */ \
   TERM(gpu_copy_clocks) TERM(gpu_scatter_clocks) TERM(gpu_fetch_clocks) TERM(gpu_piece_clocks) \
-  TERM(gpu_direct_clocks) TERM(gpu_edge_cost) TERM(gpu_schedulers) TERM(gpu_lone_plane_cost) \
-  /* A job. */ \
-  TERM(gpu_start_clocks) TERM(gpu_tensor_map_clocks) TERM(gpu_job_clocks) \
-  TERM(gpu_store_bytes_per_clock) TERM(gpu_partial_bytes_per_clock) TERM(gpu_sum_clocks) \
-  TERM(gpu_unaligned_store_cost) TERM(gpu_turned_store_cost) TERM(gpu_activation_clocks) \
+  TERM(gpu_narrow_piece_clocks) TERM(gpu_direct_clocks) TERM(gpu_gather_clocks) \
+  TERM(gpu_irregular_clocks) TERM(gpu_edge_cost) \
+  /* Too few planes, and too few registers. */ \
+  TERM(gpu_schedulers) TERM(gpu_lone_plane_cost) TERM(gpu_spill_clocks) \
+  /* A job's start and its stores. The costs are for an element. */ \
+  TERM(gpu_start_clocks) TERM(gpu_tensor_map_clocks) TERM(gpu_job_clocks) TERM(gpu_sum_clocks) \
+  TERM(gpu_store_bytes_per_clock) TERM(gpu_partial_bytes_per_clock) TERM(gpu_activation_clocks) \
+  TERM(gpu_unaligned_store_cost) TERM(gpu_turned_store_cost) TERM(gpu_turned_box_cost) \
   /* The other launches. */ \
   TERM(gpu_reduce_clocks) TERM(gpu_reduce_bytes_per_clock) TERM(gpu_reduce_group_clocks) \
-  TERM(gpu_pack_clocks) TERM(gpu_pack_share) TERM(gpu_square_clocks)
+  TERM(gpu_part_clocks) TERM(gpu_turned_reduce_cost) TERM(gpu_pack_clocks) TERM(gpu_square_clocks)
 // clang-format on
 
 #endif

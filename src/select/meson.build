@@ -10,6 +10,7 @@ library_sources += files(
   'error_bound.c',
   'gpu_cost.c',
   'profile_file.c',
+  'repertoire.c',
   'select.c',
   'traits.c',
 )

@@ -2,7 +2,10 @@
 #ifndef TW_SELECT_REQUEST_H
 #define TW_SELECT_REQUEST_H
 
+#include "select/costs.h"
 #include "slots/kernel.h"
+
+enum { TW_MAX_CANDIDATES = 160 };
 
 typedef struct tw_request {
   const tw_workload *workload;
@@ -14,5 +17,17 @@ typedef struct tw_request {
   // may take a kernel past the error bound.
   const tw_pins *callers_pins;
 } tw_request;
+
+typedef struct tw_candidate {
+  tw_config config;  // tw_kernel_derive accepts it
+  float seconds;     // the cost model's estimate
+  const char *why;   // what the config is meant for; static text
+  tw_family family;
+} tw_candidate;
+
+typedef struct tw_ranking {
+  tw_candidate candidates[TW_MAX_CANDIDATES];  // best first
+  size_t count;
+} tw_ranking;
 
 #endif

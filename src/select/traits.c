@@ -119,10 +119,16 @@ static uint32_t traits_of(const tw_orientation *way, const tw_request *request) 
     const bool may_pack = !pins->given.operands[side].pack || pins->value.operands[side].pack;
     if (!can_be_copied || (!may_pack && (operand->alignment < 16 || converts || transposes)))
       traits &= ~TW_CAN_BE_COPIED;
+    if (side == TW_RHS && can_be_copied && operand->alignment >= 16 &&
+        tw_element_bytes(operand->dtype) < 4)
+      traits |= TW_RHS_IS_NARROW;
     if (side == TW_RHS && has_matrix && can_be_copied && converts && along_k &&
         operand->alignment >= 16 && profile->features & TW_FEATURE_CP_ASYNC)
       traits |= TW_HAS_BYTES;
-    if (operand->alignment < 4 || converts || tw_element_bytes(operand->dtype) != 2)
+    // A kernel for each degree of an alignment that follows m would be too many.
+    const bool follows_m = (side == TW_LHS) != pins->value.swap && !along_k;
+    if (operand->alignment < (follows_m ? 16 : 4) || converts ||
+        tw_element_bytes(operand->dtype) != 2)
       traits &= ~TW_COPIES_IN_WORDS;
   }
   traits |= copying_traits(&signature->operands[TW_RHS], profile);

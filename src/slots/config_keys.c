@@ -53,7 +53,7 @@ static const tw_config_key KEYS[] = {
     {KEY(writer), 0, TW_WRITER_ROW_COUNT - 1, writer_name, "how sums reach global memory"},
     {KEY(schedule), 0, TW_SCHEDULE_ROW_COUNT - 1, schedule_name,
      "the order in which blocks are taken"},
-    {KEY(band), 1, 1024, NULL, "stage rows that a banded schedule walks together"},
+    {KEY(band), 1, 1024, NULL, "the most stage rows that a banded schedule walks together"},
     {KEY(persistent), 0, 1, switch_name, "a work-group takes block after block"},
     {KEY(occupancy), 1, 64, NULL, "work-groups meant to share a compute unit"},
     {KEY(split_k), 0, 4096, NULL, "parts of k in the last wave; 0 leaves that code out"},

@@ -4,7 +4,7 @@
 #include "problem/problem.h"
 #include "slots/pack.h"
 
-enum { REDUCE_LOADS_IN_FLIGHT = 8 };
+enum { REDUCE_UNIT_PARTS = 4, REDUCE_UNIT_BYTES = 64 };
 
 // Beside a caller's epilogue, they take names that it may not use.
 const char *tw_kernel_entry_name(const tw_kernel *kernel, tw_entry entry) {
@@ -17,6 +17,11 @@ const char *tw_kernel_entry_name(const tw_kernel *kernel, tw_entry entry) {
 uint32_t tw_partial_bytes(const tw_kernel *kernel) {
   const uint64_t sums = (uint64_t)kernel->own.stage_m * kernel->own.stage_n;
   return (uint32_t)tw_round_up(sums * tw_element_bytes(kernel->sum_dtype), TW_WORKSPACE_ALIGNMENT);
+}
+
+uint32_t tw_reduce_rows(const tw_kernel *kernel) {
+  const uint32_t run_bytes = kernel->tile.sum_run * tw_element_bytes(kernel->sum_dtype);
+  return TW_MIN(TW_MIN(tw_or_one(REDUCE_UNIT_BYTES / run_bytes), 4), kernel->own.stage_m);
 }
 
 static void add_launch(const tw_kernel *kernel, tw_entry entry, size_t across, size_t down,
@@ -43,11 +48,12 @@ static void plan_pack(const tw_kernel *kernel, const tw_workload *workload, tw_g
 
 static void plan_reduce(const tw_kernel *kernel, uint64_t blocks, tw_geometry *geometry) {
   const uint32_t *size = geometry->panel.size;
-  const uint64_t runs = TW_MIN(size[TW_ROWS], geometry->block_m) *
-                        tw_ceil_div(TW_MIN(size[TW_COLS], geometry->block_n), kernel->tile.sum_run);
+  const uint64_t runs =
+      tw_ceil_div(TW_MIN(size[TW_ROWS], geometry->block_m), tw_reduce_rows(kernel)) *
+      tw_ceil_div(TW_MIN(size[TW_COLS], geometry->block_n), kernel->tile.sum_run);
   const uint32_t units = kernel->reduce_units;
   uint32_t ways = 1;
-  while (ways * REDUCE_LOADS_IN_FLIGHT < geometry->parts && units % (ways * 16) == 0) ways *= 2;
+  while (ways * REDUCE_UNIT_PARTS < geometry->parts && units % (ways * 16) == 0) ways *= 2;
   geometry->reduce_ways = ways;
   add_launch(kernel, TW_ENTRY_REDUCE, tw_ceil_div(runs, units / ways), blocks, geometry);
 }
@@ -55,6 +61,21 @@ static void plan_reduce(const tw_kernel *kernel, uint64_t blocks, tw_geometry *g
 static uint64_t matrix_blocks(const tw_geometry *geometry, const uint32_t size[TW_AXES]) {
   return tw_ceil_div(size[TW_ROWS], geometry->block_m) *
          tw_ceil_div(size[TW_COLS], geometry->block_n);
+}
+
+// Bands keep Rhs in the cache. Where it stays there anyway, whole rows of blocks do better: those
+// that run side by side then share the larger operand, or write neighbouring lines.
+static uint32_t band_for(const tw_kernel *kernel, const tw_workload *workload,
+                         const tw_geometry *geometry) {
+  enum { NARROW_COLS = 2048, SHALLOW_K = 256 };
+  const uint32_t *size = geometry->panel.size;
+  const bool is_narrow = size[TW_COLS] <= TW_MIN(size[TW_ROWS], NARROW_COLS);
+  const uint64_t rhs_bytes = (uint64_t)size[TW_COLS] * workload->k *
+                             tw_element_bytes(kernel->operands[TW_RHS].stage.dtype);
+  const bool is_shallow = workload->k <= TW_MIN(SHALLOW_K, size[TW_ROWS]) &&
+                          rhs_bytes <= (uint64_t)kernel->cache_kib * 1024 / 4;
+  if (is_narrow || is_shallow) return 1;
+  return (uint32_t)TW_MIN(kernel->own.band, tw_ceil_div(size[TW_ROWS], geometry->block_m));
 }
 
 // Gives the bytes of the workspace that the panel takes besides the copies.
@@ -78,6 +99,7 @@ static size_t plan_panel(const tw_kernel *kernel, const tw_workload *workload,
   uint64_t groups = tw_ceil_div(geometry->jobs, config->teams);
   if (config->persistent) groups = TW_MIN(groups, wave);
   geometry->groups = (uint32_t)groups;
+  geometry->band = band_for(kernel, workload, geometry);
   geometry->launch_count = 0;
   plan_pack(kernel, workload, geometry);
   add_launch(kernel, TW_ENTRY_MATMUL, groups, 1, geometry);
@@ -127,6 +149,7 @@ tw_status tw_geometry_of_blocks(const tw_kernel *kernel, const tw_workload *work
                             .block_m = block_m,
                             .block_n = block_n,
                             .parts = 1,
+                            .band = 1,
                             .reduce_ways = 1};
   if (workload->m == 0 || workload->n == 0 || workload->batches == 0) {
     geometry->panel = tw_panel_at(kernel, &geometry->panels, 0);

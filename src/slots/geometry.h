@@ -25,6 +25,7 @@ typedef struct tw_geometry {
   tw_entry entries[TW_ENTRY_COUNT];
   size_t launch_count;
   uint32_t squares[2];     // that the pack copies, by side
+  uint32_t band;           // rows of blocks
   uint32_t groups;         // of the matmul
   uint32_t whole_blocks;   // those that are not split along k
   uint32_t parts, part_k;  // of each of the others
@@ -34,6 +35,9 @@ typedef struct tw_geometry {
 
 // What one part of one split block takes of the workspace.
 uint32_t tw_partial_bytes(const tw_kernel *kernel);
+
+// The rows whose runs one unit of the reduction adds up.
+uint32_t tw_reduce_rows(const tw_kernel *kernel);
 
 // NULL if the program has no such kernel.
 const char *tw_kernel_entry_name(const tw_kernel *kernel, tw_entry entry);

@@ -6,6 +6,7 @@
 #include "slots/pack.h"
 #include "slots/pipeline.h"
 #include "slots/scaling.h"
+#include "slots/stage_map.h"
 #include "slots/swap.h"
 #include "slots/sync.h"
 #include "slots/tile.h"
@@ -31,6 +32,31 @@ uint32_t tw_kernel_registers(const tw_kernel *kernel) {
              TW_MAX(4, operand->config.vector_size * tw_element_bytes(operand->stage.dtype));
   }
   return bytes / 4 + ADDRESSES_AND_COUNTERS;
+}
+
+uint32_t tw_working_registers(const tw_kernel *kernel) {
+  uint32_t registers = tw_kernel_registers(kernel);
+  for (int side = 0; side < 2 && !kernel->own.load_planes; side++) {
+    const tw_operand *operand = &kernel->operands[side];
+    if (!tw_moves_lines(operand)) continue;
+    // A line that is not aligned arrives in a register for each element.
+    const bool arrives_apart =
+        operand->transfer->holds_lines && operand->alignment < 4 && operand->config.vector_size > 1;
+    registers += operand->tasks * (arrives_apart ? 5 : 3) / 2;
+  }
+  return registers;
+}
+
+bool tw_can_cap_registers(const tw_kernel *kernel) {
+  return kernel->features & TW_FEATURE_PTX && !kernel->tile.kind->has_large_fragments;
+}
+
+uint32_t tw_register_cap(const tw_kernel *kernel) {
+  enum { SLACK = 14, FEWEST = 32 };
+  const uint32_t budget = tw_register_budget(kernel);
+  const bool helps = kernel->own.occupancy > 1 && budget < 255 && tw_can_cap_registers(kernel) &&
+                     tw_working_registers(kernel) <= budget + SLACK;
+  return helps ? TW_MAX(budget, FEWEST) : 0;
 }
 
 static tw_status derive_plane(tw_kernel *kernel, tw_error *error) {
@@ -112,9 +138,7 @@ static tw_status check_device(tw_kernel *kernel, const tw_profile *profile, tw_e
   NEED(kernel->units <= profile->max_units,
        "has at most %u units in a work-group, not %u; use fewer planes", profile->max_units,
        kernel->units);
-  const uint32_t local_bytes = profile->features & TW_FEATURE_LARGE_LOCAL
-                                   ? profile->large_local_bytes
-                                   : profile->local_bytes;
+  const uint32_t local_bytes = tw_local_room(profile);
   NEED(kernel->local_bytes <= local_bytes,
        "has %u bytes of local memory, not %u; use a smaller stage or fewer stages", local_bytes,
        kernel->local_bytes);
@@ -202,6 +226,7 @@ tw_status tw_kernel_derive(const tw_signature *signature, const tw_config *confi
   kernel->reduce_units =
       profile->is_cpu || profile->max_units < 256 ? TW_MIN(64, profile->max_units) : 256;
   kernel->compute_units = profile->compute_units;
+  kernel->cache_kib = profile->cache_kib;
   for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
     tw_operand *operand = &kernel->operands[side];
     operand->side = side;

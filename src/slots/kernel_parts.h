@@ -74,6 +74,7 @@ typedef struct tw_tile_plan {
   uint32_t exchange_bytes;  // of local memory, for lanes to see each other's registers
   bool is_async;            // it goes on reading a buffer after its multiply returns
   tw_dtype matrix_sums;     // the type of an instruction's own
+  bool parks_in_pairs;      // see templates/tile/runs.cl
   bool promotes_sums;
   bool rounds_to_tf32, splits_to_tf32;
 } tw_tile_plan;
@@ -131,7 +132,7 @@ typedef struct tw_kernel {
   bool is_on_cpu;
   uint32_t units;  // in a work-group
   uint32_t reduce_units;
-  uint32_t compute_units;
+  uint32_t compute_units, cache_kib;
   uint32_t writer_at, exchange_at, gates_at, tensor_maps_at, team_bytes;  // in local memory
   uint32_t local_bytes;
   uint32_t steps_passed;  // how far a refused config got

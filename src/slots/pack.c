@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 
-enum { SECTOR_BYTES = 32, CACHE_LINE_BYTES = 128 };
+enum { CACHE_LINE_BYTES = 128 };
 
 bool tw_pack_converts(const tw_operand_class *source, tw_dtype stage, tw_dtype sums) {
   return stage != source->dtype && !tw_dtype_is_packed(source->dtype) &&
@@ -51,7 +51,7 @@ tw_packed_shape tw_packed_shape_of(const tw_operand *operand, uint32_t outer, ui
   const uint32_t bytes = tw_element_bytes(operand->global.dtype);
   const uint64_t length = (uint64_t)(along_k ? k : outer) * bytes;
   // Short slices would be mostly padding if each started a line of the cache.
-  const uint32_t step = length > 2ULL * CACHE_LINE_BYTES ? CACHE_LINE_BYTES : SECTOR_BYTES;
+  const uint32_t step = length > 2ULL * CACHE_LINE_BYTES ? CACHE_LINE_BYTES : TW_SECTOR_BYTES;
   const uint32_t side = tw_pack_side(operand);
   return (tw_packed_shape){along_k ? outer : k, tw_round_up(length, step) / bytes,
                            tw_ceil_div(outer, side) * tw_ceil_div(k, side)};

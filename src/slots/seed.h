@@ -37,6 +37,7 @@ typedef enum tw_trait {
   TW_SCALES_COLUMNS = 1 << 24,  // Rhs has such scales, and a lane holds many columns but few rows
   TW_BOXES_ROUND = 1 << 25,     // to tf32, which is free if the copy engine loads both operands
   TW_HAS_LONG_EPILOGUE = 1 << 26,
+  TW_RHS_IS_NARROW = 1 << 27,  // plain, aligned, and narrower than the sums
 } tw_trait;
 
 // The way in which a seed would load an operand, where the operand and the pins allow it.
@@ -46,6 +47,7 @@ typedef enum tw_feed {
   TW_FEED_ASYNC,
   TW_FEED_SCATTER,  // async, an element at a time if that turns the stage across k
   TW_FEED_TMA,
+  TW_FEED_RAW,  // in its own type and layout, even where it must pass through registers
 } tw_feed;
 
 // What the cost model knows of a family. All but the first multiply a cost of the device's.
@@ -77,6 +79,8 @@ typedef struct tw_seed {
   uint32_t teams;
   bool short_vectors;  // a CPU's vectors are of 16 bytes, however wide its registers
   bool sheds_split;    // the code for splitting k slows it, enough to be worth a second kernel
+  bool realigns;       // so fast that a pack may pay even for an operand that it could copy,
+  bool packs[2];       // which the selector then asks for here, by side
   bool mirrors;        // worth trying with the operands swapped too
   const char *name;    // in profiles and recorded timings
   float costs[TW_FAMILY_COSTS];  // where the profile has none

@@ -6,7 +6,7 @@ typedef struct {
 typedef struct {
   uint m, n, k, outer_batches, inner_batches;
   uint block_m, block_n;  // a job's share of the output: the stage's size, or less on a CPU
-  uint jobs, lhs_squares;  // of the matmul, and of a pack
+  uint jobs, band, lhs_squares;  // the rows of blocks in a band, and those of a pack's jobs
   uint whole_blocks, parts, part_k;  // the other blocks are split into parts of this depth,
   uint reduce_ways;                  // and so many units add up each of their elements
   uint skips_epilogue, first_row, first_col;  // for the caller's epilogue: a trial, and a panel

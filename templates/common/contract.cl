@@ -12,6 +12,7 @@
 #define FIRST_LOAD_UNIT 0    // past those planes, where others only load
 #define TEAMS 1              // in a work-group; or 2
 #define GROUP_UNITS 128      // in a work-group; or 1
+#define CAPS_REGISTERS 0     // so that several work-groups fit a compute unit
 #define TEAM_BYTES 4096      // of local memory
 #define LOCAL_ALIGNMENT 128  // of that memory
 #define STAGE_M 64

@@ -1,5 +1,10 @@
+#if CAPS_REGISTERS
+// NVIDIA ignores the build's cap on registers in a kernel that states its work-group's size.
+kernel void MATMUL(PARAMETERS) {
+#else
 kernel __attribute__((reqd_work_group_size(GROUP_UNITS, 1, 1))) PLANE_ATTRIBUTE
 void MATMUL(PARAMETERS) {
+#endif
   local uchar memory[TEAMS * TEAM_BYTES] __attribute__((aligned(LOCAL_ALIGNMENT)));
   const uint id = unit_id() % GROUP_UNITS;  // tells the compiler its range
   const uint team = id / (GROUP_UNITS / TEAMS), unit = id % (GROUP_UNITS / TEAMS);

@@ -9,11 +9,8 @@ INLINE void prepare_engines(const worker *self) {
 #if RHS_USES_ENGINE
   rhs_prepare(self);
 #endif
-#if OUT_USES_ENGINE
-  writer_prepare(self);
-#endif
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #if OUT_USES_ENGINE
-  writer_begin(self);
+  writer_prepare(self);
 #endif
 }

@@ -9,8 +9,9 @@ typedef struct {
 } ring;
 
 // Copies that mask themselves need no branch, so they may run past the end, and where there are
-// many multiplies they are spread between them.
-#define ISSUE_STEPS(masks) (LOOKS_AHEAD && (masks) && UNIT_SUMS >= 32 ? TILE_STEPS - 1 : 1)
+// many multiplies they are spread between the first few steps.
+#define ISSUE_STEPS(masks) \
+  (!LOOKS_AHEAD || !(masks) || UNIT_SUMS < 32 ? 1 : TILE_STEPS > 4 ? 4 : TILE_STEPS - 1)
 
 INLINE void ring_issue(const worker *self, ring *state, uint step, bool is_interior) {
   if (step == 0) sync_acquire(self, state->filling);

@@ -1,7 +1,6 @@
-// Banded: BAND rows of blocks column by column, so that the blocks in flight share their operands
+// Banded: `band` rows of blocks column by column, so that the blocks in flight share their operands
 // in the last-level cache.
-INLINE place schedule_block(uint nth, uint rows, uint cols) {
-  const uint band = min((uint)BAND, rows);
+INLINE place schedule_block(uint nth, uint rows, uint cols, uint band) {
   const uint first = nth / (band * cols) * band, within = nth % (band * cols);
   const uint height = min(rows - first, band);
   return place_at(first + within % height, within / height);

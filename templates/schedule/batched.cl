@@ -16,7 +16,7 @@ INLINE job block_job(const worker *self, uint block, uint k, uint depth) {
     matrix.x = inner == 1 ? batch : sizes->outer_batches == 1 ? 0 : batch / inner;
     matrix.y = batch - matrix.x * inner;
   }
-  const place nth = block > 0 ? schedule_block(block, rows, cols) : place_at(0, 0);
+  const place nth = block > 0 ? schedule_block(block, rows, cols, sizes->band) : place_at(0, 0);
   const place at = {nth.row * block_m, nth.col * block_n};
   const place size = {min(sizes->m - at.row, block_m), min(sizes->n - at.col, block_n)};
   return (job){{matrix, {at.row, k}, {size.row, depth}},

@@ -1,16 +1,16 @@
 // Schedule: which jobs there are, and who takes them. Nothing else knows of batches or of a split
 // k. Uses: tile writer epilogue
 
-#define BAND 8        // rows of blocks that a banded order walks together
 #define PERSISTENT 1  // a work-group takes job after job
 #define SPLITS_K 1
 #define PARTIAL_BYTES 16384  // that one part of a split block takes of the workspace
 #define REDUCE_UNITS 64
+#define REDUCE_ROWS 4  // that each of them takes, since finding its block costs more than a run
 
 #include "job.cl"
 
 // An order defines the place of the nth of a matrix's rows x cols blocks.
-INLINE place schedule_block(uint nth, uint rows, uint cols);
+INLINE place schedule_block(uint nth, uint rows, uint cols, uint band);
 
 // A kind of batch defines the regions of the nth block of all, over one range of k.
 INLINE job block_job(const worker *self, uint block, uint k, uint depth);

@@ -4,6 +4,7 @@
 #define SYNC_IS_COLLECTIVE 0  // every unit must call sync_wait, and at the same place
 #define SYNC_LEAD 0           // then a wait is for the buffer that was published so many before
 #define RELEASES_LATE 1       // an asynchronous tile keeps a buffer through the next multiply
+#define READS_RACE_ENGINE 1   // units read a stage that the copy engine fills
 #define USES_COPY_GROUPS 1    // some operand moves by cp.async
 #define USES_GATES 1
 #define GATES_AT 0  // in local memory

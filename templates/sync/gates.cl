@@ -26,6 +26,10 @@ INLINE void sync_wait(const worker *self, lhs_transit *lhs, rhs_transit *rhs, ri
 
 INLINE void sync_release(const worker *self, ring_slot slot) {
 #if !TILE_IS_ASYNC
+#if READS_RACE_ENGINE
+  // An arrival can overtake the unit's own reads, and the copy engine would then overwrite them.
+  fence_stores();
+#endif
   plane_barrier();
 #endif
   if (self->lane == 0) gate_arrive(drained_gate(self, slot));

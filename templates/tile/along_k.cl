@@ -7,13 +7,13 @@ INLINE void add_partitions(const worker *self, job *work, tile_sums *sums) {
   group_barrier();
   if (own > 0) {
     UNROLL_ON_GPU for (uint nth = 0; nth < RUNS; nth++)
-      shares[((own - 1) * RUNS + nth) * UNITS] = tile_run(sums, nth);
+      shares[((own - 1) * RUNS + nth) * UNITS] = parked(tile_run(sums, nth));
     work->out.size.row = 0;
   }
   group_barrier();
   if (own == 0) {
     UNROLL_ON_GPU for (uint nth = 0; nth < (PARTITIONS_K - 1) * RUNS; nth++)
-      tile_set_run(sums, nth % RUNS, tile_run(sums, nth % RUNS) + shares[nth * UNITS]);
+      tile_set_run(sums, nth % RUNS, tile_run(sums, nth % RUNS) + parked(shares[nth * UNITS]));
   }
 #if PERSISTENT || ON_CPU
   group_barrier();

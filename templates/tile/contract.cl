@@ -13,6 +13,7 @@
 #define TILE_STEPS 2        // to a stage
 #define UNIT_SUMS 32
 #define SUM_RUN 4         // a run is so many neighbouring sums of one row
+#define PARKS_IN_PAIRS 0  // a run of four waits in memory with its neighbours exchanged
 #define WRITING_LANES 32  // the first so many of a plane end up with its sums; or 4
 #define EXCHANGE_AT 0     // local memory through which lanes see each other's registers
 #define TILE_MINDS_EDGES 1

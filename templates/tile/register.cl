@@ -22,13 +22,15 @@ INLINE void tile_load(const worker *self, tile_fragments *fragments, stage_pair 
         rhs_read_run(from.rhs, rhs_place(mine.col, k), rhs_place(j * TILE_N, step), guarded);
 }
 
+// Going back and forth, each multiply shares an operand with the one before, which saves a read.
 INLINE void tile_multiply(const worker *self, tile_sums *sums, tile_fragments *fragments) {
-  UNROLL for (uint i = 0; i < TILES_M; i++) {
-    UNROLL for (uint j = 0; j < TILES_N; j++) {
-      UNROLL for (uint row = 0; row < LHS_RUN; row++) {
-        sum_run *sum = &sums->runs[(i * TILES_N + j) * LHS_RUN + row];
-        *sum = MULTIPLY_ADD((sum_run)PART(SUM, fragments->lhs[i], row), fragments->rhs[j], *sum);
-      }
+  UNROLL for (uint i = 0; i < TILES_M * LHS_RUN; i++) {
+    const SUM lhs = PART(SUM, fragments->lhs[i / LHS_RUN], i % LHS_RUN);
+    UNROLL for (uint nth = 0; nth < TILES_N * RHS_RUN; nth++) {
+      const uint j = i % 2 ? TILES_N * RHS_RUN - 1 - nth : nth;
+      const uint run = (i / LHS_RUN * TILES_N + j / RHS_RUN) * LHS_RUN + i % LHS_RUN;
+      SUM *sum = &PART(SUM, sums->runs[run], j % RHS_RUN);
+      *sum = MULTIPLY_ADD(lhs, PART(SUM, fragments->rhs[j / RHS_RUN], j % RHS_RUN), *sum);
     }
   }
 }

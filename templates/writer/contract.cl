@@ -33,9 +33,8 @@
 // edges. Every lane has by then read its C.
 INLINE void store_patch(const worker *self, output patch, const OUT(line) *lines, uint nth_patch);
 INLINE void writer_finish(void);  // after the last job
-// One that uses the copy engine sets it up: before the work-group's first barrier, and after it.
+// One that uses the copy engine sets it up, while the first loads are under way.
 INLINE void writer_prepare(const worker *self);
-INLINE void writer_begin(const worker *self);
 
 // `job` gives pipelines this.
 INLINE void write_job(const worker *self, job work, tile_sums *sums);

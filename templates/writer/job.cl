@@ -12,8 +12,9 @@ INLINE void finish_patch(const worker *self, output patch, const tile_sums *sums
 }
 
 // All of C is read before any result is stored, so that the reads overlap.
-INLINE void write_patch(const worker *self, output patch, const tile_sums *sums, uint nth_patch) {
-  const bool is_whole = patch_is_whole(patch), reads_c = self->beta != 0;
+INLINE void write_patch(const worker *self, output patch, const tile_sums *sums, uint nth_patch,
+                        bool reads_c) {
+  const bool is_whole = patch_is_whole(patch);
   OUT(line) lines[PATCH_RUNS];
 #if HAS_BIAS || HAS_EPILOGUE_SOURCE
   if (!reads_c && is_whole)
@@ -39,7 +40,7 @@ INLINE void write_partial_patch(const worker *self, job work, place at, const ti
     if ((int)(mine.row + run.row) < (int)work.out.size.row &&
         (int)(mine.col + run.col) < (int)work.out.size.col)
       *(global sum_run *)(to + run.row * STAGE_N + run.col) =
-          tile_run(sums, nth_patch * PATCH_RUNS + nth);
+          parked(tile_run(sums, nth_patch * PATCH_RUNS + nth));
   }
 }
 
@@ -50,14 +51,15 @@ INLINE void write_patches_in_turn(const worker *self, output mine, tile_sums *su
   enum { ACROSS = PARTITION_N / PATCH_N };
   NO_UNROLL for (uint nth = 0; nth < TILES_M * ACROSS; nth++) {
     write_patch(self, move_output(mine, place_at(nth / ACROSS * TILE_M, nth % ACROSS * PATCH_N)),
-                sums, nth);
+                sums, nth, self->beta != 0);
     UNROLL_ON_GPU for (uint run = PATCH_RUNS; run < UNIT_SUMS / SUM_RUN; run++)
       tile_set_run(sums, run - PATCH_RUNS, tile_run(sums, run));
   }
 }
 
 #endif
-INLINE void write_patches(const worker *self, job work, tile_sums *sums, bool is_partial) {
+INLINE void write_patches(const worker *self, job work, tile_sums *sums, bool is_partial,
+                          bool reads_c) {
   const place origin =
       place_add(partition_origin(self), place_at(self->plane % PARTITION_PLANES * PATCH_M, 0));
   const output mine = move_output(open_output(self, work.out), origin);
@@ -80,9 +82,9 @@ INLINE void write_patches(const worker *self, job work, tile_sums *sums, bool is
       if (is_partial)
         write_partial_patch(self, work, place_add(origin, at), sums, nth);
       else
-        write_patch(self, move_output(mine, at), sums, nth);
+        write_patch(self, move_output(mine, at), sums, nth, reads_c);
 #else
-      write_patch(self, move_output(mine, at), sums, nth);
+      write_patch(self, move_output(mine, at), sums, nth, reads_c);
 #endif
     }
   }
@@ -107,13 +109,16 @@ INLINE void write_job(const worker *self, job work, tile_sums *sums) {
   doubtful.size.row = sums_are_sound(self, doubtful) ? 0 : doubtful.size.row;
   work.out.size.row -= doubtful.size.row;
 #endif
-#if SPLITS_K
-  if (work.partial >= 0)
-    write_patches(self, work, sums, true);
-  else
-    write_patches(self, work, sums, false);
+#if SPLITS_K && !ON_CPU && !ROLLS_PATCHES
+  // This code runs once, so fetching it takes most of its time unless it has few jumps.
+  if (work.partial >= 0) write_patches(self, work, sums, true, false);
+  else if (self->beta == 0) write_patches(self, work, sums, false, false);
+  else write_patches(self, work, sums, false, true);
+#elif SPLITS_K
+  if (work.partial >= 0) write_patches(self, work, sums, true, false);
+  else write_patches(self, work, sums, false, self->beta != 0);
 #else
-  write_patches(self, work, sums, false);
+  write_patches(self, work, sums, false, self->beta != 0);
 #endif
 #if MENDS_INTEGERS
   write_plainly(self, doubtful, self->plane % BLOCK_PLANES * WRITING_LANES + self->lane,

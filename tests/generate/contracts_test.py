@@ -107,7 +107,7 @@ class Contracts(unittest.TestCase):
         sound = form_of("INLINE void sync_drain(void) {}")
         for fragment, complaint in {
             "INLINE void sync_acquire(const worker *self) {}": "conflicting types",
-            "INLINE uint sync_drain_rows(void) { return BAND; }": "sync may not use BAND",
+            "INLINE uint sync_drain_rows(void) { return REDUCE_UNITS; }": "sync may not use REDUCE_UNITS",
             "INLINE void sync_drain(void) { ring_turn(); }": "ring_turn",
         }.items():
             said = complaints_about({"before": sound, "broken": form_of(fragment), "after": sound})

@@ -10,6 +10,8 @@ static const tw_seed SEEDS[] = {
    EACH(1, 4, 16), BLOCK(1, 1, 1, 4), RING(1, 256), FEED(DIRECT, DIRECT), .mirrors = true, FITTED(vecmat_cpu)},
   {"one row, against Rhs read along k", VECMAT(TW_RHS_ALONG_K, TW_IS_QUANTISED),
    LANES(1, 1, 32), EACH(1, 1, 4), BLOCK(1, 4, 1, 1), RING(1, 2048), .occupancy = 12, FITTED(vecmat_along_k)},
+  {"one row, against four columns of Rhs read along k by planes that share k", VECMAT(TW_RHS_ALONG_K, TW_IS_QUANTISED),
+   LANES(1, 1, 32), EACH(1, 4, 4), BLOCK(1, 1, 1, 4), .partitions_k = 4, RING(1, 512), .occupancy = 8, FITTED(vecmat_deep_along_k)},
   {"four rows, against Rhs read along k", VECMAT(TW_RHS_ALONG_K, TW_HAS_MATRIX | TW_HAS_BLOCKS | TW_HAS_ODD_BLOCKS),
    LANES(1, 1, 32), EACH(4, 4, 4), BLOCK(1, 4, 4, 4), RING(1, 1024), .occupancy = 4, FITTED(vecmat_four_rows)},
   {"one row, against quantised Rhs read along k", VECMAT(TW_RHS_ALONG_K | TW_IS_QUANTISED, TW_HAS_BLOCKS | TW_HAS_ODD_BLOCKS),

@@ -84,6 +84,7 @@ cmocka_tests = {
   'slots/pins': {'suite': 'unit', 'sampled': true, 'dependencies': slots},
   'slots/races': {'suite': 'sweep', 'sampled': true, 'dependencies': slots},
   'slots/sample': {'suite': 'sweep', 'sampled': true, 'dependencies': slots},
+  'slots/simd_edges': {'suite': 'sweep', 'dependencies': slots},
   'slots/small_device': {'suite': 'sweep', 'sampled': true, 'dependencies': slots},
   'slots/stage': {'suite': 'unit'},
   'slots/walk': {'suite': 'unit', 'dependencies': slots},

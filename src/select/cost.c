@@ -20,7 +20,7 @@ tw_status tw_geometry_within(const tw_kernel *kernel, const tw_workload *workloa
   uint32_t block_m = config->stage_m;
   uint32_t block_n = config->stage_n;
   if (kernel->tile.kind->minds_edges && config->planes == 1 && m && n && workload->batches)
-    tw_balance_blocks(kernel, m, n, workload->batches, &block_m, &block_n);
+    tw_balance_blocks(kernel, m, n, workload->k, workload->batches, &block_m, &block_n);
   return tw_geometry_of_blocks(kernel, workload, block_m, block_n, workspace_limit, geometry,
                                error);
 }

@@ -5,28 +5,71 @@
 // Bringing in one row or column of an operand costs about as much as so many sums.
 static const double DIRECT_SLICE_SUMS = 8;
 static const double STAGED_SLICE_SUMS = 24;
+static const double PAGE_BYTES = 4096;
+static const double CORE_CACHE_BYTES = 1 << 20;
 
-// Clocks for each element that a CPU core packs into a stage.
-static double packing_clocks(const tw_costed_call *call, const tw_operand *operand) {
-  if (!operand->transfer->has_stage) return 0;
-  return operand->config.stage_layout == operand->global.layout ? TERM(cpu_copy_clocks)
-                                                                : TERM(cpu_transpose_clocks);
+// Clocks for each element that a job brings in, by packing it or by reading it in place.
+static double loading_clocks(const tw_costed_call *call, tw_side side) {
+  const tw_operand *operand = &call->kernel->operands[side];
+  const double words = tw_element_bytes(call->kernel->sum_dtype) / 4.0;
+  if (!operand->transfer->has_stage) {
+    const bool along_k = tw_k_is_contiguous(side, operand->global.layout);
+    return words * (along_k ? TERM(cpu_along_k_clocks) : TERM(cpu_across_k_clocks));
+  }
+  if (operand->config.stage_layout != operand->global.layout)
+    return words * TERM(cpu_transpose_clocks);
+  return words * TERM(cpu_copy_clocks) + TERM(cpu_line_clocks) / operand->config.vector_size;
 }
 
-// Clocks for each row and step of k, where a narrow Rhs ends in a tile that is read by elements.
-static double edge_clocks(const tw_costed_call *call) {
-  const tw_config *config = &call->kernel->own;
-  const bool is_cut = call->n < 2 * config->tile_n && fmod(call->n, config->tile_n) > 0;
-  const bool is_direct = !call->kernel->operands[TW_RHS].transfer->has_stage;
-  if (!call->kernel->tile.kind->minds_edges || !is_cut || !is_direct) return 0;
-  return TERM(cpu_edge_element_clocks) * config->tile_n / config->tile_m;
+// What a job loses to an operand that is too large for a core's own caches. Most of that is at the
+// start of each run of memory, the more so the fewer of them share a page.
+static double waiting_clocks(const tw_costed_call *call, tw_side side, double outer, double depth) {
+  const tw_kernel *kernel = call->kernel;
+  const tw_operand *operand = &kernel->operands[side];
+  if (!kernel->tile.kind->minds_edges) return 0;
+  const bool along_k = tw_k_is_contiguous(side, operand->global.layout);
+  const double extent = side == TW_LHS ? call->m : call->n, each = tw_mean_bytes(&operand->global);
+  const double bytes = extent * call->k * call->batches * each;
+  const double slices = along_k ? outer * ceil(depth / kernel->own.stage_k) : depth;
+  const double pages = slices * fmin((along_k ? call->k : extent) * each / PAGE_BYTES, 1);
+  const double clocks = operand->transfer->has_stage ? pages * TERM(cpu_packed_page_clocks)
+                        : along_k                    ? slices * TERM(cpu_direct_slice_clocks)
+                                                     : pages * TERM(cpu_direct_page_clocks);
+  return (clocks + outer * depth * each * TERM(cpu_far_byte_clocks)) * bytes /
+         (bytes + CORE_CACHE_BYTES);
 }
 
-// A core skips the tiles beyond an edge. Over several rounds the mean block sets the time, and
+// A core skips what lies beyond an edge. Over several rounds the mean block sets the time, and
 // otherwise the largest does.
-static double job_extent(double extent, double block, uint32_t tile, bool evens_out) {
-  const double padded = (double)tw_round_up((uint64_t)extent, tile);
+static double job_extent(double extent, double block, uint32_t step, bool evens_out) {
+  const double padded = (double)tw_round_up((uint64_t)extent, step);
   return evens_out ? padded / ceil(extent / block) : fmin(padded, block);
+}
+
+static double job_clocks(const tw_costed_call *call, double rows, double cols, double depth) {
+  const tw_kernel *kernel = call->kernel;
+  const tw_config *config = &kernel->own;
+  const double stages = ceil(depth / config->stage_k);
+  const double padded_depth = kernel->tile.kind->minds_edges ? depth : stages * config->stage_k;
+  const double tiles = rows / config->tile_m * ceil(cols / config->tile_n);
+  const double multiplying = 2 * rows * cols * padded_depth / call->flops_per_clock;
+  // Sums leave the registers after each stage.
+  const double stepping =
+      !kernel->tile.kind->minds_edges
+          ? 0
+          : tiles * (stages * TERM(cpu_tile_clocks) + depth * TERM(cpu_step_clocks));
+  // Rows and columns that only pad a tile are not in memory.
+  const double real_rows = fmin(rows, call->m), real_cols = fmin(cols, call->n);
+  const double loading = depth * (real_rows * loading_clocks(call, TW_LHS) +
+                                  real_cols * loading_clocks(call, TW_RHS)) +
+                         waiting_clocks(call, TW_LHS, real_rows, depth) +
+                         waiting_clocks(call, TW_RHS, real_cols, depth);
+  const double writing = kernel->own_signature.out.layout == TW_COL_MAJOR
+                             ? real_rows * real_cols * TERM(cpu_scattered_write_clocks)
+                             : real_rows * (cols * TERM(cpu_write_clocks) + TERM(cpu_row_clocks));
+  return TERM(cpu_job_clocks) * FAMILY(TW_JOB_COST) + multiplying +
+         stepping * FAMILY(TW_STEP_COST) + loading * FAMILY(TW_LOAD_COST) +
+         writing * FAMILY(TW_STORE_COST);
 }
 
 double tw_cpu_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
@@ -34,31 +77,22 @@ double tw_cpu_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
   const double cores = call->profile->compute_units;
   const bool evens_out = geometry->jobs > 2 * cores;
   const double rows = job_extent(call->m, geometry->block_m, kernel->own.tile_m, evens_out);
-  const double cols = job_extent(call->n, geometry->block_n, kernel->own.tile_n, evens_out);
-  const double depth = geometry->parts > 1 ? geometry->part_k : call->k;
-  const double padded_depth = kernel->tile.kind->minds_edges
-                                  ? depth
-                                  : (double)tw_round_up((uint64_t)depth, kernel->own.stage_k);
-  const double write_clocks = kernel->own_signature.out.layout == TW_COL_MAJOR
-                                  ? TERM(cpu_scattered_write_clocks)
-                                  : TERM(cpu_write_clocks);
-  // Sums leave the registers after each stage, and a small block writes memory in short runs.
-  const double sum_clocks =
-      TERM(cpu_sum_spill_clocks) * ceil(depth / kernel->own.stage_k) + TERM(cpu_row_clocks) / cols;
-  const double job = TERM(cpu_job_clocks) + rows * cols * sum_clocks +
-                     2 * rows * cols * padded_depth / call->flops_per_clock +
-                     rows * cols * write_clocks + rows * depth * edge_clocks(call) +
-                     depth * (rows * packing_clocks(call, &kernel->operands[TW_LHS]) +
-                              cols * packing_clocks(call, &kernel->operands[TW_RHS]));
-  const double rounds = ceil(geometry->whole_blocks / cores) * (depth > 0 ? call->k / depth : 1) +
-                        ceil((geometry->jobs - geometry->whole_blocks) / cores);
-  const double busy_share = fmin(geometry->jobs / cores, 1);
-  return tw_overlapped(rounds * job / (call->profile->clock_mhz * 1e6),
-                       tw_memory_seconds(call) / fmax(busy_share, 1 / cores)) +
-         TERM(cpu_launches_to_wake) * TW_LAUNCH_SECONDS * (double)geometry->launch_count;
+  const double cols = job_extent(call->n, geometry->block_n, kernel->tile.sum_run, evens_out);
+  double clocks = ceil(geometry->whole_blocks / cores) * job_clocks(call, rows, cols, call->k);
+  const double split_jobs = geometry->jobs - geometry->whole_blocks;
+  if (split_jobs > 0) {
+    clocks += ceil(split_jobs / cores) * (job_clocks(call, rows, cols, geometry->part_k) +
+                                          rows * cols * TERM(cpu_reduce_clocks));
+  }
+  const double busy_share = fmax(fmin(geometry->jobs / cores, 1), 1 / cores);
+  const double launches = (double)geometry->launch_count;
+  // Each launch wakes every core, one after another.
+  return tw_overlapped(clocks / (call->profile->clock_mhz * 1e6),
+                       TERM(cpu_memory_cost) * tw_memory_seconds(call) / busy_share) +
+         TERM(cpu_launches_to_wake) * (1 + cores) / 2 * TW_LAUNCH_SECONDS * launches;
 }
 
-// A block starts at a whole tile, a whole line and a whole byte.
+// A block starts at a whole step, a whole line and a whole byte.
 static uint32_t block_step(const tw_operand *operand, uint32_t tile) {
   const bool along_k = tw_k_is_contiguous(operand->side, operand->global.layout);
   const uint32_t line = along_k ? 1
@@ -68,16 +102,24 @@ static uint32_t block_step(const tw_operand *operand, uint32_t tile) {
   return tile;
 }
 
+// The time of the busiest core, in blocks. Only the last round's are split along k.
+static double rounds_of(uint64_t blocks, uint32_t parts, uint32_t cores) {
+  const uint64_t whole_rounds = (blocks - 1) / cores, last = blocks - whole_rounds * cores;
+  return (double)whole_rounds + (double)tw_ceil_div(last * parts, cores) / parts;
+}
+
 // Cuts each side again and again, and keeps the cut whose busiest core does the least.
-void tw_balance_blocks(const tw_kernel *kernel, uint32_t m, uint32_t n, uint32_t batches,
-                       uint32_t *best_m, uint32_t *best_n) {
+void tw_balance_blocks(const tw_kernel *kernel, uint32_t m, uint32_t n, uint32_t k,
+                       uint32_t batches, uint32_t *best_m, uint32_t *best_n) {
   const double row_cost =
       kernel->operands[TW_LHS].transfer->has_stage ? STAGED_SLICE_SUMS : DIRECT_SLICE_SUMS;
   const double col_cost =
       kernel->operands[TW_RHS].transfer->has_stage ? STAGED_SLICE_SUMS : DIRECT_SLICE_SUMS;
   const tw_config *config = &kernel->own;
   const uint32_t step_m = block_step(&kernel->operands[TW_LHS], config->tile_m);
-  const uint32_t step_n = block_step(&kernel->operands[TW_RHS], config->tile_n);
+  const uint32_t step_n = block_step(&kernel->operands[TW_RHS], kernel->tile.sum_run);
+  const uint32_t parts =
+      tw_or_one((uint32_t)TW_MIN(config->split_k, tw_ceil_div(k, config->stage_k)));
   const uint64_t fewest_rows = tw_ceil_div(m, config->stage_m);
   const uint64_t fewest_cols = tw_ceil_div(n, config->stage_n);
   const uint32_t cuts = TW_MIN(kernel->compute_units, 16);
@@ -91,7 +133,7 @@ void tw_balance_blocks(const tw_kernel *kernel, uint32_t m, uint32_t n, uint32_t
       const uint32_t block_n =
           (uint32_t)TW_MIN(tw_round_up(tw_ceil_div(n, cols), step_n), config->stage_n);
       const uint64_t blocks = tw_ceil_div(m, block_m) * tw_ceil_div(n, block_n) * batches;
-      const double work = (double)tw_ceil_div(blocks, kernel->compute_units) *
+      const double work = rounds_of(blocks, parts, kernel->compute_units) *
                           ((double)block_m * block_n + row_cost * block_m + col_cost * block_n);
       if (best == 0 || work < best) {
         best = work;

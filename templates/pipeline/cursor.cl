@@ -31,7 +31,7 @@ INLINE void advance(cursor *at) {
 INLINE stage_pair stages_at(const worker *self, const cursor *at, ring_slot slot) {
 #if TILE_MINDS_EDGES
   return (stage_pair){lhs_stage_of(self, at->lhs, slot), rhs_stage_of(self, at->rhs, slot),
-                      at->rows, at->cols, min(at->depth, STAGE_K)};
+                      at->rows, at->cols, at->depth, at->lhs, at->rhs};
 #elif SCALES_IN_GROUPS
   return (stage_pair){lhs_stage_of(self, at->lhs, slot), rhs_stage_of(self, at->rhs, slot),
                       .lhs_part = at->lhs_part, at->rhs_part, 0, false};

@@ -4,6 +4,10 @@
 // These would be printed on the application's stderr.
 #pragma clang diagnostic ignored "-Wpsabi"
 #pragma clang diagnostic ignored "-Wpass-failed"
+// OpenCL's own prefetch does nothing on PoCL. An address past the end does no harm.
+INLINE void prefetch_line(global const uchar *at) { __builtin_prefetch((void *)(size_t)at, 0, 2); }
+#else
+INLINE void prefetch_line(global const uchar *at) {}
 #endif
 #if GROUP_UNITS > 1
 // The checks round a vectorised loop can make PoCL take a unit's own branch for the whole group's.
@@ -13,12 +17,6 @@
 #endif
 // A vector at an address that is aligned only for its elements. PoCL's vload works in small pieces.
 #define UNALIGNED(type, at) (((global struct __attribute__((packed)) { type value; } *)(at))->value)
-// OpenCL's own prefetch does nothing on PoCL. An address past the end does no harm.
-INLINE void prefetch_line(global const uchar *address) {
-#if defined(__x86_64__) || defined(__aarch64__)
-  __builtin_prefetch((const void *)(size_t)address, 0, 2);
-#endif
-}
 
 // PoCL sends every unit the way of the first, in code that can lead to more than one barrier. So
 // code that diverges lies between two of these, with no loop's exit between them.

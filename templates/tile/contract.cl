@@ -47,6 +47,9 @@ INLINE void tile_multiply_piece(const worker *self, sum_run *runs, stage_pair fr
 INLINE sum_run tile_run(const tile_sums *sums, uint nth);
 INLINE place tile_lane_place(const worker *self);
 INLINE place tile_run_place(uint nth);
+// A tile that minds the edges may leave work until the writer comes to a tile, in reading order.
+// This does that work, and leaves the result in the first runs.
+INLINE void tile_finish_at(tile_sums *sums, place at);
 // Scales, mending and a rolled writer change the runs of a tile that holds them in registers.
 INLINE void tile_set_run(tile_sums *sums, uint nth, sum_run run);
 #include "runs.cl"
@@ -83,6 +86,13 @@ INLINE void operand_amend_word(OPERAND_WORD *word, stage_pair from);
 
 // What single tiles' descriptors and fragments define for themselves.
 #define SPREAD 4                 // vecmat: sums along k that are kept apart
+#define FINISHES_LATE 1          // simd: the last stage waits for the writer
+#define PREFETCHES_IN_PLACE 1    // simd: what it will read of a direct operand
+#define FEWEST_RUNS 1            // simd: in a row of a tile at the edge
+#define OPERAND_IS_DIRECT_ACROSS_K 1  // simd: so its reads can cross an edge
+#define OPERAND_IS_PREFETCHED 1  // simd: its next stage is, between the multiplies
 #define DPAS_LHS short8          // dpas: the type of its first argument
 #define OPERAND_BOX_DISTANCE 16  // wgmma: bytes between a tile's boxes
+INLINE void operand_prefetch(window source, uint nth);  // simd
+INLINE int operand_unguarded_depth(window source, int outer);
 INLINE ulong operand_descriptor(operand_stage stage, uint outer, place delta, uint part);

@@ -8,7 +8,8 @@ typedef struct {
   lhs_stage lhs;
   rhs_stage rhs;
 #if TILE_MINDS_EDGES
-  int rows, cols, depth;  // how much of them lies within the edges
+  int rows, cols, depth;  // how much of the job is left
+  window lhs_source, rhs_source;
 #endif
 #if SCALES_IN_GROUPS
   region lhs_part, rhs_part;  // from the stage on

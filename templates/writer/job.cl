@@ -1,4 +1,28 @@
 // Writes a plane's sums patch by patch. A patch is PATCH_RUNS runs of each lane, in a row of tiles.
+#if WRITER_MINDS_EDGES
+INLINE void write_run(const worker *self, output patch, const tile_sums *sums, uint nth,
+                      bool reads_c, bool guarded) {
+  const output run = move_output(patch, tile_run_place(nth));
+#if FINISHES_LATE
+  prefetch_line((input)move_output(run, place_at(PATCH_M, 0)).out);  // for the next row of tiles
+#endif
+  store_run(run, finish_run(self, run, tile_run(sums, nth), reads_c, guarded), guarded);
+}
+
+INLINE void write_patch(const worker *self, output patch, const tile_sums *sums, uint nth_patch,
+                        bool reads_c) {
+#if !HAS_ACTIVATION && !HAS_EPILOGUE_SOURCE && !OUT_COL_MAJOR
+  if (patch_is_whole(patch) && !reads_c) {
+    UNROLL for (uint i = 0; i < PATCH_RUNS; i++) write_run(self, patch, sums, i, false, false);
+    return;
+  }
+#endif
+  NO_UNROLL for (int row = 0; row < min(patch.rows_left, PATCH_M); row++)
+    NO_UNROLL for (int col = 0; col < min(patch.cols_left, PATCH_N); col += SUM_RUN)
+      write_run(self, patch, sums, (uint)(row * PATCH_N + col) / SUM_RUN, reads_c, true);
+}
+
+#else
 INLINE void finish_patch(const worker *self, output patch, const tile_sums *sums, uint nth_patch,
                          OUT(line) *lines, bool reads_c, bool guarded) {
   const output mine = move_output(patch, tile_lane_place(self));
@@ -29,6 +53,7 @@ INLINE void write_patch(const worker *self, output patch, const tile_sums *sums,
   store_patch(self, patch, lines, nth_patch);
 }
 
+#endif
 #if SPLITS_K
 // Sums that are not final go to the workspace as they are.
 INLINE void write_partial_patch(const worker *self, job work, place at, const tile_sums *sums,
@@ -77,7 +102,12 @@ INLINE void write_patches(const worker *self, job work, tile_sums *sums, bool is
   UNROLL_PATCHES for (int i = 0; i * TILE_M < rows; i++) {
     UNROLL_PATCHES for (int j = 0; j * PATCH_N < cols; j++) {
       const place at = place_at(i * TILE_M, j * PATCH_N);
+#if TILE_MINDS_EDGES
+      const uint nth = 0;
+      tile_finish_at(sums, place_add(origin, at));
+#else
       const uint nth = i * (PARTITION_N / PATCH_N) + j;
+#endif
 #if SPLITS_K
       if (is_partial)
         write_partial_patch(self, work, place_add(origin, at), sums, nth);

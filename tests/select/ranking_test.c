@@ -155,6 +155,15 @@ static void a_cpu_cuts_its_blocks_to_keep_every_core_busy(void **state) {
   assert_true(geometry.jobs >= tw_profile_builtin("cpu")->compute_units);
 }
 
+static void many_cores_share_a_deep_k_and_leave_a_small_output_in_large_blocks(void **state) {
+  (void)state;
+  const tw_problem problem = {.m = 96, .n = 96, .k = 100000, .a.layout = TW_COL_MAJOR};
+  tw_geometry geometry;
+  choose("cpu-avx512", problem, TW_POOL_BYTES, &geometry);
+  assert_int_equal(geometry.jobs, tw_profile_builtin("cpu-avx512")->compute_units);
+  assert_true(geometry.parts >= geometry.jobs / 2);
+}
+
 static void a_cpu_takes_tiny_matrices_in_tiles_that_they_fill(void **state) {
   (void)state;
   const tw_problem problem = {
@@ -172,6 +181,7 @@ int main(void) {
       cmocka_unit_test(each_kind_of_shape_gets_its_kind_of_kernel),
       cmocka_unit_test(narrow_lines_travel_by_cp_async_or_not_asynchronously_at_all),
       cmocka_unit_test(a_cpu_cuts_its_blocks_to_keep_every_core_busy),
+      cmocka_unit_test(many_cores_share_a_deep_k_and_leave_a_small_output_in_large_blocks),
       cmocka_unit_test(a_cpu_takes_tiny_matrices_in_tiles_that_they_fill),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

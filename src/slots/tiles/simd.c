@@ -1,7 +1,8 @@
 // A CPU core multiplies a few rows by a few of its vectors, through the whole depth of the stage.
 #include "slots/lane_tile.h"
+#include "slots/writer.h"
 
-enum { MAX_TILE_VECTORS = 128 };
+enum { MAX_TILE_VECTORS = 128, MAX_EDGE_LOOPS = 4, TINY_TILE_SUMS = 16 };
 
 #define CPU(traits) .needs = (TW_ON_CPU | (traits))
 
@@ -10,19 +11,19 @@ static const tw_seed SEEDS[] = {
   // Depths are no power of two, which would put every panel in the same sets of the cache.
   {"a CPU's packed panels of Rhs, with Lhs read in place", CPU(TW_LHS_ALONG_K | TW_LHS_IS_NATIVE),
    EACH(6, 4, 1), BLOCK(1, 1, 516, 256), RING(1, 1088), FEED(DIRECT, SYNC), .mirrors = true, FITTED(simd_rhs_panels)},
-  {"a CPU's panels of Rhs, three vectors wide to transpose faster", CPU(TW_LHS_ALONG_K | TW_LHS_IS_NATIVE | TW_RHS_ALONG_K),
-   EACH(8, 3, 1), BLOCK(1, 1, 512, 288), RING(1, 1088), FEED(DIRECT, SYNC), .mirrors = true, FITTED(simd_transposed_panels)},
-  {"a CPU's wide panels of Rhs, for a shallow k", CPU(TW_LHS_ALONG_K | TW_LHS_IS_NATIVE),
-   EACH(6, 4, 1), BLOCK(1, 1, 132, 1024), RING(1, 576), FEED(DIRECT, SYNC), FITTED(simd_shallow)},
+  {"a CPU's panels of Rhs, with eight rows of Lhs read in place", CPU(TW_LHS_IS_NATIVE),
+   EACH(8, 3, 1), BLOCK(1, 1, 512, 288), RING(1, 1088), FEED(DIRECT, SYNC), .mirrors = true, FITTED(simd_eight_rows)},
   {"a CPU's packed panels of both operands", CPU(0),
-   EACH(8, 3, 1), BLOCK(1, 1, 512, 288), RING(1, 576), FITTED(simd_both_panels)},
+   EACH(8, 3, 1), BLOCK(1, 1, 256, 528), RING(1, 832), FITTED(simd_both_panels)},
   {"a CPU's narrow packed panels of both operands", CPU(0), .unless = TW_LHS_IS_NATIVE,
    EACH(8, 1, 1), BLOCK(1, 1, 64, 32), RING(1, 2112), .mirrors = true, FITTED(simd_narrow_panels)},
   {"a CPU's narrow panel, for few columns", CPU(TW_LHS_ALONG_K | TW_LHS_IS_NATIVE),
    EACH(8, 1, 1), BLOCK(1, 1, 256, 32), RING(1, 8256), FEED(DIRECT, SYNC), .mirrors = true, FITTED(simd_few_columns)},
   {"small operands that a CPU reads in place", CPU(TW_LHS_IS_NATIVE), .unless = TW_RHS_ALONG_K,
    EACH(6, 4, 1), BLOCK(1, 1, 132, 256), RING(1, 256), FEED(DIRECT, DIRECT), FITTED(simd_in_place)},
-  {"narrow operands that a CPU reads in place", CPU(TW_LHS_IS_NATIVE), .unless = TW_RHS_ALONG_K,
+  {"a CPU's short stages of a wide Rhs, read in place", CPU(TW_LHS_IS_NATIVE), .unless = TW_RHS_ALONG_K,
+   EACH(8, 3, 1), BLOCK(1, 1, 64, 768), RING(1, 128), FEED(DIRECT, DIRECT), .mirrors = true, FITTED(simd_wide_in_place)},
+  {"narrow matrices of a batch, which a CPU reads in place", CPU(TW_LHS_IS_NATIVE | TW_IS_BATCHED), .unless = TW_RHS_ALONG_K,
    EACH(8, 1, 1), BLOCK(1, 1, 64, 64), RING(1, 512), FEED(DIRECT, DIRECT), .mirrors = true, FITTED(simd_narrow_in_place)},
   {"tiny matrices that a CPU reads in place, in short vectors", CPU(TW_LHS_IS_NATIVE | TW_IS_BATCHED), .unless = TW_RHS_ALONG_K,
    EACH(4, 1, 1), BLOCK(1, 1, 32, 32), RING(1, 128), FEED(DIRECT, DIRECT), .short_vectors = true, FITTED(simd_tiny_batch)},
@@ -86,7 +87,27 @@ static tw_status derive(tw_kernel *kernel, tw_error *error) {
   return TW_OK;
 }
 
-static void compose(tw_outline *outline) { tw_use(outline, "tile/simd"); }
+static void compose(tw_outline *outline) {
+  const tw_kernel *kernel = outline->kernel;
+  const bool is_alone = kernel->units == 1;
+  // A tiny tile would spend more on hiding its waits than on them.
+  const bool hides_waits = is_alone && kernel->own.tile_m * kernel->own.tile_n > TINY_TILE_SUMS;
+  const uint32_t row_runs = kernel->own.tile_n / kernel->tile.sum_run;
+  TW_DEFINE_NUMBERS(outline, "", {"FINISHES_LATE", hides_waits && !kernel->writer.kind->gathers},
+                    // With one row, the reader does.
+                    {"PREFETCHES_IN_PLACE", hides_waits && kernel->own.tile_m > 1},
+                    {"FEWEST_RUNS", is_alone && row_runs <= MAX_EDGE_LOOPS ? 1 : row_runs});
+  for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
+    const tw_operand *operand = &kernel->operands[side];
+    const bool has_stage = operand->transfer->has_stage;
+    TW_DEFINE_NUMBERS(
+        outline, tw_side_prefix(side),
+        {"IS_PREFETCHED", is_alone && has_stage && !operand->keeps_blocks},
+        {"IS_DIRECT_ACROSS_K", !has_stage && !tw_k_is_contiguous(side, operand->global.layout)});
+    tw_use_for(outline, "tile/simd_source", tw_side_name(side));
+  }
+  tw_use(outline, "tile/simd");
+}
 
 const tw_tile tw_tile_simd = {
     .name = "simd",

@@ -54,10 +54,8 @@ static double job_clocks(const tw_costed_call *call, double rows, double cols, d
   const double tiles = rows / config->tile_m * ceil(cols / config->tile_n);
   const double multiplying = 2 * rows * cols * padded_depth / call->flops_per_clock;
   // Sums leave the registers after each stage.
-  const double stepping =
-      !kernel->tile.kind->minds_edges
-          ? 0
-          : tiles * (stages * TERM(cpu_tile_clocks) + depth * TERM(cpu_step_clocks));
+  const double spilling =
+      kernel->tile.kind->minds_edges ? tiles * stages * TERM(cpu_tile_clocks) : 0;
   // Rows and columns that only pad a tile are not in memory.
   const double real_rows = fmin(rows, call->m), real_cols = fmin(cols, call->n);
   const double loading = depth * (real_rows * loading_clocks(call, TW_LHS) +
@@ -68,7 +66,7 @@ static double job_clocks(const tw_costed_call *call, double rows, double cols, d
                              ? real_rows * real_cols * TERM(cpu_scattered_write_clocks)
                              : real_rows * (cols * TERM(cpu_write_clocks) + TERM(cpu_row_clocks));
   return TERM(cpu_job_clocks) * FAMILY(TW_JOB_COST) + multiplying +
-         stepping * FAMILY(TW_STEP_COST) + loading * FAMILY(TW_LOAD_COST) +
+         spilling * FAMILY(TW_STEP_COST) + loading * FAMILY(TW_LOAD_COST) +
          writing * FAMILY(TW_STORE_COST);
 }
 

@@ -13,7 +13,6 @@
   TERM(cpu_direct_slice_clocks)    \
   TERM(cpu_far_byte_clocks)        \
   TERM(cpu_tile_clocks)            \
-  TERM(cpu_step_clocks)            \
   TERM(cpu_write_clocks)           \
   TERM(cpu_scattered_write_clocks) \
   TERM(cpu_row_clocks)             \

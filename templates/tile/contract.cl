@@ -88,6 +88,7 @@ INLINE void operand_amend_word(OPERAND_WORD *word, stage_pair from);
 #define SPREAD 4                 // vecmat: sums along k that are kept apart
 #define FINISHES_LATE 1          // simd: the last stage waits for the writer
 #define PREFETCHES_IN_PLACE 1    // simd: what it will read of a direct operand
+#define HAS_EDGE_LOOPS 1         // simd: for tiles of fewer runs
 #define FEWEST_RUNS 1            // simd: in a row of a tile at the edge
 #define OPERAND_IS_DIRECT_ACROSS_K 1  // simd: so its reads can cross an edge
 #define OPERAND_IS_PREFETCHED 1  // simd: its next stage is, between the multiplies

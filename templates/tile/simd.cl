@@ -58,7 +58,7 @@ INLINE void multiply_deep(sum_run *sums, stage_pair from, place at, int end, uin
   }
 }
 
-#if TILE_M > 1 && FEWEST_RUNS * SUM_RUN < TILE_N
+#if TILE_M > 1 && HAS_EDGE_LOOPS
 static __attribute__((noinline))  // a copy for each caller would double the time of compiling
 #else
 INLINE

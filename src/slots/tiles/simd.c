@@ -93,10 +93,11 @@ static void compose(tw_outline *outline) {
   // A tiny tile would spend more on hiding its waits than on them.
   const bool hides_waits = is_alone && kernel->own.tile_m * kernel->own.tile_n > TINY_TILE_SUMS;
   const uint32_t row_runs = kernel->own.tile_n / kernel->tile.sum_run;
+  const uint32_t fewest_runs = is_alone && row_runs <= MAX_EDGE_LOOPS ? 1 : row_runs;
   TW_DEFINE_NUMBERS(outline, "", {"FINISHES_LATE", hides_waits && !kernel->writer.kind->gathers},
                     // With one row, the reader does.
                     {"PREFETCHES_IN_PLACE", hides_waits && kernel->own.tile_m > 1},
-                    {"FEWEST_RUNS", is_alone && row_runs <= MAX_EDGE_LOOPS ? 1 : row_runs});
+                    {"HAS_EDGE_LOOPS", fewest_runs < row_runs}, {"FEWEST_RUNS", fewest_runs});
   for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
     const tw_operand *operand = &kernel->operands[side];
     const bool has_stage = operand->transfer->has_stage;

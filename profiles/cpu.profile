@@ -13,6 +13,7 @@ cost.cpu_scattered_write_clocks = 3.817
 cost.cpu_row_clocks = 1.951
 cost.cpu_reduce_clocks = 1
 cost.cpu_job_clocks = 155.1
+cost.cpu_late_start_clocks = 100000
 cost.cpu_memory_cost = 0.3688
 cost.cpu_launches_to_wake = 0.7134
 family.simd_rhs_panels = 0.6441, 2.199, 1.352, 0.9194, 0.6174

@@ -5,6 +5,8 @@
 // Bringing in one row or column of an operand costs about as much as so many sums.
 static const double DIRECT_SLICE_SUMS = 8;
 static const double STAGED_SLICE_SUMS = 24;
+// A core may start as late as another takes for so many products in f32.
+static const double LATE_START_PRODUCTS = 4e6;
 static const double PAGE_BYTES = 4096;
 static const double CORE_CACHE_BYTES = 1 << 20;
 
@@ -70,18 +72,25 @@ static double job_clocks(const tw_costed_call *call, double rows, double cols, d
          writing * FAMILY(TW_STORE_COST);
 }
 
+// What a late core adds to the time. The others can take over its work only in whole jobs.
+static double left_to_latecomer(double job, double lateness, uint32_t cores) {
+  return cores > 1 ? job * lateness / (job + lateness) : 0;
+}
+
 double tw_cpu_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
   const tw_kernel *kernel = call->kernel;
   const double cores = call->profile->compute_units;
   const bool evens_out = geometry->jobs > 2 * cores;
   const double rows = job_extent(call->m, geometry->block_m, kernel->own.tile_m, evens_out);
   const double cols = job_extent(call->n, geometry->block_n, kernel->tile.sum_run, evens_out);
-  double clocks = ceil(geometry->whole_blocks / cores) * job_clocks(call, rows, cols, call->k);
+  double job = job_clocks(call, rows, cols, call->k);
+  double clocks = ceil(geometry->whole_blocks / cores) * job;
   const double split_jobs = geometry->jobs - geometry->whole_blocks;
   if (split_jobs > 0) {
-    clocks += ceil(split_jobs / cores) * (job_clocks(call, rows, cols, geometry->part_k) +
-                                          rows * cols * TERM(cpu_reduce_clocks));
+    job = job_clocks(call, rows, cols, geometry->part_k);
+    clocks += ceil(split_jobs / cores) * (job + rows * cols * TERM(cpu_reduce_clocks));
   }
+  clocks += left_to_latecomer(job, TERM(cpu_late_start_clocks), call->profile->compute_units);
   const double busy_share = fmax(fmin(geometry->jobs / cores, 1), 1 / cores);
   const double launches = (double)geometry->launch_count;
   // Each launch wakes every core, one after another.
@@ -122,6 +131,8 @@ void tw_balance_blocks(const tw_kernel *kernel, uint32_t m, uint32_t n, uint32_t
   const uint64_t fewest_cols = tw_ceil_div(n, config->stage_n);
   const uint32_t cuts = TW_MIN(kernel->compute_units, 16);
   const uint32_t stride = (uint32_t)tw_ceil_div(kernel->compute_units, 256);
+  const double lateness =
+      LATE_START_PRODUCTS * 4 / tw_element_bytes(kernel->sum_dtype) / tw_or_one(k);
   double best = 0;
   for (uint64_t rows = fewest_rows; rows < fewest_rows + (uint64_t)cuts * stride; rows += stride) {
     const uint32_t block_m =
@@ -131,8 +142,9 @@ void tw_balance_blocks(const tw_kernel *kernel, uint32_t m, uint32_t n, uint32_t
       const uint32_t block_n =
           (uint32_t)TW_MIN(tw_round_up(tw_ceil_div(n, cols), step_n), config->stage_n);
       const uint64_t blocks = tw_ceil_div(m, block_m) * tw_ceil_div(n, block_n) * batches;
-      const double work = rounds_of(blocks, parts, kernel->compute_units) *
-                          ((double)block_m * block_n + row_cost * block_m + col_cost * block_n);
+      const double job = (double)block_m * block_n + row_cost * block_m + col_cost * block_n;
+      const double work = rounds_of(blocks, parts, kernel->compute_units) * job +
+                          left_to_latecomer(job / parts, lateness, kernel->compute_units);
       if (best == 0 || work < best) {
         best = work;
         *best_m = block_m;

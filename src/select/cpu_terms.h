@@ -18,6 +18,7 @@
   TERM(cpu_row_clocks)             \
   TERM(cpu_reduce_clocks)          \
   TERM(cpu_job_clocks)             \
+  TERM(cpu_late_start_clocks)      \
   TERM(cpu_memory_cost)            \
   TERM(cpu_launches_to_wake)
 

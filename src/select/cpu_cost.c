@@ -23,22 +23,33 @@ static double loading_clocks(const tw_costed_call *call, tw_side side) {
   return words * TERM(cpu_copy_clocks) + TERM(cpu_line_clocks) / operand->config.vector_size;
 }
 
-// What a job loses to an operand that is too large for a core's own caches. Most of that is at the
-// start of each run of memory, the more so the fewer of them share a page.
+// How much of an array of this size lies beyond a core's own caches.
+static double far_share(double bytes) { return bytes / (bytes + CORE_CACHE_BYTES); }
+
+// What a job loses to an operand that is far. Most of that is at the start of each run of memory,
+// the more so the fewer of them share a page.
 static double waiting_clocks(const tw_costed_call *call, tw_side side, double outer, double depth) {
   const tw_kernel *kernel = call->kernel;
   const tw_operand *operand = &kernel->operands[side];
-  if (!kernel->tile.kind->minds_edges) return 0;
   const bool along_k = tw_k_is_contiguous(side, operand->global.layout);
   const double extent = side == TW_LHS ? call->m : call->n, each = tw_mean_bytes(&operand->global);
-  const double bytes = extent * call->k * call->batches * each;
-  const double slices = along_k ? outer * ceil(depth / kernel->own.stage_k) : depth;
+  const double runs = kernel->tile.kind->minds_edges ? ceil(depth / kernel->own.stage_k) : 1;
+  const double slices = along_k ? outer * runs : depth;
   const double pages = slices * fmin((along_k ? call->k : extent) * each / PAGE_BYTES, 1);
   const double clocks = operand->transfer->has_stage ? pages * TERM(cpu_packed_page_clocks)
                         : along_k                    ? slices * TERM(cpu_direct_slice_clocks)
                                                      : pages * TERM(cpu_direct_page_clocks);
-  return (clocks + outer * depth * each * TERM(cpu_far_byte_clocks)) * bytes /
-         (bytes + CORE_CACHE_BYTES);
+  return (clocks + outer * depth * each * TERM(cpu_far_byte_clocks)) *
+         far_share(extent * call->k * call->batches * each);
+}
+
+static double writing_clocks(const tw_costed_call *call, double rows, double cols) {
+  const tw_operand_class *out = &call->kernel->own_signature.out;
+  if (out->layout == TW_ROW_MAJOR)
+    return rows * (cols * TERM(cpu_write_clocks) + TERM(cpu_row_clocks));
+  const double far = far_share(call->m * call->n * call->batches * tw_mean_bytes(out));
+  return rows * fmin(cols, call->n) *
+         (TERM(cpu_scattered_write_clocks) + far * TERM(cpu_far_scatter_clocks));
 }
 
 // A core skips what lies beyond an edge. Over several rounds the mean block sets the time, and
@@ -64,9 +75,7 @@ static double job_clocks(const tw_costed_call *call, double rows, double cols, d
                                   real_cols * loading_clocks(call, TW_RHS)) +
                          waiting_clocks(call, TW_LHS, real_rows, depth) +
                          waiting_clocks(call, TW_RHS, real_cols, depth);
-  const double writing = kernel->own_signature.out.layout == TW_COL_MAJOR
-                             ? real_rows * real_cols * TERM(cpu_scattered_write_clocks)
-                             : real_rows * (cols * TERM(cpu_write_clocks) + TERM(cpu_row_clocks));
+  const double writing = writing_clocks(call, real_rows, cols);
   return TERM(cpu_job_clocks) * FAMILY(TW_JOB_COST) + multiplying +
          spilling * FAMILY(TW_STEP_COST) + loading * FAMILY(TW_LOAD_COST) +
          writing * FAMILY(TW_STORE_COST);
@@ -75,6 +84,16 @@ static double job_clocks(const tw_costed_call *call, double rows, double cols, d
 // What a late core adds to the time. The others can take over its work only in whole jobs.
 static double left_to_latecomer(double job, double lateness, uint32_t cores) {
   return cores > 1 ? job * lateness / (job + lateness) : 0;
+}
+
+// Each further row of blocks reads Rhs again, from memory if the last cache does not hold it.
+static double memory_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
+  const tw_profile *profile = call->profile;
+  const double bytes = call->n * call->k * tw_mean_bytes(&call->kernel->operands[TW_RHS].global);
+  const double missed = bytes * bytes / (bytes + 1024.0 * profile->cache_kib + 1);
+  const double again = call->batches * (ceil(call->m / geometry->block_m) - 1) * missed;
+  return TERM(cpu_memory_cost) * (tw_memory_seconds(call) + again / (profile->bandwidth_gb_per_s *
+                                                                     1e9 * TW_USABLE_BANDWIDTH));
 }
 
 double tw_cpu_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
@@ -95,7 +114,7 @@ double tw_cpu_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
   const double launches = (double)geometry->launch_count;
   // Each launch wakes every core, one after another.
   return tw_overlapped(clocks / (call->profile->clock_mhz * 1e6),
-                       TERM(cpu_memory_cost) * tw_memory_seconds(call) / busy_share) +
+                       memory_seconds(call, geometry) / busy_share) +
          TERM(cpu_launches_to_wake) * (1 + cores) / 2 * TW_LAUNCH_SECONDS * launches;
 }
 

@@ -15,6 +15,7 @@
   TERM(cpu_tile_clocks)            \
   TERM(cpu_write_clocks)           \
   TERM(cpu_scattered_write_clocks) \
+  TERM(cpu_far_scatter_clocks)     \
   TERM(cpu_row_clocks)             \
   TERM(cpu_reduce_clocks)          \
   TERM(cpu_job_clocks)             \

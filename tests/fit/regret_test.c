@@ -13,7 +13,7 @@ typedef struct limits {
 } limits;
 
 static const limits LIMITS[] = {
-    {"profiles/cpu.timings", 20, 1.15, 1.6},
+    {"profiles/cpu.timings", 150, 1.07, 1.2},
     {"profiles/h100.timings", 100, 1.05, 1.15},
 };
 static const double MOST_SKIPPED = 0.03;

@@ -164,6 +164,22 @@ static void many_cores_share_a_deep_k_and_leave_a_small_output_in_large_blocks(v
   assert_true(geometry.parts >= geometry.jobs / 2);
 }
 
+// Timings from a core with slow multiplies hide how many loads a narrow tile needs.
+static void every_cpu_takes_a_large_square_in_a_wide_tile(void **state) {
+  (void)state;
+  static const char *const TARGETS[] = {"cpu", "cpu-avx512", "cpu-neon"};
+  for (size_t nth = 0; nth < 4 * TW_COUNT(TARGETS); nth++) {
+    const tw_problem problem = {.m = 2048,
+                                .n = 2048,
+                                .k = 2048,
+                                .a.layout = (tw_layout)(nth >> 1 & 1),
+                                .b.layout = (tw_layout)(nth & 1)};
+    tw_geometry geometry;
+    const tw_kernel kernel = choose(TARGETS[nth / 4], problem, TW_POOL_BYTES, &geometry);
+    assert_true(kernel.own.tile_n > kernel.tile.sum_run);
+  }
+}
+
 static void a_cpu_takes_tiny_matrices_in_tiles_that_they_fill(void **state) {
   (void)state;
   const tw_problem problem = {
@@ -182,6 +198,7 @@ int main(void) {
       cmocka_unit_test(narrow_lines_travel_by_cp_async_or_not_asynchronously_at_all),
       cmocka_unit_test(a_cpu_cuts_its_blocks_to_keep_every_core_busy),
       cmocka_unit_test(many_cores_share_a_deep_k_and_leave_a_small_output_in_large_blocks),
+      cmocka_unit_test(every_cpu_takes_a_large_square_in_a_wide_tile),
       cmocka_unit_test(a_cpu_takes_tiny_matrices_in_tiles_that_they_fill),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

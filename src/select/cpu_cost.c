@@ -5,8 +5,10 @@
 // Bringing in one row or column of an operand costs about as much as so many sums.
 static const double DIRECT_SLICE_SUMS = 8;
 static const double STAGED_SLICE_SUMS = 24;
-// A core may start as late as another takes for so many products in f32.
+// Taking a job costs as much as so many products in f32, and a core may start later by so many.
+static const double JOB_PRODUCTS = 5e4;
 static const double LATE_START_PRODUCTS = 4e6;
+static const double SLOWEST_CORE_LAG = 0.15;  // of a job
 static const double PAGE_BYTES = 4096;
 static const double CORE_CACHE_BYTES = 1 << 20;
 
@@ -81,9 +83,11 @@ static double job_clocks(const tw_costed_call *call, double rows, double cols, d
          writing * FAMILY(TW_STORE_COST);
 }
 
-// What a late core adds to the time. The others can take over its work only in whole jobs.
+// What a late or slow core adds to the time. The others can take over its work only in whole jobs,
+// and the more cores there are, the likelier it is that one is slow.
 static double left_to_latecomer(double job, double lateness, uint32_t cores) {
-  return cores > 1 ? job * lateness / (job + lateness) : 0;
+  if (cores < 2) return 0;
+  return job * (lateness / (job + lateness) + SLOWEST_CORE_LAG * (1 - 2.0 / cores));
 }
 
 // Each further row of blocks reads Rhs again, from memory if the last cache does not hold it.
@@ -150,8 +154,8 @@ void tw_balance_blocks(const tw_kernel *kernel, uint32_t m, uint32_t n, uint32_t
   const uint64_t fewest_cols = tw_ceil_div(n, config->stage_n);
   const uint32_t cuts = TW_MIN(kernel->compute_units, 16);
   const uint32_t stride = (uint32_t)tw_ceil_div(kernel->compute_units, 256);
-  const double lateness =
-      LATE_START_PRODUCTS * 4 / tw_element_bytes(kernel->sum_dtype) / tw_or_one(k);
+  const double sums_per_product = 4.0 / tw_element_bytes(kernel->sum_dtype) / tw_or_one(k);
+  const double lateness = LATE_START_PRODUCTS * sums_per_product;
   double best = 0;
   for (uint64_t rows = fewest_rows; rows < fewest_rows + (uint64_t)cuts * stride; rows += stride) {
     const uint32_t block_m =
@@ -161,7 +165,8 @@ void tw_balance_blocks(const tw_kernel *kernel, uint32_t m, uint32_t n, uint32_t
       const uint32_t block_n =
           (uint32_t)TW_MIN(tw_round_up(tw_ceil_div(n, cols), step_n), config->stage_n);
       const uint64_t blocks = tw_ceil_div(m, block_m) * tw_ceil_div(n, block_n) * batches;
-      const double job = (double)block_m * block_n + row_cost * block_m + col_cost * block_n;
+      const double job = (double)block_m * block_n + row_cost * block_m + col_cost * block_n +
+                         JOB_PRODUCTS * sums_per_product;
       const double work = rounds_of(blocks, parts, kernel->compute_units) * job +
                           left_to_latecomer(job / parts, lateness, kernel->compute_units);
       if (best == 0 || work < best) {

@@ -5,6 +5,7 @@
 // Bringing in one row or column of an operand costs about as much as so many sums.
 static const double DIRECT_SLICE_SUMS = 8;
 static const double STAGED_SLICE_SUMS = 24;
+static const double RUN_SUMS = 200;  // for starting a run of memory at each step of k
 // Taking a job costs as much as so many products in f32, and a core may start later by so many.
 static const double JOB_PRODUCTS = 5e4;
 static const double LATE_START_PRODUCTS = 4e6;
@@ -156,6 +157,8 @@ void tw_balance_blocks(const tw_kernel *kernel, uint32_t m, uint32_t n, uint32_t
   const uint32_t stride = (uint32_t)tw_ceil_div(kernel->compute_units, 256);
   const double sums_per_product = 4.0 / tw_element_bytes(kernel->sum_dtype) / tw_or_one(k);
   const double lateness = LATE_START_PRODUCTS * sums_per_product;
+  const bool cuts_runs = !tw_k_is_contiguous(TW_RHS, kernel->operands[TW_RHS].global.layout);
+  const double job_cost = JOB_PRODUCTS * sums_per_product + (cuts_runs ? RUN_SUMS : 0);
   double best = 0;
   for (uint64_t rows = fewest_rows; rows < fewest_rows + (uint64_t)cuts * stride; rows += stride) {
     const uint32_t block_m =
@@ -165,8 +168,8 @@ void tw_balance_blocks(const tw_kernel *kernel, uint32_t m, uint32_t n, uint32_t
       const uint32_t block_n =
           (uint32_t)TW_MIN(tw_round_up(tw_ceil_div(n, cols), step_n), config->stage_n);
       const uint64_t blocks = tw_ceil_div(m, block_m) * tw_ceil_div(n, block_n) * batches;
-      const double job = (double)block_m * block_n + row_cost * block_m + col_cost * block_n +
-                         JOB_PRODUCTS * sums_per_product;
+      const double job =
+          (double)block_m * block_n + row_cost * block_m + col_cost * block_n + job_cost;
       const double work = rounds_of(blocks, parts, kernel->compute_units) * job +
                           left_to_latecomer(job / parts, lateness, kernel->compute_units);
       if (best == 0 || work < best) {

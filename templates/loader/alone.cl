@@ -17,9 +17,12 @@ INLINE void operand_issue_square(window view, operand_stage stage, place at, boo
   UNROLL for (uint round = 1; round < OPERAND_LINE; round *= 2) {
     OPERAND_STAGE(line) dealt[OPERAND_LINE];
     UNROLL for (uint nth = 0; nth < OPERAND_LINE / 2; nth++) {
-      const OPERAND_STAGE(line) first = lines[2 * nth], second = lines[2 * nth + 1];
-      dealt[nth] = (OPERAND_STAGE(line))(first.even, second.even);
-      dealt[nth + OPERAND_LINE / 2] = (OPERAND_STAGE(line))(first.odd, second.odd);
+      OPERAND_STAGE(line) first = lines[2 * nth], second = lines[2 * nth + 1];
+      // In halves, since Oclgrind's check of values crashes on a literal that joins them.
+      typedef __typeof__(first.even) half_line;
+      half_line *evens = (half_line *)&dealt[nth];
+      half_line *odds = (half_line *)&dealt[nth + OPERAND_LINE / 2];
+      evens[0] = first.even, evens[1] = second.even, odds[0] = first.odd, odds[1] = second.odd;
     }
     UNROLL for (uint nth = 0; nth < OPERAND_LINE; nth++) lines[nth] = dealt[nth];
   }

@@ -1,6 +1,5 @@
 // The simd tile and its loader read past the edge of a slice where later slices follow. Oclgrind
-// watches that they stay within buffers that have no margin. Its check of uninitialised values
-// crashes on the loader's swizzles, so these are not among the kernels of races_test.c.
+// watches that they stay within buffers that have no margin.
 #include "base/numbers.h"
 #include "harness.h"
 #include "oclgrind.h"

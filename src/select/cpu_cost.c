@@ -135,7 +135,8 @@ static uint32_t block_step(const tw_operand *operand, uint32_t tile) {
 
 // The time of the busiest core, in blocks. Only the last round's are split along k.
 static double rounds_of(uint64_t blocks, uint32_t parts, uint32_t cores) {
-  const uint64_t whole_rounds = (blocks - 1) / cores, last = blocks - whole_rounds * cores;
+  const uint64_t whole_rounds = (blocks - 1) / tw_or_one(cores),
+                 last = blocks - whole_rounds * cores;
   return (double)whole_rounds + (double)tw_ceil_div(last * parts, cores) / parts;
 }
 

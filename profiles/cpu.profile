@@ -6,6 +6,7 @@ cost.cpu_transpose_clocks = 0.6318
 cost.cpu_packed_page_clocks = 11.3
 cost.cpu_direct_page_clocks = 65.82
 cost.cpu_direct_slice_clocks = 1.842
+cost.cpu_cut_slice_clocks = 200
 cost.cpu_far_byte_clocks = 0.009388
 cost.cpu_tile_clocks = 96.05
 cost.cpu_write_clocks = 0.3901

@@ -39,9 +39,12 @@ static double waiting_clocks(const tw_costed_call *call, tw_side side, double ou
   const double runs = kernel->tile.kind->minds_edges ? ceil(depth / kernel->own.stage_k) : 1;
   const double slices = along_k ? outer * runs : depth;
   const double pages = slices * fmin((along_k ? call->k : extent) * each / PAGE_BYTES, 1);
-  const double clocks = operand->transfer->has_stage ? pages * TERM(cpu_packed_page_clocks)
-                        : along_k                    ? slices * TERM(cpu_direct_slice_clocks)
-                                                     : pages * TERM(cpu_direct_page_clocks);
+  double clocks = operand->transfer->has_stage ? pages * TERM(cpu_packed_page_clocks)
+                  : along_k                    ? slices * TERM(cpu_direct_slice_clocks)
+                                               : pages * TERM(cpu_direct_page_clocks);
+  // Tiles of short vectors prefetch nothing, and so wait wherever a stage cuts a slice.
+  if (along_k && call->family->seed->short_vectors)
+    clocks += (slices - outer) * TERM(cpu_cut_slice_clocks);
   return (clocks + outer * depth * each * TERM(cpu_far_byte_clocks)) *
          far_share(extent * call->k * call->batches * each);
 }
@@ -135,8 +138,7 @@ static uint32_t block_step(const tw_operand *operand, uint32_t tile) {
 
 // The time of the busiest core, in blocks. Only the last round's are split along k.
 static double rounds_of(uint64_t blocks, uint32_t parts, uint32_t cores) {
-  const uint64_t whole_rounds = (blocks - 1) / tw_or_one(cores),
-                 last = blocks - whole_rounds * cores;
+  const uint64_t whole_rounds = (blocks - 1) / cores, last = blocks - whole_rounds * cores;
   return (double)whole_rounds + (double)tw_ceil_div(last * parts, cores) / parts;
 }
 
@@ -171,7 +173,7 @@ void tw_balance_blocks(const tw_kernel *kernel, uint32_t m, uint32_t n, uint32_t
       const uint64_t blocks = tw_ceil_div(m, block_m) * tw_ceil_div(n, block_n) * batches;
       const double job =
           (double)block_m * block_n + row_cost * block_m + col_cost * block_n + job_cost;
-      const double work = rounds_of(blocks, parts, kernel->compute_units) * job +
+      const double work = rounds_of(blocks, parts, tw_or_one(kernel->compute_units)) * job +
                           left_to_latecomer(job / parts, lateness, kernel->compute_units);
       if (best == 0 || work < best) {
         best = work;

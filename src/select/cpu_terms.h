@@ -11,6 +11,7 @@
   TERM(cpu_packed_page_clocks)     \
   TERM(cpu_direct_page_clocks)     \
   TERM(cpu_direct_slice_clocks)    \
+  TERM(cpu_cut_slice_clocks)       \
   TERM(cpu_far_byte_clocks)        \
   TERM(cpu_tile_clocks)            \
   TERM(cpu_write_clocks)           \

@@ -187,6 +187,11 @@ static void a_cpu_takes_tiny_matrices_in_tiles_that_they_fill(void **state) {
   tw_geometry geometry;
   const tw_kernel kernel = choose("cpu-avx512", problem, TW_POOL_BYTES, &geometry);
   assert_int_equal(problem.n % kernel.config.tile_n, 0);
+  // Such tiles prefetch nothing, so long rows take others, however well they would fill them.
+  const tw_problem deep = {
+      .m = 140, .n = 4, .k = 1000, .batch_rank = 1, .batch = {96}, .c.batch_strides = {560}};
+  const tw_config config = choose("cpu-avx512", deep, TW_POOL_BYTES, &geometry).config;
+  assert_true(config.tile_k > kernel.config.tile_k);
 }
 
 int main(void) {

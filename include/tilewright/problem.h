@@ -45,6 +45,13 @@ typedef enum tw_dtype {
   TW_Q4_K = 18,
   TW_Q6_K = 19,
   TW_MXFP4 = 20,
+  TW_Q5_0 = 21,
+  TW_Q5_1 = 22,
+  TW_Q2_K = 23,
+  TW_Q3_K = 24,
+  TW_Q5_K = 25,
+  TW_IQ4_NL = 26,
+  TW_IQ4_XS = 27,
 } tw_dtype;
 
 typedef enum tw_layout { TW_ROW_MAJOR = 0, TW_COL_MAJOR = 1 } tw_layout;

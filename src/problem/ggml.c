@@ -5,13 +5,6 @@
 
 #include "problem/codec.h"
 
-void tw_pack_nibbles(tw_dtype code_dtype, const double *codes, size_t count, size_t run, int bias,
-                     uint8_t *bytes) {
-  for (size_t i = 0; i < count; i++) {
-    tw_encode(code_dtype, bytes, tw_nibble_index(i, run), codes[i] + bias);
-  }
-}
-
 void tw_ggml_pack(tw_dtype dtype, const tw_ggml_block *block, uint8_t *bytes) {
   const tw_dtype_info *info = tw_dtype_info_of(dtype);
   memset(bytes, 0, info->block_bytes);

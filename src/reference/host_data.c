@@ -53,8 +53,10 @@ static void make_ggml_block(tw_dtype dtype, tw_fill fill, uint64_t *random, uint
     tw_quantise(dtype, values, count, bytes);
     return;
   }
+  const int widest_code = TW_MAX(-format->lowest_code, format->highest_code);
+  const int highest_scale = TW_MIN(format->highest_scale, 3 * widest_code <= 256 ? 3 : 2);
   for (size_t g = 0; g < TW_COUNT(block.scales); g++) {
-    block.scales[g] = (int)tw_random_between(random, 1, TW_MIN(format->highest_scale, 3));
+    block.scales[g] = (int)tw_random_between(random, 1, highest_scale);
     block.mins[g] = (int)tw_random_between(random, 0, format->highest_min);
   }
   for (uint32_t i = 0; i < count; i++) {

@@ -41,6 +41,11 @@ INLINE codec_bytes codec_load_bytes(CODEC_SPACE const uchar *from, uint alignmen
 #endif
 }
 
+// Of 256 pairs of bits. Four runs of 32 share their bytes, the earliest in the lowest bits.
+INLINE codec_bytes codec_load_bit_pairs(CODEC_SPACE const uchar *from, uint nth, uint alignment) {
+  return codec_load_bytes(from + nth / 128 * 32 + nth % 32, alignment);
+}
+
 // Four at once, since some CPU drivers convert a single f16 in software.
 INLINE float codec_widen(ushort bits) {
   const ushort4 four = (ushort4)(bits, 0, 0, 0);
@@ -50,6 +55,13 @@ INLINE float codec_widen(ushort bits) {
 // The same bits of every byte.
 INLINE codec_bytes codec_field(codec_bytes bytes, uint shift, uint mask) {
   return bytes >> shift & mask * 0x01010101U;
+}
+
+// A byte for each bit. The multiply moves four bits at once, by 0, 7, 14 and 21 places.
+INLINE codec_bytes codec_bytes_of_bits(uint bits) {
+  codec_bytes fours;
+  UNROLL for (uint i = 0; i < CODEC_WORDS; i++) PART(uint, fours, i) = bits >> 4 * i & 15;
+  return codec_field(fours * 0x00204081U, 0, 1);
 }
 
 INLINE VECTOR(int, CODEC_WIDTH) codec_spread(codec_bytes bytes) {

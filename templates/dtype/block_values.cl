@@ -3,6 +3,11 @@ INLINE codec_floats codec_decode(codec_line line) {
 #if USES_PTX
   // Converting integers is slow. But a code placed in the mantissa of a power of two reads as their
   // sum, and the multiply-add that scales it takes the excess off.
+  if (codec_CODE_BITS == 2) {
+    // Such small codes go higher, or the offset's rounding would be too large beside them.
+    parts.codes <<= 4;
+    parts.scale *= 0x1p-4f;
+  }
   const float power = codec_CODE_BITS < 8 ? 128 : 32768;
   const float offset = parts.minimum - parts.scale * (power + codec_ZERO);
   codec_floats values;

@@ -31,6 +31,9 @@ INLINE codec_parts codec_unpack(codec_line line);
 INLINE uint codec_shift(codec_line line);  // of the codes within their bytes
 INLINE ushort codec_minimum(codec_line line);
 INLINE codec_line codec_decode_to_f16(codec_line line);
+// A block of 32 nibbles leaves all those functions to `small_block`, and says what its codes are.
+#define codec_HAS_MINIMUM 0
+INLINE codec_bytes codec_codes_of(codec_bytes nibbles, uint fifth_bits);
 // A format whose scales have the range of f32 also gives its codes and their scale apart.
 INLINE codec_floats codec_unscaled(codec_line line);
 INLINE float codec_scale(CODEC_SPACE const uchar *block);
@@ -40,6 +43,8 @@ INLINE float codec_scale(CODEC_SPACE const uchar *block);
 #include "sub_byte.cl"
 #else
 #include "block.cl"
+#include "k_head.cl"
+#include "levels.cl"
 #endif
 #include "fp8.cl"
 #include "tf32.cl"

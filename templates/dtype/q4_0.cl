@@ -1,24 +1,6 @@
-// q4_0: an f16 scale, then 16 bytes. Byte j holds elements j and j + 16, each 8 too large.
+// q4_0: a small block of codes of 4 bits, each 8 too large.
 #define codec_CODE_BITS 4
 #define codec_ZERO 8
+#define codec_HAS_MINIMUM 0
 
-typedef struct {
-  ushort scale;
-  uint shift;
-  codec_bytes codes;
-} codec_line;
-
-INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alignment) {
-  const codec_line line = {codec_load_pair(block, alignment), nth / 16 * 4,
-                           codec_load_bytes(block + 2 + nth % 16, min(alignment, 2U))};
-  return line;
-}
-
-INLINE codec_parts codec_unpack(codec_line line) {
-  const codec_parts parts = {codec_field(line.codes, line.shift, 15), codec_widen(line.scale),
-                             -0.0f};
-  return parts;
-}
-
-INLINE uint codec_shift(codec_line line) { return line.shift; }
-INLINE ushort codec_minimum(codec_line line) { return 0x8000; }  // -0
+INLINE codec_bytes codec_codes_of(codec_bytes nibbles, uint fifth_bits) { return nibbles; }

@@ -18,7 +18,7 @@ static void every_type_has_a_name_and_a_size(void **state) {
     assert_int_equal(tw_dtype_named(tw_dtype_name(dtype)), dtype);
     assert_int_equal(tw_dtype_size(dtype, tw_dtype_block_length(dtype)), tw_dtype_size(dtype, 1));
   }
-  assert_true(dtype > TW_MXFP4);
+  assert_true(dtype > TW_IQ4_XS);
   assert_int_equal(tw_dtype_size(dtype, 1), 0);
   assert_null(tw_dtype_name(TW_DTYPE_DEFAULT));
   assert_int_equal(tw_dtype_named("Q4_K"), TW_Q4_K);

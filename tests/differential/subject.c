@@ -91,7 +91,7 @@ static void scaled_codes(dice *roll, operand sides[2]) {
 
 static void ggml_weights(dice *roll, operand sides[2]) {
   sides[0].dtype = ONE_OF(roll, ACTIVATIONS);
-  sides[1].dtype = one_in(roll, 6) ? TW_MXFP4 : any_between(roll, TW_Q8_0, TW_MXFP4);
+  sides[1].dtype = one_in(roll, 6) ? TW_MXFP4 : any_between(roll, TW_Q8_0, TW_IQ4_XS);
 }
 
 static void scaled_weights(dice *roll, operand sides[2]) {
@@ -106,7 +106,7 @@ static void scaled_weights(dice *roll, operand sides[2]) {
 
 static void any_pairing(dice *roll, operand sides[2]) {
   for (int side = 0; side < 2; side++) {
-    const tw_dtype dtype = any_between(roll, TW_F32, TW_MXFP4);
+    const tw_dtype dtype = any_between(roll, TW_F32, TW_IQ4_XS);
     sides[side].dtype = dtype == TW_F64 || dtype == TW_I32 ? TW_F32 : dtype;
     if (format_is_ggml(dtype)) continue;
     if (one_in(roll, 2)) add_scales(roll, &sides[side]);

@@ -14,8 +14,7 @@ static factor decode_block_element(const host_case *host, tw_role role, size_t b
   const case_array *array = &host->arrays[role];
   const format_parts parts = format_read_parts(
       array->dtype, array->bytes + host_case_slice(host, role, batch, slice), step);
-  const bool has_minimum = format_halves_of(array->dtype).count == 2;
-  const double code = has_minimum ? 15 : fabs(parts.code);
+  const double code = fmax(format_top_code(array->dtype), fabs(parts.code));
   const double size = code * fabs(parts.scale) + fabs(parts.minimum);
   return (factor){parts.code * parts.scale + parts.minimum, size, code,
                   size ? size / code : fabs(parts.scale)};

@@ -20,7 +20,7 @@ DEMANDS = {
     "dtype/(f16|bf16)": dict(CODEC_STORAGE="ushort"),
     "dtype/(fp8|e4m3|e5m2)": dict(CODEC_STORAGE="uchar"),
     "dtype/i8": dict(CODEC_STORAGE="char"),
-    r"dtype/(block.*|q\d_.|mxfp4)": BLOCK,
+    r"dtype/(.*block.*|i?q\d_.+|mxfp4|k_head|levels)": BLOCK,
     "dtype/(sub_byte|signed|unsigned|e2m1)": dict(SAMPLE_IS_SUB_BYTE=1),
     "view/sub_byte": ONE_WIDE | dict(CODEC_STORAGE="uint"),
     "view/(scaled|lookup)|pack/square": ONE_WIDE,
@@ -107,7 +107,7 @@ class Contracts(unittest.TestCase):
         sound = form_of("INLINE void sync_drain(void) {}")
         for fragment, complaint in {
             "INLINE void sync_acquire(const worker *self) {}": "conflicting types",
-            "INLINE uint sync_drain_rows(void) { return REDUCE_UNITS; }": "sync may not use REDUCE_UNITS",
+            "INLINE uint sync_rows(void) { return REDUCE_UNITS; }": "sync may not use REDUCE_UNITS",
             "INLINE void sync_drain(void) { ring_turn(); }": "ring_turn",
         }.items():
             said = complaints_about({"before": sound, "broken": form_of(fragment), "after": sound})

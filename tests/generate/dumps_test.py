@@ -65,6 +65,8 @@ PROBLEMS = [
     f"{SHAPE} --config lhs.pack=on,tile=vecmat,partitions_k=2",
     f"{LARGE} --dtype i8 --lhs-scales 1x128 --rhs-scales 128x128",
     f"{LARGE} --dtype e4m3 --layout nt --lhs-scales row --rhs-scales col",
+    "--shape 8x4096x4096 --layout nt --dtype f16 --rhs-format q5_1",
+    "--shape 1x4096x4096 --layout nt --rhs-format iq4_xs",
 ]
 # The types of A and B, B's layout, and keys.
 WITH_EPILOGUES = [

@@ -1,4 +1,5 @@
 #include "base/numbers.h"
+#include "formats.h"
 #include "harness.h"
 #include "problem/dtype.h"
 #include "sampling.h"
@@ -28,7 +29,7 @@ static void ggml_weights_are_right_for_one_row(void **state) {
 static void aligned_ggml_weights_are_right_for_a_few_rows(void **state) {
   for (tw_dtype format = TW_Q8_0; (int)format < TW_DTYPE_COUNT; format++) {
     if (!is_sampled(format + 1, 6)) continue;
-    const bool large_blocks = format == TW_Q4_K || format == TW_Q6_K;
+    const bool large_blocks = format_block_elements(format) == 256;
     const tw_problem problem = {.m = 13,
                                 .n = 150,
                                 .k = large_blocks ? 2304 : 2400,
@@ -41,7 +42,7 @@ static void aligned_ggml_weights_are_right_for_a_few_rows(void **state) {
 static void ggml_blocks_are_right_on_either_side_of_each_activation_type(void **state) {
   for (tw_dtype format = TW_Q8_0; (int)format < TW_DTYPE_COUNT; format++) {
     if (!is_sampled(format + 1, 4)) continue;
-    const bool large_blocks = format == TW_Q4_K || format == TW_Q6_K;
+    const bool large_blocks = format_block_elements(format) == 256;
     tw_problem problem = {.m = 67,
                           .n = 45,
                           .k = large_blocks ? 512 : 160,

@@ -117,8 +117,10 @@ static void integers_and_fp8_saturate_and_16_bit_floats_overflow(void **state) {
 static void quantising_errs_by_about_half_a_step(void **state) {
   (void)state;
   static const double WORST[TW_DTYPE_COUNT] = {
-      [TW_I4] = 0.5,    [TW_E2M1] = 0.25, [TW_Q8_0] = 0.005, [TW_Q4_0] = 0.072,
-      [TW_Q4_1] = 0.07, [TW_Q4_K] = 0.07, [TW_Q6_K] = 0.017, [TW_MXFP4] = 0.125};
+      [TW_I4] = 0.5,     [TW_E2M1] = 0.25,   [TW_Q8_0] = 0.005, [TW_Q4_0] = 0.072,
+      [TW_Q4_1] = 0.07,  [TW_Q4_K] = 0.07,   [TW_Q6_K] = 0.017, [TW_MXFP4] = 0.125,
+      [TW_Q5_0] = 0.034, [TW_Q5_1] = 0.033,  [TW_Q2_K] = 0.34,  [TW_Q3_K] = 0.17,
+      [TW_Q5_K] = 0.034, [TW_IQ4_NL] = 0.11, [TW_IQ4_XS] = 0.11};
   float values[1024] = {0};
   uint64_t random = 1;
   for (size_t index = 256; index < TW_COUNT(values); index++) {

@@ -247,7 +247,7 @@ static void any_pins_are_kept_or_refused_with_a_reason(void **state) {
     problem->precision = tw_random(&random) % 3;
     if (problem->dtype == TW_F16 && problem->b.layout == TW_COL_MAJOR &&
         subject.spec.pitch != PITCH_ODD)
-      problem->b.dtype = tw_random_between(&random, TW_I4, TW_MXFP4);
+      problem->b.dtype = tw_random_between(&random, TW_I4, TW_IQ4_XS);
     for (int64_t count = tw_random_between(&random, 1, nth % 10 ? 4 : 30); count > 0; count--) {
       const tw_config_key *key = tw_config_key_at(tw_random(&random) % keys);
       pin_value(&subject, key, tw_random(&random) % 2, awkward_value(key, &random));

@@ -21,13 +21,33 @@ static const struct {
   const char *name;
   size_t bytes_per_256, block_elements;
 } FORMATS[] = {
-    [TW_F32] = {"f32", 1024, 1},    [TW_F64] = {"f64", 2048, 1},     [TW_F16] = {"f16", 512, 1},
-    [TW_BF16] = {"bf16", 512, 1},   [TW_E4M3] = {"e4m3", 256, 1},    [TW_E5M2] = {"e5m2", 256, 1},
-    [TW_I8] = {"i8", 256, 1},       [TW_U8] = {"u8", 256, 1},        [TW_I32] = {"i32", 1024, 1},
-    [TW_I4] = {"i4", 128, 2},       [TW_U4] = {"u4", 128, 2},        [TW_I2] = {"i2", 64, 4},
-    [TW_U2] = {"u2", 64, 4},        [TW_E2M1] = {"e2m1", 128, 2},    [TW_Q8_0] = {"q8_0", 272, 32},
-    [TW_Q4_0] = {"q4_0", 144, 32},  [TW_Q4_1] = {"q4_1", 160, 32},   [TW_Q4_K] = {"q4_k", 144, 256},
-    [TW_Q6_K] = {"q6_k", 210, 256}, [TW_MXFP4] = {"mxfp4", 136, 32},
+    [TW_F32] = {"f32", 1024, 1},
+    [TW_F64] = {"f64", 2048, 1},
+    [TW_F16] = {"f16", 512, 1},
+    [TW_BF16] = {"bf16", 512, 1},
+    [TW_E4M3] = {"e4m3", 256, 1},
+    [TW_E5M2] = {"e5m2", 256, 1},
+    [TW_I8] = {"i8", 256, 1},
+    [TW_U8] = {"u8", 256, 1},
+    [TW_I32] = {"i32", 1024, 1},
+    [TW_I4] = {"i4", 128, 2},
+    [TW_U4] = {"u4", 128, 2},
+    [TW_I2] = {"i2", 64, 4},
+    [TW_U2] = {"u2", 64, 4},
+    [TW_E2M1] = {"e2m1", 128, 2},
+    [TW_Q8_0] = {"q8_0", 272, 32},
+    [TW_Q4_0] = {"q4_0", 144, 32},
+    [TW_Q4_1] = {"q4_1", 160, 32},
+    [TW_Q4_K] = {"q4_k", 144, 256},
+    [TW_Q6_K] = {"q6_k", 210, 256},
+    [TW_MXFP4] = {"mxfp4", 136, 32},
+    [TW_Q5_0] = {"q5_0", 176, 32},
+    [TW_Q5_1] = {"q5_1", 192, 32},
+    [TW_Q2_K] = {"q2_k", 84, 256},
+    [TW_Q3_K] = {"q3_k", 110, 256},
+    [TW_Q5_K] = {"q5_k", 176, 256},
+    [TW_IQ4_NL] = {"iq4_nl", 144, 32},
+    [TW_IQ4_XS] = {"iq4_xs", 136, 256},
 };
 
 static const double E2M1[16] = {0, 0.5, 1, 1.5, 2, 3, 4, 6, -0.0, -0.5, -1, -1.5, -2, -3, -4, -6};
@@ -59,11 +79,6 @@ format_range format_range_of(tw_dtype dtype) {
   return (format_range){ldexp(normal, -type.mantissa_bits), normal, type.largest};
 }
 
-format_halves format_halves_of(tw_dtype dtype) {
-  if (dtype == TW_MXFP4) return (format_halves){0};
-  return (format_halves){dtype == TW_Q6_K ? 208 : 0, dtype == TW_Q4_1 || dtype == TW_Q4_K ? 2 : 1};
-}
-
 static double read_narrow(tw_dtype dtype, int bits) {
   const narrow_float type = NARROW[dtype];
   const int one = 1 << type.mantissa_bits;
@@ -75,49 +90,6 @@ static double read_narrow(tw_dtype dtype, int bits) {
   if (dtype != TW_E4M3 && exponent == all_ones) return mantissa ? NAN : sign * INFINITY;
   if (exponent == 0) return sign * ldexp((double)mantissa / one, 1 - bias_of(type));
   return sign * ldexp(1 + (double)mantissa / one, exponent - bias_of(type));
-}
-
-static double half_at(const uint8_t *bytes) {
-  return read_narrow(TW_F16, bytes[0] + 256 * bytes[1]);
-}
-
-static int split_nibble(const uint8_t *qs, size_t i) {
-  return i < 16 ? qs[i] & 15 : qs[i - 16] >> 4;
-}
-
-static format_parts read_q4_k(const uint8_t *block, size_t i) {
-  const uint8_t *s = block + 4;
-  const size_t g = i / 32;
-  const int scale = g < 4 ? s[g] % 64 : s[g + 4] % 16 + s[g - 4] / 64 * 16;
-  const int min = g < 4 ? s[g + 4] % 64 : s[g + 4] / 16 + s[g] / 64 * 16;
-  const int both = block[16 + 32 * (g / 2) + i % 32];
-  const int code = g % 2 ? both / 16 : both % 16;
-  return (format_parts){code, half_at(block) * scale, -half_at(block + 2) * min};
-}
-
-// Each half of the block has 64 bytes of low nibbles and 32 of high bits, for four quarters.
-static format_parts read_q6_k(const uint8_t *block, size_t i) {
-  const size_t half = i / 128;
-  const size_t quarter = i % 128 / 32;
-  const int lows = block[64 * half + 32 * (quarter % 2) + i % 32];
-  const int highs = block[128 + 32 * half + i % 32];
-  const int code = (quarter < 2 ? lows % 16 : lows / 16) + 16 * (highs >> 2 * quarter & 3);
-  return (format_parts){code - 32, half_at(block + 208) * (int8_t)block[192 + i / 16], -0.0};
-}
-
-format_parts format_read_parts(tw_dtype dtype, const uint8_t *slice, size_t index) {
-  const size_t i = index % format_block_elements(dtype);
-  const uint8_t *block = slice + format_bytes(dtype, index - i);
-  if (dtype == TW_Q4_K) return read_q4_k(block, i);
-  if (dtype == TW_Q6_K) return read_q6_k(block, i);
-  if (dtype == TW_MXFP4) {
-    const double scale = block[0] == 255 ? NAN : ldexp(1, block[0] - 127);
-    return (format_parts){E2M1[split_nibble(block + 1, i)], scale, -0.0};
-  }
-  if (dtype == TW_Q4_1)
-    return (format_parts){split_nibble(block + 4, i), half_at(block), half_at(block + 2)};
-  const int code = dtype == TW_Q8_0 ? (int8_t)block[2 + i] : split_nibble(block + 2, i) - 8;
-  return (format_parts){code, half_at(block), -0.0};
 }
 
 static double read_sub_byte(tw_dtype dtype, const uint8_t *slice, size_t index) {

@@ -31,6 +31,9 @@ typedef struct format_halves {
 
 format_halves format_halves_of(tw_dtype dtype);
 
+// The largest code of a ggml block that has a minimum; 0 for the others.
+int format_top_code(tw_dtype dtype);
+
 // An element of a ggml block is code * scale + minimum.
 typedef struct format_parts {
   double code, scale, minimum;

@@ -157,6 +157,18 @@ static double pick_value(case_data data, tw_role role, tw_dtype dtype, uint64_t 
   return (double)tw_random_between(random, -128, 127) + 128 * shift;
 }
 
+// The factors of q2_k and q3_k are small enough as they are.
+static void shrink_factors(tw_dtype dtype, uint8_t *block) {
+  for (size_t nth = 0; (dtype == TW_Q4_K || dtype == TW_Q5_K) && nth < 12; nth++)
+    block[4 + nth] &= (nth < 8 ? 0x07 : 0x77) & (dtype == TW_Q5_K ? 0x33 : 0xFF);
+  for (size_t nth = 0; dtype == TW_Q6_K && nth < 16; nth++)
+    block[192 + nth] = block[192 + nth] % 7 - 3;
+  // 32 is stored for 0, and the levels leave room only for powers of two.
+  static const uint8_t POWERS[] = {0x21, 0x12, 0x41, 0x24};
+  for (size_t nth = 2; dtype == TW_IQ4_XS && nth < 8; nth++)
+    block[nth] = nth < 4 ? 0xAA : POWERS[block[nth] % 4];
+}
+
 // The codes stay random. Small integers need scales that keep each value within bf16's 8 bits.
 static void set_ggml_scales(case_data data, tw_dtype dtype, uint8_t *block, uint64_t *random) {
   const bool exact = data == DATA_INTEGERS;
@@ -164,17 +176,16 @@ static void set_ggml_scales(case_data data, tw_dtype dtype, uint8_t *block, uint
     block[0] = (uint8_t)tw_random_between(random, exact ? 127 : 120, exact ? 129 : 126);
     return;
   }
-  const double largest = dtype == TW_Q4_0 || dtype == TW_Q4_1 ? 0.1 : 0.002;
+  const bool has_small_codes =
+      format_block_elements(dtype) == 32 && dtype != TW_Q8_0 && dtype != TW_IQ4_NL;
+  const double largest = has_small_codes ? 0.1 : 0.002;
   const format_halves halves = format_halves_of(dtype);
   for (size_t nth = 0; nth < halves.count; nth++) {
     const double size = exact ? (double)tw_random_between(random, 1, 2)
                               : tw_random_real(random, largest / 4, largest);
     format_write(TW_F16, block + halves.first_byte, nth, tw_random(random) % 2 ? size : -size);
   }
-  for (size_t nth = 0; exact && dtype == TW_Q4_K && nth < 12; nth++)
-    block[4 + nth] &= nth < 8 ? 0x07 : 0x77;
-  for (size_t nth = 0; exact && dtype == TW_Q6_K && nth < 16; nth++)
-    block[192 + nth] = block[192 + nth] % 7 - 3;
+  if (exact) shrink_factors(dtype, block);
 }
 
 static void fill_slice(case_data data, tw_role role, const case_array *array, uint8_t *slice,

@@ -3,6 +3,7 @@ support_library = static_library(
   files(
     'device.c',
     'formats.c',
+    'ggml_formats.c',
     'harness.c',
     'host_case.c', 'in_panels.c',
     'known_answer.c',

@@ -100,6 +100,13 @@ class Nvidia(TargetTest):
         keys = "tile=mma,rhs.loader=async-partial-strided,pack=off"
         self.check("h100", f"{words} --config {keys}", "cvt.rn.f16x2.e4m3x2", r"cp.async\.c")
 
+    def test_ggmls_blocks_are_decoded_by_picking_bytes(self):
+        words = "--shape 16x14336x4096 --dtype f16 --layout nt --rhs-format"
+        for name in "q5_0", "q5_1", "iq4_nl":
+            self.check("h100", f"{words} {name}", "prmt", "fma.rn.f16x2")
+        for name in "q2_k", "q3_k", "q5_k", "iq4_xs":
+            self.check("h100", f"{words} {name} --config rhs.loader=sync-partial-cyclic", "prmt")
+
     def test_one_row_is_summed_by_shuffles(self):
         words = "--shape 1x14336x4096 --dtype f16 --layout nt --config tile=vecmat"
         self.check("h100", words, "shfl.sync.bfly")

@@ -14,7 +14,10 @@ FOR_ZERO_POINTS = r"epilogue/(mend_integers|reach)|tile/matrix_amend"
 # These have only aliases and functions that do nothing, or no code at all.
 NOT_IN_DUMPS = r"tile/synchronous|sync/barriers|scaling/elements|.*/contract"
 SMALL = "planes=2,stage_m=32,stage_n=32"
-QUANTISED = {"vecmat": "q4_0 q4_k mxfp4 i4 u2", "register": "q8_0 q4_1 q6_k e2m1"}
+QUANTISED = {
+    "vecmat": "q4_0 q5_0 q2_k q4_k iq4_xs mxfp4 i4 u2",
+    "register": "q8_0 q4_1 q5_1 q3_k q5_k q6_k iq4_nl e2m1",
+}
 
 KERNELS = [
     ("cpu", "--bias row --activation relu"),

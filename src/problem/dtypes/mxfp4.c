@@ -2,19 +2,22 @@
 #include <math.h>
 
 #include "problem/codec.h"
-#include "problem/ggml.h"
+#include "problem/dtype.h"
 
 enum { EXPONENT_BIAS = 127, EXPONENT_NAN = 255 };
 
+// Byte j holds elements j and j + 16.
+static size_t nibble_of(size_t i) { return 2 * (i % 16) + i / 16; }
+
 static double decode(const uint8_t *block, size_t i) {
   if (block[0] == EXPONENT_NAN) return NAN;
-  return ldexp(tw_decode(TW_E2M1, block + 1, tw_nibble_index(i, 16)), block[0] - EXPONENT_BIAS);
+  return ldexp(tw_decode(TW_E2M1, block + 1, nibble_of(i)), block[0] - EXPONENT_BIAS);
 }
 
 static void pack(const tw_ggml_block *block, uint8_t *bytes) {
   bytes[0] =
       (uint8_t)fmin(fmax(logb(block->d * block->scales[0]) + EXPONENT_BIAS, 0), EXPONENT_NAN);
-  tw_pack_nibbles(TW_E2M1, block->codes, 32, 16, 0, bytes + 1);
+  for (size_t i = 0; i < 32; i++) tw_encode(TW_E2M1, bytes + 1, nibble_of(i), block->codes[i]);
 }
 
 static double power_above(double d) { return exp2(fmax(ceil(log2(d)), -EXPONENT_BIAS)); }

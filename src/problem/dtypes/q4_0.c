@@ -1,14 +1,16 @@
 // An f16 scale, then 32 codes of 4 bits, each 8 too large.
 #include "problem/codec.h"
-#include "problem/ggml.h"
+#include "problem/ggml_bits.h"
+
+static const tw_bit_list CODES = {.low = {.first_byte = 2, .bits = 4, .run = 16}, .excess = 8};
 
 static double decode(const uint8_t *block, size_t i) {
-  return tw_decode(TW_F16, block, 0) * (tw_decode(TW_U4, block + 2, tw_nibble_index(i, 16)) - 8);
+  return tw_decode(TW_F16, block, 0) * tw_bits_get(&CODES, block, i);
 }
 
 static void pack(const tw_ggml_block *block, uint8_t *bytes) {
   tw_encode(TW_F16, bytes, 0, block->d * block->scales[0]);
-  tw_pack_nibbles(TW_U4, block->codes, 32, 16, 8, bytes + 2);
+  tw_bits_put_codes(&CODES, bytes, block->codes, 32);
 }
 
 static const tw_ggml_format FORMAT = {
@@ -28,6 +30,6 @@ const tw_dtype_info tw_dtype_q4_0 = {
     .uses = TW_USE_INPUT,
     .ggml = &FORMAT,
     .storage = "uchar",
-    .fragments = {"dtype/block", "dtype/q4_0", "dtype/block_values"},
+    .fragments = {"dtype/block", "dtype/q4_0", "dtype/small_block", "dtype/block_values"},
     .f16_fragment = "dtype/block_halves",
 };

@@ -1,6 +1,6 @@
 // An f16 scale, then 32 signed bytes.
 #include "problem/codec.h"
-#include "problem/ggml.h"
+#include "problem/dtype.h"
 
 static double decode(const uint8_t *block, size_t i) {
   return tw_decode(TW_F16, block, 0) * (int8_t)block[2 + i];

@@ -1,0 +1,37 @@
+// An f16 scale, then 32 codes of 5 bits, each 16 too large.
+#include "problem/codec.h"
+#include "problem/ggml_bits.h"
+
+static const tw_bit_list CODES = {.low = {.first_byte = 6, .bits = 4, .run = 16},
+                                  .high = {.first_byte = 2, .bits = 1, .run = 1},
+                                  .excess = 16};
+
+static double decode(const uint8_t *block, size_t i) {
+  return tw_decode(TW_F16, block, 0) * tw_bits_get(&CODES, block, i);
+}
+
+static void pack(const tw_ggml_block *block, uint8_t *bytes) {
+  tw_encode(TW_F16, bytes, 0, block->d * block->scales[0]);
+  tw_bits_put_codes(&CODES, bytes, block->codes, 32);
+}
+
+static const tw_ggml_format FORMAT = {
+    .group_elements = 32,
+    .lowest_code = -16,
+    .highest_code = 15,
+    .highest_scale = 1,
+    .decode = decode,
+    .pack = pack,
+};
+
+const tw_dtype_info tw_dtype_q5_0 = {
+    .name = "q5_0",
+    .kind = TW_KIND_BLOCK,
+    .block_elements = 32,
+    .block_bytes = 22,
+    .uses = TW_USE_INPUT,
+    .ggml = &FORMAT,
+    .storage = "uchar",
+    .fragments = {"dtype/block", "dtype/q5_0", "dtype/small_block", "dtype/block_values"},
+    .f16_fragment = "dtype/block_halves",
+};

@@ -1,0 +1,30 @@
+// iq4_xs: an f16 scale, a 6-bit factor for each 32 elements, as 2 bytes of high bit pairs and 4 of
+// nibbles, then 16 bytes for each group as in iq4_nl. Factors are 32 too large.
+#define codec_CODE_BITS 8
+#define codec_ZERO 128
+
+typedef struct {
+  ushort scale, factor_high;
+  uchar factor_low;
+  uint group, shift;
+  codec_bytes nibbles;
+} codec_line;
+
+INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alignment) {
+  const uint group = nth / 32;
+  const codec_line line = {codec_load_pair(block, alignment),
+                           codec_load_pair(block + 2, alignment),
+                           codec_load_byte(block + 4 + group / 2, alignment),
+                           group,
+                           nth / 16 % 2 * 4,
+                           codec_load_bytes(block + 8 + group * 16 + nth % 16, min(alignment, 8U))};
+  return line;
+}
+
+INLINE codec_parts codec_unpack(codec_line line) {
+  const int factor = (line.factor_low >> line.group % 2 * 4 & 15) |
+                     (line.factor_high >> line.group * 2 & 3) << 4;
+  const codec_parts parts = {codec_levels(codec_field(line.nibbles, line.shift, 15)),
+                             codec_widen(line.scale) * (factor - 32), -0.0f};
+  return parts;
+}

@@ -1,0 +1,26 @@
+// The first 16 bytes of q4_k and q5_k: an f16 scale and an f16 minimum, then a 6-bit factor of each
+// for eight groups of 32 elements.
+typedef struct {
+  ushort scale, minimum;
+  uint group;
+  uchar low, middle, high;  // the three bytes that the group's factors come from
+} codec_head;
+
+INLINE codec_head codec_load_head(CODEC_SPACE const uchar *block, uint group, uint alignment) {
+  CODEC_SPACE const uchar *factors = block + 4 + group % 4;
+  const codec_head head = {codec_load_pair(block, alignment),
+                           codec_load_pair(block + 2, alignment),
+                           group,
+                           codec_load_byte(factors, alignment),
+                           codec_load_byte(factors + 4, alignment),
+                           codec_load_byte(factors + 8, alignment)};
+  return head;
+}
+
+INLINE codec_parts codec_parts_under(codec_head head, codec_bytes codes) {
+  const int scale = head.group < 4 ? head.low & 63 : (head.high & 15) | head.low >> 6 << 4;
+  const int minimum = head.group < 4 ? head.middle & 63 : head.high >> 4 | head.middle >> 6 << 4;
+  const codec_parts parts = {codes, codec_widen(head.scale) * scale,
+                             -codec_widen(head.minimum) * minimum};
+  return parts;
+}

@@ -1,0 +1,23 @@
+// The 16 uneven levels of iq4_nl and iq4_xs, each 128 too large. They lie in four words, a byte
+// each, so that looking one up reads no memory.
+INLINE codec_bytes codec_levels(codec_bytes nibbles) {
+  const uint4 table = (uint4)(0x3f2d1801, 0x766a5d4f, 0xa6998d81, 0xf1d9c5b5);
+  codec_bytes levels = 0;
+#if USES_PTX
+  // Three bits of a nibble pick from each half of the table, and the fourth between the two.
+  UNROLL for (uint i = 0; i < CODEC_WORDS; i++) {
+    const uint four = PART(uint, nibbles, i), picks = pick_bytes(four | four >> 4, 0, 0x4420);
+    PART(uint, levels, i) =
+        pick_bytes(pick_bytes(table.x, table.y, picks & 0x7777),
+                   pick_bytes(table.z, table.w, picks & 0x7777), 0x3210 | (picks & 0x8888) >> 1);
+  }
+#else
+  typedef VECTOR(uint, CODEC_WIDTH) words;
+  const words nth = CONVERT(uint, CODEC_WIDTH)(codec_spread(nibbles));
+  const words lower = nth < 4 ? (words)table.x : (words)table.y;
+  const words upper = nth < 12 ? (words)table.z : (words)table.w;
+  PART(VECTOR(uchar, CODEC_WIDTH), levels, 0) =
+      CONVERT(uchar, CODEC_WIDTH)((nth < 8 ? lower : upper) >> nth % 4 * 8 & 255);
+#endif
+  return levels;
+}

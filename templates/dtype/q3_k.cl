@@ -1,0 +1,31 @@
+// q3_k: 32 bytes of third bits, 64 of low bit pairs, a 6-bit factor for each 16 elements, as 8
+// bytes of nibbles and 4 of bit pairs, and an f16 scale. Codes are 4 too large, and factors 32.
+#define codec_CODE_BITS 3
+#define codec_ZERO 4
+
+typedef struct {
+  ushort scale;
+  uchar factor_low, factor_high;
+  uint group;
+  codec_bytes low, high;
+} codec_line;
+
+INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alignment) {
+  const uint group = nth / 16;
+  const codec_line line = {codec_load_pair(block + 108, alignment),
+                           codec_load_byte(block + 96 + group % 8, alignment),
+                           codec_load_byte(block + 104 + group % 4, alignment),
+                           group,
+                           codec_load_bit_pairs(block + 32, nth, min(alignment, 2U)),
+                           codec_load_bytes(block + nth % 32, min(alignment, 2U))};
+  return line;
+}
+
+INLINE codec_parts codec_unpack(codec_line line) {
+  const int factor = (line.factor_low >> line.group / 8 * 4 & 15) |
+                     (line.factor_high >> line.group / 4 * 2 & 3) << 4;
+  const codec_parts parts = {codec_field(line.low, line.group / 2 % 4 * 2, 3) |
+                                 codec_field(line.high, line.group / 2, 1) << 2,
+                             codec_widen(line.scale) * (factor - 32), -0.0f};
+  return parts;
+}

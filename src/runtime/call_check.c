@@ -1,5 +1,6 @@
 #include "runtime/call_check.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "problem/dtype.h"
@@ -94,14 +95,27 @@ static tw_status check_overlaps(const tw_problem *problem, const tw_span *spans,
   return TW_OK;
 }
 
+// Blocks that do not fit are most often those of another format, so the message names this one.
+static tw_status refuse_short(const char *name, tw_dtype dtype, size_t held, size_t needed,
+                              tw_error *error) {
+  const tw_dtype_info *info = tw_dtype_info_of(dtype);
+  char format[64] = "";
+  if (info->kind == TW_KIND_BLOCK) {
+    (void)snprintf(format, sizeof format, "; %s takes %u bytes for each %u elements", info->name,
+                   info->block_bytes, info->block_elements);
+  }
+  return TW_FAIL(error, TW_INVALID_ARGUMENT,
+                 "%s: the buffer is too small: it holds %zu bytes, and the problem needs %zu%s",
+                 name, held, needed, format);
+}
+
 static tw_status check_role(const tw_driver *driver, tw_call *call, tw_role role, const char *name,
                             const tw_span *span, placement *place, tw_error *error) {
   const cl_mem_flags forbidden = role == TW_ROLE_D ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY;
   TW_TRY(locate(driver, name, span->buffer, forbidden, place, error));
   if (place->size < span->end_byte) {
-    return TW_FAIL(error, TW_INVALID_ARGUMENT,
-                   "%s: the buffer is too small: it holds %zu bytes, and the problem needs %zu",
-                   name, place->size, span->end_byte);
+    return refuse_short(name, tw_problem_region(&call->problem, role).dtype, place->size,
+                        span->end_byte, error);
   }
   if (place->origin % TW_MAX_ALIGNMENT == 0) return TW_OK;
   const tw_dtype dtype = tw_problem_region(&call->problem, role).dtype;

@@ -1,5 +1,10 @@
 // Each bad call is refused by name, with nothing compiled and every buffer as it was.
+#include <stdalign.h>
+#include <stdio.h>
+
+#include "formats.h"
 #include "harness.h"
+#include "problem/dtype.h"
 #include "unit.h"
 
 static host_case host;
@@ -63,6 +68,58 @@ static void a_buffer_one_element_short_is_refused(void **state) {
   ASSERT_INVALID(batch[0] = 3, "too small");
 }
 
+// One row of the case's A, times two columns of blocks.
+enum { DEPTH = 256, COLUMNS = 2 };
+
+static void assert_weights_refused(tw_matrix weights, size_t bytes, void *memory,
+                                   const char *words) {
+  weights.layout = TW_COL_MAJOR;
+  weights.buffer =
+      clCreateBuffer(run.device->opencl, memory ? CL_MEM_USE_HOST_PTR : 0, bytes, memory, NULL);
+  assert_non_null(weights.buffer);
+  const tw_problem problem = {sizeof problem, 1,
+                              COLUMNS,        DEPTH,
+                              .alpha = 1,     .a.buffer = run.problem.a.buffer,
+                              .b = weights,   .c.buffer = run.problem.c.buffer};
+  assert_refused(run.device->queue, &problem, TW_INVALID_ARGUMENT, words);
+  clReleaseMemObject(weights.buffer);
+}
+
+static void short_weights_are_refused_with_their_format(void **state) {
+  (void)state;
+  for (tw_dtype format = TW_Q8_0; (int)format < TW_DTYPE_COUNT; format++) {
+    const size_t column = format_bytes(format, DEPTH);
+    const size_t block = format_block_elements(format);
+    char words[128];
+    (void)snprintf(words, sizeof words,
+                   "holds %zu bytes, and the problem needs %zu; %s takes %zu bytes for each %zu",
+                   COLUMNS * column - 1, COLUMNS * column, format_name(format),
+                   format_bytes(format, block), block);
+    assert_weights_refused((tw_matrix){.dtype = format}, COLUMNS * column - 1, NULL, words);
+    assert_weights_refused((tw_matrix){.offset = 2, .dtype = format}, COLUMNS * column, NULL,
+                           "b: the buffer is too small");
+    (void)snprintf(words, sizeof words, "a column of b takes %zu bytes", column);
+    assert_weights_refused((tw_matrix){.ld = column - 2, .dtype = format}, COLUMNS * column, NULL,
+                           words);
+  }
+}
+
+static void weights_with_f16_scales_are_refused_at_odd_bytes(void **state) {
+  (void)state;
+  static alignas(16) uint8_t memory[1024];
+  for (tw_dtype format = TW_Q8_0; (int)format < TW_DTYPE_COUNT; format++) {
+    if (!format_halves_of(format).count) continue;
+    char words[128];
+    (void)snprintf(words, sizeof words, "%s blocks start at even bytes", format_name(format));
+    assert_weights_refused((tw_matrix){.offset = 1, .dtype = format}, sizeof memory, NULL, words);
+    assert_weights_refused((tw_matrix){.ld = format_bytes(format, DEPTH) + 1, .dtype = format},
+                           sizeof memory, NULL, words);
+    (void)snprintf(words, sizeof words, "pointer is not a multiple of 2 bytes, as %s needs",
+                   format_name(format));
+    assert_weights_refused((tw_matrix){.dtype = format}, sizeof memory - 1, memory + 1, words);
+  }
+}
+
 static void a_missing_buffer_is_refused(void **state) {
   (void)state;
   ASSERT_INVALID(a.buffer = NULL, "a.buffer is NULL");
@@ -110,6 +167,8 @@ static void the_unedited_problem_runs_afterwards(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_buffer_one_element_short_is_refused),
+      cmocka_unit_test(short_weights_are_refused_with_their_format),
+      cmocka_unit_test(weights_with_f16_scales_are_refused_at_odd_bytes),
       cmocka_unit_test(a_missing_buffer_is_refused),
       cmocka_unit_test(a_malformed_problem_is_refused),
       cmocka_unit_test(a_racing_output_is_refused),

@@ -13,3 +13,8 @@ foreach name, suite : {
     kwargs: test_defaults,
   )
 endforeach
+
+# A sanitized library does not load into Python, so this is in a suite that those runs leave out.
+gguf_arguments = ['-B', files('gguf_test.py'), command, tilewright_library]
+test('command-gguf', system_python, args: gguf_arguments, suite: 'sweep', kwargs: test_defaults)
+test('command-gguf-full', system_python, args: gguf_arguments, kwargs: full_test_defaults)

@@ -13,11 +13,11 @@
 
 enum { MOST_STEPS = 35, MOST_DAMPINGS = 8, MEAN_ROUNDS = 12 };
 
-static const double OUTLIER = 0.05;  // beyond this a residual's pull grows no more
-static const double MEAN_WEIGHT = 0.15;
-static const double START_WEIGHT = 0.002;
-static const double NEAR_BEST = 0.25;    // of the logarithm of a time over the problem's best
-static const double FAR_WEIGHT = 0.2;    // a slow config still must not look fast
+static const double OUTLIER = 0.3;  // beyond this a residual's pull grows no more
+static const double MEAN_WEIGHT = 0.1;
+static const double START_WEIGHT = 0.003;
+static const double NEAR_BEST = 0.07;    // of the logarithm of a time over the problem's best
+static const double FAR_WEIGHT = 0.15;   // a slow config still must not look fast
 static const double NUDGE = 0.01;        // for a slope
 static const double LONGEST_STEP = 0.7;  // of one constant
 static const double LEAST_GAIN = 1e-4;   // a share of the loss

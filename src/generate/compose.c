@@ -166,6 +166,23 @@ static void compose_scaling(tw_outline *outline) {
   tw_use(outline, scaling->fragment);
 }
 
+static void define_tensor_maps(tw_outline *outline) {
+  const tw_kernel *kernel = outline->kernel;
+  const bool stores = kernel->writer.uses_engine;
+  bool has_wide_words = stores && tw_element_bytes(kernel->signature.out.dtype) >= 4;
+  bool swizzles_narrowly = stores && kernel->writer.swizzle < TW_SWIZZLE_128;
+  for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
+    const tw_operand *operand = &kernel->operands[side];
+    if (!operand->transfer->uses_engine) continue;
+    has_wide_words |= tw_element_bytes(operand->stage.dtype) * operand->box_word >= 4;
+    swizzles_narrowly |= operand->config.swizzle < TW_SWIZZLE_128;
+  }
+  TW_DEFINE_NUMBERS(outline, "", {"TENSOR_MAPS_AT", kernel->tensor_maps_at},
+                    {"TENSOR_MAPS", TW_TENSOR_MAPS}, {"TENSOR_MAP_BYTES", TW_TENSOR_MAP_BYTES},
+                    {"MAPS_HAVE_WIDE_WORDS", has_wide_words},
+                    {"MAPS_SWIZZLE_NARROWLY", swizzles_narrowly});
+}
+
 static void compose_sync(tw_outline *outline) {
   const tw_kernel *kernel = outline->kernel;
   const tw_config *config = &kernel->own;
@@ -188,9 +205,8 @@ static void compose_sync(tw_outline *outline) {
       {"USES_GATES", sync->has_gates}, {"GATES_AT", kernel->gates_at},
       {"GATE_BYTES", TW_GATE_BYTES}, {"BOUNDS_WAITS", sync->bounds_waits},
       {"UNITS_LOAD", units_load}, {"FILL_ARRIVALS", engines + arriving_units},
-      {"LOAD_REGISTERS", sync->load_registers}, {"MULTIPLY_REGISTERS", sync->multiply_registers},
-      {"TENSOR_MAPS_AT", kernel->tensor_maps_at}, {"TENSOR_MAPS", TW_TENSOR_MAPS},
-      {"TENSOR_MAP_BYTES", TW_TENSOR_MAP_BYTES});
+      {"LOAD_REGISTERS", sync->load_registers}, {"MULTIPLY_REGISTERS", sync->multiply_registers});
+  define_tensor_maps(outline);
   tw_use(outline, sync->kind->fragment);
   if (sync->is_collective) tw_use(outline, "sync/in_step");
 }

@@ -147,23 +147,26 @@ static void compose_loader(tw_outline *outline, const tw_operand *operand) {
   const uint32_t bytes = tw_element_bytes(operand->stage.dtype);
   tw_define(outline, prefix, "STAGE_STORAGE", "%s",
             tw_dtype_info_of(operand->stage.dtype)->storage);
-  tw_define(outline, prefix, "BOX", "((box_shape){%u, %u, %u, %u, %u, %u, %u, %u})",
+  tw_define(outline, prefix, "BOX", "((box_shape){%u, %u, %u, %u, %u, %u, %u, %u, %u})",
             operand->side == TW_LHS ? TW_LHS_MAP : TW_RHS_MAP, operand->global.layout, bytes,
             operand->box_word, operand->box_length,
             tw_elements_per_stage(&operand->stage) / tw_slice_length(operand),
-            operand->config.swizzle, kernel->tile.rounds_to_tf32);
+            operand->config.swizzle, kernel->tile.rounds_to_tf32,
+            tw_k_is_contiguous(operand->side, operand->global.layout));
   // Each operand's boxes are asked for by a plane of its own, where there are two.
   const bool second_issues = kernel->operands[TW_RHS].transfer->uses_engine &&
                              (operand->side == TW_RHS || !transfer->uses_engine) &&
                              tw_loading_planes(&kernel->own) > 1;
+  const uint32_t issuer = second_issues ? kernel->own.plane_dim : 0;
   TW_DEFINE_NUMBERS(outline, prefix, {"TASKS", operand->tasks}, {"PIECE", operand->piece},
                     {"LINE_BYTES", operand->config.vector_size * bytes},
                     {"LEAVES_ROUNDING", kernel->tile.rounds_to_tf32 &&
                                             !(transfer->has_stage && transfer->fetches) &&
                                             !transfer->uses_engine},
                     {"HOLDS_LINES", transfer->holds_lines}, {"MASKS_LINES", transfer->masks_lines},
-                    {"USES_ENGINE", transfer->uses_engine},
-                    {"ISSUER", second_issues ? kernel->own.plane_dim : 0});
+                    {"USES_ENGINE", transfer->uses_engine}, {"ISSUER", issuer});
+  tw_define(outline, prefix, "OUTER", "%s", operand->side == TW_LHS ? "m" : "n");
+  if (transfer->uses_engine) tw_use(outline, "loader/boxes");
   const char *loader = tw_moves_lines(operand) ? compose_walk(outline, operand) : transfer->loader;
   if (transfer->has_stage && transfer->fetches) tw_use_for(outline, "transfer/store", name);
   tw_use_for(outline, transfer->fragment, name);

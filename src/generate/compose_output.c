@@ -23,7 +23,10 @@ static void compose_epilogue(tw_outline *outline) {
       {"HAS_EPILOGUE_SOURCE", signature->has_epilogue_source != 0}, {"SWAPPED", kernel->own.swap});
   tw_use_for(outline, "epilogue/input", "c");
   if (signature->bias_axis) tw_use_for(outline, "epilogue/input", "bias");
-  TW_DEFINE_NUMBERS(outline, "", {"RESULT_IS_F64", tw_results_are_f64(kernel)});
+  const bool is_f64 = tw_results_are_f64(kernel);
+  const bool is_coarse =
+      !is_f64 && !signature->has_epilogue_source && tw_element_bytes(signature->out.dtype) <= 2;
+  TW_DEFINE_NUMBERS(outline, "", {"RESULT_IS_F64", is_f64}, {"RESULTS_ARE_COARSE", is_coarse});
   tw_use(outline, "epilogue/powers");
   tw_use(outline, ACTIVATIONS[signature->activation]);
   tw_use(outline, "epilogue/finish");
@@ -43,8 +46,12 @@ static void compose_writer(tw_outline *outline) {
   const tw_writer_plan *writer = &kernel->writer;
   const tw_tile_plan *tile = &kernel->tile;
   const uint32_t bytes = tw_element_bytes(out->dtype);
+  const bool is_short = !kernel->signature.has_epilogue_source && !tw_results_are_f64(kernel);
+  // In integers the two copies would share their products, which then spill.
+  const bool separates_beta =
+      !kernel->is_on_cpu && !writer->rolls_patches && !tw_has_integer_epilogue(&kernel->signature);
   tw_define(outline, "", "OUT_STORAGE", "%s", tw_dtype_info_of(out->dtype)->storage);
-  tw_define(outline, "", "OUT_BOX", "((box_shape){%u, %u, %u, 1, %u, %u, %u, 0})", TW_OUT_MAP,
+  tw_define(outline, "", "OUT_BOX", "((box_shape){%u, %u, %u, 1, %u, %u, %u, 0, 0})", TW_OUT_MAP,
             out->layout, bytes, writer->length, writer->slices, writer->swizzle);
   tw_define(outline, "", "UNROLL_PATCHES", "%s",
             tile->kind->minds_edges ? "NO_UNROLL" : "UNROLL_ON_GPU");
@@ -55,6 +62,8 @@ static void compose_writer(tw_outline *outline) {
                                  kernel->operands[TW_LHS].scales_at_end ||
                                  kernel->operands[TW_RHS].scales_at_end},
       {"ROLLS_PATCHES", writer->rolls_patches},
+      {"UNROLLS_WHOLE_BLOCKS", tile->instruction && is_short}, {"SEPARATES_BETA", separates_beta},
+      {"TOUCHES_BIAS", kernel->features & TW_TENSOR_CORE_FEATURES && kernel->own.teams == 1},
       {"WRITER_MINDS_EDGES", tile->kind->minds_edges && !writer->kind->gathers},
       {"GATHERS_QUARTERS", tile->kind->holds_quarters && bytes == 2 && writer->patch_runs % 4 == 0},
       {"WRITER_AT", kernel->writer_at}, {"PATCH_M", tile->patch_m}, {"PATCH_N", writer->patch_n},

@@ -6,6 +6,7 @@
 
 // More parts must save this much, as the estimate is no finer.
 static const double LEAST_SPLIT_GAIN = 0.03;
+enum { MOST_SPLIT_WAVES = 24 };  // of so many, the last hardly matters
 
 tw_status tw_geometry_of(const tw_kernel *kernel, const tw_workload *workload,
                          tw_geometry *geometry, tw_error *error) {
@@ -70,8 +71,11 @@ float tw_estimate(const tw_workload *workload, const tw_profile *profile, size_t
   const uint32_t wave = profile->compute_units * kernel->own.occupancy;
   const uint32_t filling = TW_MIN(wave / ((geometry.jobs - 1) % wave + 1), 4096);
   uint32_t chosen = family->seed->sheds_split ? 0 : kernel->own.split_k;
+  const bool may_gain =
+      profile->is_cpu || (best > tw_gpu_host_seconds(profile, geometry.launch_count + 1) &&
+                          geometry.jobs < MOST_SPLIT_WAVES * wave);
   for (uint32_t parts = kernel->tile.kind->minds_edges ? wave : filling, tries = 0;
-       parts > 1 && tries < 4; parts /= 2, tries++) {
+       may_gain && parts > 1 && tries < 4; parts /= 2, tries++) {
     kernel->own.split_k = parts;
     const double seconds =
         seconds_of(workload, profile, workspace_limit, family, kernel, &geometry);

@@ -11,32 +11,78 @@ static double partly_overlapped(double first, double second, double share) {
   return tw_overlapped(first, second) + share * TW_MIN(first, second);
 }
 
-// Slices that start in the middle of a sector cost the cache more. The workload has no pitches, so
-// this takes the operand to have no gaps.
-static double loaded_bytes(const tw_costed_call *call, tw_side side) {
-  const tw_operand *operand = &call->kernel->operands[side];
-  const double bytes = tw_mean_bytes(&operand->global);
-  const double length = tw_k_is_contiguous(side, operand->global.layout) ? call->k
-                        : side == TW_LHS                                 ? call->m
-                                                                         : call->n;
-  if (operand->config.pack || (uint64_t)(length * bytes) % TW_SECTOR_BYTES == 0) return bytes;
-  return bytes * (1 + (operand->transfer == &tw_transfer_engine ? TERM(gpu_unaligned_engine_cost)
-                                                                : TERM(gpu_unaligned_cost)));
+enum { CACHE_LINE_BYTES = 128, SCHEDULERS = 4 };
+// Not fitted, since a fit would trade it for a family's efficiency.
+static const double REREAD_SHARE = 0.8;
+
+static double outer_extent(const tw_costed_call *call, const tw_operand *operand) {
+  return operand->side == TW_LHS ? call->m : call->n;
+}
+
+static double stage_extent(const tw_costed_call *call, const tw_operand *operand) {
+  return operand->side == TW_LHS ? call->kernel->own.stage_m : call->kernel->own.stage_n;
+}
+
+// The workload has no pitches, so this takes the operand to have no gaps.
+static double pitch_bytes(const tw_costed_call *call, const tw_operand *operand) {
+  const bool along_k = tw_k_is_contiguous(operand->side, operand->global.layout);
+  return (along_k ? call->k : outer_extent(call, operand)) * tw_mean_bytes(&operand->global);
+}
+
+static bool straddles(const tw_costed_call *call, const tw_operand *operand, uint32_t bytes) {
+  return !operand->config.pack && (uint64_t)pitch_bytes(call, operand) % bytes;
+}
+
+static double stage_bytes(const tw_costed_call *call, const tw_operand *operand) {
+  return TW_MIN(outer_extent(call, operand), stage_extent(call, operand)) *
+         call->kernel->own.stage_k * tw_mean_bytes(&operand->global);
+}
+
+// What a stage of the operand takes of the cache. Slices that start in the middle of a sector, or
+// of a line, cost more.
+static double cache_clocks(const tw_costed_call *call, const tw_operand *operand) {
+  const double extra = straddles(call, operand, TW_SECTOR_BYTES)    ? TERM(gpu_off_sector_cost)
+                       : straddles(call, operand, CACHE_LINE_BYTES) ? TERM(gpu_off_line_cost)
+                                                                    : 0;
+  return stage_bytes(call, operand) * (1 + extra) / TERM(gpu_cache_bytes_per_clock);
+}
+
+// And of a compute unit's own path to it.
+static double path_clocks(const tw_costed_call *call, const tw_operand *operand) {
+  const bool is_off = straddles(call, operand, TW_SECTOR_BYTES);
+  return stage_bytes(call, operand) *
+         (operand->transfer->uses_engine
+              ? (1 + is_off * TERM(gpu_unaligned_engine_cost)) / TERM(gpu_engine_bytes_per_clock)
+              : (1 + is_off * TERM(gpu_unaligned_cost)) / TERM(gpu_load_bytes_per_clock));
+}
+
+// The copy engine is slow over each slice that an edge cuts short. This counts them for a mean job.
+static double cut_slices(const tw_costed_call *call, const tw_operand *operand, double depth) {
+  if (!operand->transfer->uses_engine) return 0;
+  const double outer = outer_extent(call, operand);
+  if (tw_k_is_contiguous(operand->side, operand->global.layout)) {
+    const bool is_cut = (uint64_t)call->k % operand->box_length;
+    return is_cut * TW_MIN(outer, stage_extent(call, operand)) * depth / TW_MAX(call->k, 1);
+  }
+  const bool is_cut = (uint64_t)outer % operand->box_length;
+  return is_cut * depth / ceil(outer / stage_extent(call, operand));
 }
 
 // What the loading planes' instructions take of a compute unit, for one stage.
 static double issue_clocks(const tw_costed_call *call, const tw_operand *operand) {
   const tw_config *config = &call->kernel->own;
-  const double lines = (double)(operand->side == TW_LHS ? config->stage_m : config->stage_n) *
-                       config->stage_k / operand->config.vector_size / config->plane_dim;
+  const double lines = stage_extent(call, operand) * config->stage_k / operand->config.vector_size /
+                       config->plane_dim;
   const double line_bytes = operand->config.vector_size * tw_mean_bytes(&operand->global);
   const double loads =
       tw_dtype_is_packed(operand->global.dtype) ? 1 : TW_MAX(line_bytes / operand->alignment, 1);
   if (!operand->transfer->has_stage) {
-    // Each partition reads it anew, and lanes that lie along k each meet a sector of their own.
+    // Each partition reads it anew, and each step of k may lie in a cache line of its own.
     const bool gathers = operand->reads.run_is_along_k && !tw_stage_runs_along_k(operand);
+    const double spread = gathers * TW_MIN(pitch_bytes(call, operand) / CACHE_LINE_BYTES, 1);
     return lines * loads * (operand->side == TW_LHS ? config->partitions_n : config->partitions_m) *
-           (gathers ? TERM(gpu_gather_clocks) : TERM(gpu_direct_clocks));
+               TERM(gpu_direct_clocks) +
+           spread * config->stage_k * TERM(gpu_gather_clocks);
   }
   if (!tw_moves_lines(operand)) return 0;
   // Unless units and slices divide each other, every line's address is worked out by itself.
@@ -46,7 +92,10 @@ static double issue_clocks(const tw_costed_call *call, const tw_operand *operand
       units % slice_lines && slice_lines % units ? TERM(gpu_irregular_clocks) : 0;
   if (!operand->transfer->fetches) {
     const bool turns = operand->config.stage_layout != operand->global.layout;
-    return lines * ((turns ? TERM(gpu_scatter_clocks) : TERM(gpu_copy_clocks)) + finding);
+    const double splitting =
+        straddles(call, operand, TW_SECTOR_BYTES) * line_bytes * TERM(gpu_split_copy_clocks);
+    return lines *
+           ((turns ? TERM(gpu_scatter_clocks) : TERM(gpu_copy_clocks)) + finding + splitting);
   }
   const double piece_clocks = tw_element_bytes(operand->stage.dtype) < 4 && operand->piece == 1
                                   ? TERM(gpu_narrow_piece_clocks)
@@ -62,35 +111,67 @@ static double spilling_clocks(const tw_costed_call *call) {
   return is_known ? excess * kernel->own.planes * TERM(gpu_spill_clocks) : 0;
 }
 
+// One instruction widens an integer to f32, and one widens fp8 for a matrix tile.
+static bool takes_decoding(const tw_kernel *kernel, const tw_operand *operand) {
+  const tw_dtype dtype = operand->global.dtype;
+  if (tw_dtype_is_packed(dtype)) return true;
+  if (tw_element_bytes(dtype) > 1 || operand->config.stage_dtype == dtype) return false;
+  return tw_dtype_is_float_of(dtype, 8) == !kernel->tile.instruction;
+}
+
+// For a stage: making numbers of codes, and scaling the sums of each group along k.
+static double decoding_clocks(const tw_costed_call *call) {
+  const tw_kernel *kernel = call->kernel;
+  const tw_config *config = &kernel->own;
+  double clocks = 0;
+  for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
+    const tw_operand *operand = &kernel->operands[side];
+    if (!takes_decoding(kernel, operand)) continue;
+    clocks += stage_extent(call, operand) * config->stage_k * TERM(gpu_decode_clocks);
+  }
+  if (!kernel->scaling.in_groups) return clocks;
+  const double scaled =
+      (double)config->stage_m * config->stage_n * config->stage_k / kernel->scaling.group_k;
+  const tw_operand *rhs = &kernel->operands[TW_RHS];
+  const bool by_column = rhs->sums_take_scales && !rhs->scales_at_end && rhs->scale_span == 1;
+  return clocks + scaled * (by_column ? TERM(gpu_column_scale_clocks) : TERM(gpu_scale_clocks));
+}
+
 // What stays the same from wave to wave, for one job.
 typedef struct {
   double planes;       // that multiply, in the device's own width
   double multiplying;  // clocks for a stage,
-  double issuing, waiting;
-  double bytes;  // and what it loads
+  double issuing, waiting, on_path, in_cache;
+  double loop_length;  // in thousands of multiply-adds
   double elements;
 } job_terms;
 
 static job_terms job_terms_of(const tw_costed_call *call) {
   const tw_kernel *kernel = call->kernel;
   const tw_config *config = &kernel->own;
+  const tw_operand *lhs = &kernel->operands[TW_LHS];
+  const tw_operand *rhs = &kernel->operands[TW_RHS];
   const double rows = TW_MIN(call->m, config->stage_m);
   const double cols = TW_MIN(call->n, config->stage_n);
   const bool has_edge = (uint64_t)call->m % config->stage_m || (uint64_t)call->n % config->stage_n;
   const bool fetches =
       tw_kernel_uses_transfer(kernel, &tw_transfer_registers) || kernel->pipeline->reads_in_place;
+  const double later_steps = kernel->pipeline->reads_in_place ? kernel->tile.steps - 1 : 0;
   return (job_terms){
       .planes = (double)config->planes * config->plane_dim / config->consumers /
                 TW_MAX(call->profile->plane_dim, 1),
       .multiplying =
-          2.0 * config->stage_m * config->stage_n * config->stage_k / call->flops_per_clock,
-      .issuing = spilling_clocks(call) + (issue_clocks(call, &kernel->operands[TW_LHS]) +
-                                          issue_clocks(call, &kernel->operands[TW_RHS])) *
+          2.0 * config->stage_m * config->stage_n * config->stage_k / call->flops_per_clock +
+          decoding_clocks(call),
+      .loop_length = kernel->tile.instruction
+                         ? 0
+                         : 1e-3 * kernel->tile.unit_sums * kernel->tile.unrolled_depth,
+      .issuing = spilling_clocks(call) + (issue_clocks(call, lhs) + issue_clocks(call, rhs)) *
                                              (has_edge ? 1 + TERM(gpu_edge_cost) : 1),
-      .waiting = fetches ? TERM(gpu_fetch_latency)
+      .waiting = fetches ? TERM(gpu_fetch_latency) * (1 + later_steps * TERM(gpu_later_step_share))
                          : TERM(gpu_copy_latency) / TW_MAX(config->stages - 1, 1),
-      .bytes =
-          config->stage_k * (rows * loaded_bytes(call, TW_LHS) + cols * loaded_bytes(call, TW_RHS)),
+      .on_path = path_clocks(call, lhs) + path_clocks(call, rhs),
+      .in_cache = cache_clocks(call, lhs) + cache_clocks(call, rhs),
       .elements = rows * cols,
   };
 }
@@ -100,19 +181,22 @@ static double step_clocks(const tw_costed_call *call, const job_terms *job, doub
                           double busy_share, double depth) {
   const tw_kernel *kernel = call->kernel;
   const double planes = jobs * job->planes;
-  // A scheduler with few planes has little to do while one of them waits.
+  // A scheduler with few planes has little to do while one waits, for data or for a long loop's
+  // code.
+  const double fetching = job->loop_length * TW_MIN(SCHEDULERS / planes, 1);
+  const double squared = fetching * fetching;
   const double idling = partly_overlapped(1, TERM(gpu_schedulers) / planes, TERM(gpu_idle_share)) +
-                        (kernel->tile.is_async ? 0 : TERM(gpu_lone_plane_cost) / planes);
+                        (kernel->tile.is_async ? 0 : TERM(gpu_lone_plane_cost) / planes) +
+                        TERM(gpu_long_loop_cost) * squared * squared;
   const double multiplying = jobs * job->multiplying * idling;
   const double working = kernel->own.load_planes ? tw_overlapped(multiplying, jobs * job->issuing)
                                                  : multiplying + jobs * job->issuing * idling;
-  const double own_rate = tw_kernel_uses_transfer(kernel, &tw_transfer_engine)
-                              ? TERM(gpu_engine_bytes_per_clock)
-                              : TERM(gpu_load_bytes_per_clock);
-  const double loading = jobs * job->bytes * TW_MIN(depth / kernel->own.stage_k, 1) *
-                         FAMILY(TW_LOAD_COST) *
-                         tw_overlapped(1 / own_rate, busy_share / TERM(gpu_cache_bytes_per_clock));
-  return tw_overlapped(tw_overlapped(working, loading), job->waiting) +
+  const double loading = jobs * TW_MIN(depth / kernel->own.stage_k, 1) * FAMILY(TW_LOAD_COST) *
+                         tw_overlapped(job->on_path, busy_share * job->in_cache);
+  // With one buffer, a job's own work and its wait take turns.
+  const double waiting =
+      job->waiting + (kernel->own.stages == 1) * TERM(gpu_serial_share) * working / jobs;
+  return tw_overlapped(tw_overlapped(working, loading), waiting) +
          TERM(gpu_step_clocks) * FAMILY(TW_STEP_COST);
 }
 
@@ -134,6 +218,13 @@ static double writing_clocks(const tw_costed_call *call, const job_terms *job, d
   if (out->layout == TW_COL_MAJOR)
     stores += job->elements * (kernel->writer.uses_engine ? TERM(gpu_turned_box_cost)
                                                           : TERM(gpu_turned_store_cost));
+  if (kernel->writer.uses_engine) {
+    const double length = out->layout == TW_COL_MAJOR ? call->m : call->n;
+    if ((uint64_t)length % kernel->writer.length)
+      stores += job->elements / length * TERM(gpu_cut_store_clocks);
+    if ((uint64_t)(length * tw_mean_bytes(out)) % TW_SECTOR_BYTES)
+      stores += job->elements * tw_mean_bytes(out) * TERM(gpu_split_store_clocks);
+  }
   if (tw_has_long_epilogue(&kernel->signature)) clocks += sums * TERM(gpu_activation_clocks);
   return jobs * (clocks + stores);
 }
@@ -148,7 +239,11 @@ static double waves_clocks(const tw_costed_call *call, const job_terms *job, dou
   // With no stage, a last step that is cut short waits for each of its guarded loads.
   const bool ends_slowly = kernel->pipeline->reads_in_place && steps * config->stage_k > depth;
   const double multiplying =
-      (steps + ends_slowly) * step_clocks(call, job, jobs, busy_share, depth);
+      steps * step_clocks(call, job, jobs, busy_share, depth) +
+      ends_slowly * kernel->tile.steps * kernel->tile.fragment_bytes * TERM(gpu_guarded_clocks) +
+      jobs * TERM(gpu_cut_load_clocks) *
+          (cut_slices(call, &kernel->operands[TW_LHS], depth) +
+           cut_slices(call, &kernel->operands[TW_RHS], depth));
   const double writing = writing_clocks(call, job, jobs, is_partial);
   // Loading planes fetch the next job's first stages during this one's last.
   const double starting = kernel->sync.is_collective ? TERM(gpu_start_clocks) : 0;
@@ -162,10 +257,18 @@ static double waves_clocks(const tw_costed_call *call, const job_terms *job, dou
                          config->consumers > 1 ? TERM(gpu_turn_share) : TERM(gpu_neighbour_share));
 }
 
+// A kernel whose registers have no cap may not reach its occupancy.
+static double resident_groups(const tw_kernel *kernel) {
+  const double share = (double)tw_register_budget(kernel) / tw_working_registers(kernel);
+  if (share >= 1 || tw_register_cap(kernel)) return kernel->own.occupancy;
+  return TW_MAX(floor(share * kernel->own.occupancy), 1);
+}
+
 static double jobs_clocks(const tw_costed_call *call, const job_terms *job, double groups,
                           double depth, bool is_partial) {
+  if (groups == 0) return 0;
   const double units = call->profile->compute_units;
-  const double occupancy = call->kernel->own.occupancy;
+  const double occupancy = resident_groups(call->kernel);
   const double each = ceil(groups / units);
   const double waves = floor(each / occupancy);
   const double rest = each - waves * occupancy;
@@ -188,16 +291,24 @@ static double matmul_seconds(const tw_costed_call *call, const tw_geometry *geom
                   false) +
       jobs_clocks(call, &job, geometry->jobs - geometry->whole_blocks, geometry->part_k, true);
   const double outputs = call->batches * call->m * call->n;
-  const double read = operand_bytes(call, TW_LHS, &kernel->operands[TW_LHS].global) +
-                      operand_bytes(call, TW_RHS, &kernel->operands[TW_RHS].global);
+  // Blocks of several rows that read Rhs in place drift apart, so that the cache serves them less.
+  const bool rereads =
+      kernel->pipeline->reads_in_place && kernel->own.stage_m > 1 && call->m > kernel->own.stage_m;
+  const double read =
+      operand_bytes(call, TW_LHS, &kernel->operands[TW_LHS].global) +
+      operand_bytes(call, TW_RHS, &kernel->operands[TW_RHS].global) * (1 + rereads * REREAD_SHARE);
   const double memory =
       (read / TERM(gpu_read_share) +
        outputs * tw_mean_bytes(&kernel->own_signature.out) / TERM(gpu_write_share)) /
       (call->profile->bandwidth_gb_per_s * 1e9);
-  // Only the largest matrix instructions draw enough to slow the clock.
+  // Only the largest matrix instructions draw enough to slow the clock, the more so in small
+  // blocks. Blocks that leave room for fewer than four stages lose again what they save.
+  const double traffic =
+      (1.0 / kernel->own.stage_m + 1.0 / kernel->own.stage_n) * 4 / TW_MIN(kernel->own.stages, 4);
   const double power = kernel->tile.kind->partition_planes > 1
                            ? 2 * outputs * call->k / call->peak_flops_per_clock /
-                                 call->profile->compute_units / TERM(gpu_power_share)
+                                 call->profile->compute_units / TERM(gpu_power_share) *
+                                 (1 + traffic * TERM(gpu_traffic_cost))
                            : 0;
   const double starting = (tw_kernel_uses_tensor_maps(kernel) ? TERM(gpu_tensor_map_clocks) : 0) +
                           (kernel->sync.is_collective ? 0 : TERM(gpu_start_clocks));
@@ -239,6 +350,11 @@ static double reduce_seconds(const tw_costed_call *call, const tw_geometry *geom
          (call->profile->clock_mhz * 1e6);
 }
 
+double tw_gpu_host_seconds(const tw_profile *profile, size_t launches) {
+  return 1e-6 * (tw_cost_of(profile, TW_TERM_gpu_call_microseconds) +
+                 tw_cost_of(profile, TW_TERM_gpu_launch_microseconds) * (double)launches);
+}
+
 double tw_gpu_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
   double device = 0;
   for (size_t nth = 0; nth < geometry->launch_count; nth++) {
@@ -249,7 +365,6 @@ double tw_gpu_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
          : entry == TW_ENTRY_MATMUL ? matmul_seconds(call, geometry)
                                     : reduce_seconds(call, geometry, &geometry->launches[nth]));
   }
-  const double host =
-      TERM(gpu_call_microseconds) + TERM(gpu_launch_microseconds) * (double)geometry->launch_count;
-  return TW_MAX(device, 1e-6 * host) + TERM(gpu_host_share) * TW_MIN(device, 1e-6 * host);
+  const double host = tw_gpu_host_seconds(call->profile, geometry->launch_count);
+  return TW_MAX(device, host) + TERM(gpu_host_share) * TW_MIN(device, host);
 }

@@ -1,11 +1,16 @@
 #include "select/repertoire.h"
 
 #include <math.h>
+#include <string.h>
+#include <xxhash.h>
 
 #include "base/numbers.h"
 #include "select/cost.h"
 
-enum { MOST_KERNELS = 12, MOST_ROWS = 4096, SAMPLES = 28 };
+enum { MOST_KERNELS = 12, MOST_ROWS = 4096, SAMPLES = 28, REMEMBERED = 16 };
+// So few rows have kernels of their own. Those are chosen apart, which is quicker for a program
+// whose n or k changes with each call.
+enum { FEW_ROWS = 32, FEW_ROWS_KERNELS = 3 };
 
 // Closer where blocks are few. Their spacing is irregular, so that no size of block fits them all.
 static const uint32_t ROWS[SAMPLES] = {1,    3,    8,    16,   32,   48,   64,   96,  128, 168,
@@ -15,9 +20,11 @@ static const uint32_t ROWS[SAMPLES] = {1,    3,    8,    16,   32,   48,   64,  
 // A kernel must save this share of one sample's time to be worth its compile.
 static const float LEAST_GAIN = 0.02F;
 // One that takes this many times the best so far, even at its peak rate, needs no estimate.
-static const float HOPELESS_RATIO = 2;
+static const float HOPELESS_RATIO = 1.3F;
 // What a sample counts as while no chosen kernel serves it better.
 static const float WORST_RATIO = 4;
+// Programs use it far more than any other m.
+static const float ONE_ROW_WEIGHT = 3;
 
 // What each candidate would take at some values of m.
 typedef struct {
@@ -45,12 +52,16 @@ static void choose_rows(const tw_workload *workload, sampling *samples) {
   bool is_aligned = true;
   const bool has_two_kinds = rows_set_alignment(&workload->signature, &is_aligned);
   // Most of the values of m that programs use are aligned.
-  samples->places = !has_two_kinds ? MOST_KERNELS : MOST_KERNELS / 2 + (is_aligned ? 1 : -1);
+  const bool has_few = workload->m <= FEW_ROWS;
+  samples->places = has_two_kinds ? MOST_KERNELS / 2 + (is_aligned ? 1 : -1)
+                    : has_few     ? FEW_ROWS_KERNELS
+                                  : MOST_KERNELS - FEW_ROWS_KERNELS;
   const uint32_t step =
       TW_MAX_ALIGNMENT / tw_dtype_unit_bytes(workload->signature.operands[TW_LHS].dtype);
   samples->count = 0;
   for (size_t nth = 0; nth < SAMPLES; nth++) {
-    if (has_two_kinds && is_aligned && ROWS[nth] < step) continue;
+    if (has_two_kinds ? is_aligned && ROWS[nth] < step : has_few != (ROWS[nth] <= FEW_ROWS))
+      continue;
     samples->best[samples->count] = INFINITY;
     samples->rows[samples->count++] = ROWS[nth] - (!is_aligned && ROWS[nth] > 3);
   }
@@ -92,7 +103,8 @@ static uint32_t best_addition(const sampling *samples, const bool *is_chosen, ui
     float gain = 0;
     for (uint32_t nth = 0; samples->texts[candidate] <= room && nth < samples->count; nth++) {
       const float seconds = samples->seconds[candidate][nth];
-      if (seconds < held[nth]) gain += (held[nth] - seconds) / samples->best[nth];
+      const float weight = samples->rows[nth] == 1 ? ONE_ROW_WEIGHT : 1;
+      if (seconds < held[nth]) gain += weight * (held[nth] - seconds) / samples->best[nth];
     }
     if (gain <= most) continue;
     most = gain;
@@ -110,24 +122,57 @@ static uint32_t fill(const sampling *samples, bool *is_chosen, uint32_t room) {
   return room;
 }
 
+static void choose(const tw_request *request, const tw_ranking *candidates, sampling *samples,
+                   bool *is_chosen) {
+  for (uint32_t nth = 0; nth < samples->candidate_count; nth++) {
+    is_chosen[nth] = false;
+    sample(request, &candidates->candidates[nth], nth, samples);
+  }
+  uint32_t room = fill(samples, is_chosen, samples->places);
+  // The first were chosen for being fair at every m, and later ones may have made them needless.
+  for (uint32_t nth = 0; nth < samples->candidate_count; nth++) {
+    if (!is_chosen[nth]) continue;
+    is_chosen[nth] = false;
+    room = fill(samples, is_chosen, room + samples->texts[nth]);
+  }
+}
+
+// Of all that the choice depends on. The candidates follow from the rest, but for their number.
+static uint64_t key_of(const tw_request *request, const sampling *samples) {
+  tw_workload workload = *request->workload;
+  workload.m = samples->rows[0];
+  const uint64_t parts[] = {request->workspace_limit, samples->candidate_count,
+                            XXH3_64bits(&workload, sizeof workload),
+                            XXH3_64bits(request->profile, sizeof *request->profile),
+                            XXH3_64bits(request->pins, sizeof *request->pins)};
+  return XXH3_64bits(parts, sizeof parts);
+}
+
 void tw_choose_repertoire(const tw_request *request, const tw_ranking *candidates,
                           bool is_chosen[TW_MAX_CANDIDATES]) {
+  // It takes a millisecond or two, and a program's calls tend to differ only in m.
+  static _Thread_local struct {
+    uint64_t key;
+    bool is_chosen[TW_MAX_CANDIDATES];
+  } recent[REMEMBERED];
+  static _Thread_local uint32_t oldest;
+
   sampling samples;
   choose_rows(request->workload, &samples);
   samples.candidate_count = (uint32_t)candidates->count;
   // A CPU has few families, since its blocks are arguments.
-  const bool takes_all = request->workload->m > MOST_ROWS || request->widely ||
-                         request->profile->is_cpu || 2 * candidates->count <= samples.places;
-  for (uint32_t nth = 0; nth < samples.candidate_count; nth++) {
-    is_chosen[nth] = takes_all;
-    if (!takes_all) sample(request, &candidates->candidates[nth], nth, &samples);
+  if (request->workload->m > MOST_ROWS || request->widely || request->profile->is_cpu ||
+      2 * candidates->count <= samples.places) {
+    memset(is_chosen, true, TW_MAX_CANDIDATES);
+    return;
   }
-  if (takes_all) return;
-  uint32_t room = fill(&samples, is_chosen, samples.places);
-  // The first were chosen for being fair at every m, and later ones may have made them needless.
-  for (uint32_t nth = 0; nth < samples.candidate_count; nth++) {
-    if (!is_chosen[nth]) continue;
-    is_chosen[nth] = false;
-    room = fill(&samples, is_chosen, room + samples.texts[nth]);
+  const uint64_t key = key_of(request, &samples);
+  uint32_t nth = 0;
+  while (nth < REMEMBERED && recent[nth].key != key) nth++;
+  if (nth == REMEMBERED) {
+    nth = oldest++ % REMEMBERED;
+    recent[nth].key = key;
+    choose(request, candidates, &samples, recent[nth].is_chosen);
   }
+  memcpy(is_chosen, recent[nth].is_chosen, TW_MAX_CANDIDATES);
 }

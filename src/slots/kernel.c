@@ -160,6 +160,12 @@ static tw_status check_device(tw_kernel *kernel, const tw_profile *profile, tw_e
   NEED(!kernel->tile.kind->sums_cannot_spill || tw_kernel_registers(kernel) <= registers,
        "has %u registers for each of these units, not %u; use a smaller stage", registers,
        tw_kernel_registers(kernel));
+  // The assembler holds each instruction to the even share, whatever the roles trade.
+  const uint32_t widest = kernel->own.tile_n / 2 + 26;
+  NEED(
+      !kernel->tile.kind->sums_cannot_spill || widest <= tw_register_budget(kernel),
+      "starts each of these units with %u registers, not %u; use a smaller tile_n, or fewer planes",
+      tw_register_budget(kernel), widest);
   return TW_OK;
 }
 

@@ -18,7 +18,8 @@
   } while (0)
 
 enum { TW_GATE_BYTES = 8, TW_TENSOR_MAP_BYTES = 128, TW_MAX_BOX_EXTENT = 256 };
-enum { TW_LHS_MAP, TW_RHS_MAP, TW_OUT_MAP, TW_TENSOR_MAPS };  // of a work-group
+// Of a work-group. Each operand has a second, for its last slices.
+enum { TW_LHS_MAP = 0, TW_RHS_MAP = 2, TW_OUT_MAP = 4, TW_TENSOR_MAPS };
 
 // How a tile reads an operand.
 typedef struct tw_reads {

@@ -5,6 +5,7 @@
 #define BIAS_PER_COL 1
 #define HAS_ACTIVATION 1
 #define RESULT_IS_F64 0
+#define RESULTS_ARE_COARSE 1   // what an activation gives is rounded to 16 bits or fewer
 #define HAS_EPILOGUE_SOURCE 1  // the caller's function
 #define MENDS_INTEGERS 1       // there are zero points, which may not suit sums in i32
 #define SWAPPED 0              // the kernel's rows are the caller's columns

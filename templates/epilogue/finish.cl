@@ -6,7 +6,6 @@ RESULT tilewright_epilogue(RESULT value, uint row, uint col);
 INLINE OUT(line) finish_run(
     const worker *self, output run, sum_run sums, bool reads_c, bool guarded) {
   const int count = run_count(run, guarded);
-#if LHS_SCALES_AT_END || RHS_SCALES_AT_END
   VECTOR(RESULT, SUM_RUN) values = CONVERT(RESULT, SUM_RUN)(sums);
 #if LHS_SCALES_AT_END
   values *= lhs_end_scales(self, run.matrix, run.at);
@@ -14,14 +13,12 @@ INLINE OUT(line) finish_run(
 #if RHS_SCALES_AT_END
   values *= rhs_end_scales(self, run.matrix, run.at);
 #endif
-  values *= self->alpha;
+#if HAS_BIAS
+  values = self->alpha * values + bias_read_added(run.bias, BIAS_PER_COL, count);
 #else
-  VECTOR(RESULT, SUM_RUN) values = self->alpha * CONVERT(RESULT, SUM_RUN)(sums);
+  values *= self->alpha;
 #endif
   if (reads_c) values += self->beta * c_read_added(run.c, OUT_COL_MAJOR ? run.c_pitch : 1, count);
-#if HAS_BIAS
-  values += bias_read_added(run.bias, BIAS_PER_COL, count);
-#endif
 #if HAS_ACTIVATION
   values = activate(values);
 #endif

@@ -11,19 +11,36 @@ INLINE float plain_sum(const worker *self, job work, place at) {
   return sum;
 }
 
+// For the ith sum of the nth run.
+INLINE bool needs_mending(const worker *self, job work, float sum, uint nth, uint i) {
+  const place at = place_add(block_place_of_run(self, nth), place_at(0, i));
+  return !isfinite(sum) && at.row < work.out.size.row && at.col < work.out.size.col;
+}
+
 INLINE void mend_sums(const worker *self, job work, tile_sums *sums) {
   sum_run zero_if_finite = 0;
   UNROLL_ON_GPU for (uint nth = 0; nth < UNIT_SUMS / SUM_RUN; nth++)
     zero_if_finite = fma(tile_run(sums, nth), (sum_run)0, zero_if_finite);
-  const uint count = isnan(dot(zero_if_finite, zero_if_finite)) ? UNIT_SUMS / SUM_RUN : 0;
+  uint count = isnan(dot(zero_if_finite, zero_if_finite)) ? UNIT_SUMS / SUM_RUN : 0;
+#if LHS_USES_ENGINE || RHS_USES_ENGINE
+  // Past m or n, a stage holds whatever was there before.
+  if (count > 0) {
+    bool any = false;
+    UNROLL for (uint nth = 0; nth < UNIT_SUMS / SUM_RUN; nth++) {
+      sum_run run = tile_run(sums, nth);
+      UNROLL for (uint i = 0; i < SUM_RUN; i++)
+        any |= needs_mending(self, work, PART(float, run, i), nth, i);
+    }
+    count *= any;
+  }
+#endif
   // One copy of the code serves all runs, which take turns in the first place. An index would
   // move them out of the registers.
   NO_UNROLL for (uint nth = 0; nth < count; nth++) {
     sum_run run = tile_run(sums, 0);
     UNROLL_ON_GPU for (uint i = 0; i < SUM_RUN; i++) {
       const place at = place_add(block_place_of_run(self, nth), place_at(0, i));
-      const bool is_inside = at.row < work.out.size.row && at.col < work.out.size.col;
-      if (!isfinite(PART(float, run, i)) && is_inside)
+      if (needs_mending(self, work, PART(float, run, i), nth, i))
         PART(float, run, i) = plain_sum(self, work, at);
     }
     UNROLL_ON_GPU for (uint next = 1; next < UNIT_SUMS / SUM_RUN; next++)

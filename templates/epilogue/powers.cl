@@ -19,9 +19,21 @@ INLINE results base_to_the(results x) {
 #endif
 }
 
-// x / (1 + base^power)
-INLINE results logistic_share(results x, results power) {
-  results whole = 1 + base_to_the(power);
+// x / (1 + e^-y), where `scaled` is LOGISTIC_SCALE * y.
+#if USES_PTX_PAIRS && RESULTS_ARE_COARSE
+#define LOGISTIC_SCALE 0.5f
+
+// One special function in place of two. It has 16 good bits, which is enough for such an output.
+INLINE results logistic_share(results x, results scaled) {
+  UNROLL for (uint i = 0; i < SUM_RUN; i++)
+    PART(float, scaled, i) = quick_tanh(PART(float, scaled, i));
+  return fma(0.5f * x, scaled, 0.5f * x);
+}
+#else
+#define LOGISTIC_SCALE (-LOG_OF_E)
+
+INLINE results logistic_share(results x, results scaled) {
+  results whole = 1 + base_to_the(scaled);
 #if USES_PTX && !RESULT_IS_F64
   UNROLL for (uint i = 0; i < SUM_RUN; i++)
     PART(float, x, i) *= quick_reciprocal(PART(float, whole, i));
@@ -30,3 +42,4 @@ INLINE results logistic_share(results x, results power) {
   return x / whole;
 #endif
 }
+#endif

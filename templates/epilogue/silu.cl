@@ -1,3 +1,3 @@
 INLINE VECTOR(RESULT, SUM_RUN) activate(VECTOR(RESULT, SUM_RUN) x) {
-  return logistic_share(x, x * -LOG_OF_E);
+  return logistic_share(x, x * LOGISTIC_SCALE);
 }

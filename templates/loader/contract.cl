@@ -7,13 +7,15 @@
 #define OPERAND_WALK_SHAPE ((walk_shape){OPERAND_SHAPE, 4, 0, 4, 32})
 #define OPERAND_WALK_IS_REGULAR 1  // every unit's lines are the same distances apart
 #define OPERAND_USES_ENGINE 1
-#define OPERAND_BOX ((box_shape){0, 0, 4, 1, 16, 64, 0, 0})
+#define OPERAND_BOX ((box_shape){0, 0, 4, 1, 16, 64, 0, 0, 1})
 #define OPERAND_ISSUER 0  // the loading unit that asks the engine
+#define OPERAND_OUTER m
 
 #include "share.cl"
+#include "boxes.cl"
 
 // A variant loads in two halves, and a pipeline may multiply in between. Once the synchronisation
-// slot has waited for the buffer it is whole, and past an edge of the operand it holds zeros.
+// slot has waited for the buffer it is whole. Past k it holds zeros, and past m or n anything.
 INLINE void operand_issue(const worker *self, operand_transit *transit, window view,
     ring_slot slot, share tasks);
 INLINE void operand_commit(const worker *self, operand_transit *transit, window view,

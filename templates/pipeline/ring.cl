@@ -61,7 +61,8 @@ INLINE void ring_multiply(const worker *self, ring *state, tile_sums *sums, tile
     ring_step(self, state, sums, 2 * pair, even, &odd, is_interior);
   }
   ring_turn(self, state);
-  if (is_interior || state->left > 1) tile_load(self, even, ring_stages(self, state), 0, false);
+  // After the last stage this reads an old one. Given a branch, LLVM sinks every multiply past it.
+  tile_load(self, even, ring_stages(self, state), 0, false);
   tile_multiply(self, sums, &odd);
 }
 

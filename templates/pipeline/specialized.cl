@@ -21,6 +21,9 @@ INLINE void run_roles(const worker *self, bool loads, bool multiplies) {
 #endif
     tile_sums sums;
     if (waits) tile_begin(&sums);
+#if HAS_BIAS && TOUCHES_BIAS
+    const uint touched = multiplies ? touch_bias(self, work) : 0;
+#endif
 #if CONSUMERS > 1
     if (multiplies) sync_take_turn(self, round);
 #endif
@@ -66,6 +69,9 @@ INLINE void run_roles(const worker *self, bool loads, bool multiplies) {
 #if RELEASES_LATE
       tile_wait(&sums);
       if (count > 0) sync_release(self, before);
+#endif
+#if HAS_BIAS && TOUCHES_BIAS
+      await_bias(touched);
 #endif
       write_job(self, work, &sums);
     }

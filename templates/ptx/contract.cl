@@ -6,9 +6,11 @@
 #define USES_PTX_FP8 1    // and of 8-bit ones
 #define BOUNDS_WAITS 0    // a wait at a gate gives up after a while
 
-#define TENSOR_MAPS 3  // of a work-group
+#define TENSOR_MAPS 5  // of a work-group
 #define TENSOR_MAP_BYTES 128
 #define TENSOR_MAPS_AT 0  // in local memory
+#define MAPS_HAVE_WIDE_WORDS 1  // one of them, of 4 bytes or more
+#define MAPS_SWIZZLE_NARROWLY 1  // one of them, over 32 or 64 bytes
 
 // How matrix instructions spell their types and registers.
 #define PTX_TYPES "f32.f16.f16"

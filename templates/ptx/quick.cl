@@ -4,6 +4,11 @@ INLINE float quick_exp2(float value) {
   return value;
 }
 
+INLINE float quick_tanh(float value) {
+  __asm__("tanh.approx.f32 %0, %0;" : "+f"(value));
+  return value;
+}
+
 INLINE float quick_reciprocal(float value) {
   __asm__("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
   return value;

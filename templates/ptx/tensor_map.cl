@@ -3,7 +3,7 @@
 typedef struct {
   uint nth_map, col_major, element_bytes;
   uint word;  // the engine takes so many neighbouring elements as one
-  uint length, slices, swizzle_bits, rounds_to_tf32;
+  uint length, slices, swizzle_bits, rounds_to_tf32, is_along_k;
 } box_shape;
 
 INLINE global uchar *tensor_map(const worker *self, box_shape box) {
@@ -39,20 +39,22 @@ INLINE void build_tensor_map(const worker *self, box_shape box, global const uch
     MAP_SET("global_stride", "b64", "1, %1", "l", array.inner_stride * bytes);
     MAP_SET("global_stride", "b64", "2, %1", "l", array.outer_stride * bytes);
     MAP_SET_IF(word_bytes == 2, "elemtype", 1);
+#if MAPS_HAVE_WIDE_WORDS
     MAP_SET_IF(word_bytes == 4 && !box.rounds_to_tf32, "elemtype", 2);
     MAP_SET_IF(word_bytes == 4 && box.rounds_to_tf32, "elemtype", 11);
     MAP_SET_IF(word_bytes == 8, "elemtype", 4);
+#endif
+#if MAPS_SWIZZLE_NARROWLY
     MAP_SET_IF(box.swizzle_bits == 1, "swizzle_mode", 1);
     MAP_SET_IF(box.swizzle_bits == 2, "swizzle_mode", 2);
+#endif
     MAP_SET_IF(box.swizzle_bits == 3, "swizzle_mode", 3);
   }
   plane_barrier();
   __asm__ volatile(
       "tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned"
       " [%0], [%1], 128;" :: "l"(tensor_map(self, box)), "r"(map) : "memory");
-}
-
-INLINE void acquire_tensor_map(const worker *self, box_shape box) {
+  // After this and a barrier, any unit of the work-group may use it.
   __asm__ volatile("fence.proxy.tensormap::generic.acquire.gpu [%0], 128;"
                    :: "l"(tensor_map(self, box)) : "memory");
 }

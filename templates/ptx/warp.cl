@@ -18,5 +18,10 @@ INLINE uint from_opposite_lane(uint value, uint distance) {
   return value;
 }
 
+// A harmless use of a value, without which the assembler would drop its load.
+INLINE void keep_load(uint value) {
+  __asm__ volatile("{ .reg .pred p; setp.eq.u32 p, %0, 12345; @p nanosleep.u32 0; }" :: "r"(value));
+}
+
 // The copy engine and asynchronous multiplies see ordinary stores only after this.
 INLINE void fence_stores(void) { __asm__ volatile("fence.proxy.async.shared::cta;" ::: "memory"); }

@@ -66,8 +66,8 @@ INLINE bool sync_begin_loading(const worker *self) {
 #endif
 }
 
-INLINE void sync_begin_multiplying(void) {
 #if LOAD_REGISTERS
-  SET_REGISTERS("inc", MULTIPLY_REGISTERS);
+INLINE void sync_begin_multiplying(void) { SET_REGISTERS("inc", MULTIPLY_REGISTERS); }
+#else
+INLINE void sync_begin_multiplying(void) {}
 #endif
-}

@@ -3,6 +3,14 @@
 #define TILES_N (PARTITION_N / TILE_N)
 
 typedef VECTOR(SUM, SUM_RUN) sum_run;
+#if PARKS_IN_PAIRS
+
+// A run as it waits in memory, or back. Stored in order, each sum would be kept in the same bank of
+// NVIDIA's registers as its factor from Rhs, and every multiply would wait for the second read.
+INLINE sum_run parked(sum_run run) { return run.yxwz; }
+#else
+#define parked(run) (run)
+#endif
 
 typedef struct {
   lhs_stage lhs;

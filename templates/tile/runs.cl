@@ -10,11 +10,3 @@ INLINE place block_place_of_run(const worker *self, uint nth) {
   return place_add(place_add(partition_origin(self), tile_lane_place(self)),
                    place_add(plane, tile_place_of_run(nth)));
 }
-
-#if PARKS_IN_PAIRS
-// A run as it waits in memory, or back. Stored in order, each sum would be kept in the same bank of
-// NVIDIA's registers as its factor from Rhs, and every multiply would wait for the second read.
-INLINE sum_run parked(sum_run run) { return run.yxwz; }
-#else
-#define parked(run) (run)
-#endif

@@ -4,6 +4,8 @@ typedef struct {
   uint2 matrix;
 } window;
 
+INLINE window window_on(const worker *self, region part) { return (window){part.at, part.matrix}; }
+
 INLINE window move_window(window view, place by) {
   return (window){place_add(view.at, by), view.matrix};
 }

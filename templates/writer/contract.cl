@@ -8,7 +8,10 @@
 #define OUTPUT_KNOWS_PLACE 1
 #define WRITER_MINDS_EDGES 0  // it skips the patches past them
 #define UNROLL_PATCHES UNROLL_ON_GPU
-#define ROLLS_PATCHES 0  // one copy of a long epilogue serves them all
+#define ROLLS_PATCHES 0  // one copy of a long epilogue serves them all,
+#define UNROLLS_WHOLE_BLOCKS 0  // but for those of a whole block that reads no C
+#define SEPARATES_BETA 1  // with a copy of the code for each case
+#define TOUCHES_BIAS 1  // if there is one
 #define PATCH_M 16
 #define PATCH_N 16
 #define PATCH_RUNS 4  // of each lane
@@ -24,7 +27,7 @@
 #define PATCH_BUFFERS 2  // of each plane
 #define GATHERS_QUARTERS 0
 #define OUT_USES_ENGINE 1
-#define OUT_BOX ((box_shape){2, 0, 4, 1, 16, 16, 0, 0})
+#define OUT_BOX ((box_shape){2, 0, 4, 1, 16, 16, 0, 0, 0})
 
 #include "output.cl"
 #include "scratch.cl"
@@ -38,3 +41,6 @@ INLINE void writer_prepare(const worker *self);
 
 // `job` gives pipelines this.
 INLINE void write_job(const worker *self, job work, tile_sums *sums);
+// One that has nothing else to run while it writes may first have the bias on its way.
+INLINE uint touch_bias(const worker *self, job work);
+INLINE void await_bias(uint touched);

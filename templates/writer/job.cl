@@ -10,7 +10,7 @@ INLINE void write_run(const worker *self, output patch, const tile_sums *sums, u
 }
 
 INLINE void write_patch(const worker *self, output patch, const tile_sums *sums, uint nth_patch,
-                        bool reads_c) {
+                        uint turn, bool reads_c) {
 #if !HAS_ACTIVATION && !HAS_EPILOGUE_SOURCE && !OUT_COL_MAJOR
   if (patch_is_whole(patch) && !reads_c) {
     UNROLL for (uint i = 0; i < PATCH_RUNS; i++) write_run(self, patch, sums, i, false, false);
@@ -28,29 +28,25 @@ INLINE void finish_patch(const worker *self, output patch, const tile_sums *sums
   const output mine = move_output(patch, tile_lane_place(self));
   UNROLL_ON_GPU for (uint nth = 0; nth < PATCH_RUNS; nth++)
     lines[nth] = finish_run(self, move_output(mine, tile_run_place(nth)),
-#if ROLLS_PATCHES
-                            tile_run(sums, nth), reads_c, guarded);
-#else
                             tile_run(sums, nth_patch * PATCH_RUNS + nth), reads_c, guarded);
-#endif
 }
 
-// All of C is read before any result is stored, so that the reads overlap.
+// The sums' nth patch is the plane's `turn`th to be stored. All of C is read before any result is
+// stored, so that the reads overlap.
 INLINE void write_patch(const worker *self, output patch, const tile_sums *sums, uint nth_patch,
-                        bool reads_c) {
-  const bool is_whole = patch_is_whole(patch);
+                        uint turn, bool reads_c) {
   OUT(line) lines[PATCH_RUNS];
 #if HAS_BIAS || HAS_EPILOGUE_SOURCE
-  if (!reads_c && is_whole)
+  if (!reads_c && patch_is_whole(patch))
 #else
   if (!reads_c)
 #endif
     finish_patch(self, patch, sums, nth_patch, lines, false, false);
-  else if (is_whole)
+  else if (patch_is_whole(patch))
     finish_patch(self, patch, sums, nth_patch, lines, true, false);
   else
     finish_patch(self, patch, sums, nth_patch, lines, reads_c, true);
-  store_patch(self, patch, lines, nth_patch);
+  store_patch(self, patch, lines, turn);
 }
 
 #endif
@@ -76,9 +72,12 @@ INLINE void write_patches_in_turn(const worker *self, output mine, tile_sums *su
   enum { ACROSS = PARTITION_N / PATCH_N };
   NO_UNROLL for (uint nth = 0; nth < TILES_M * ACROSS; nth++) {
     write_patch(self, move_output(mine, place_at(nth / ACROSS * TILE_M, nth % ACROSS * PATCH_N)),
-                sums, nth, self->beta != 0);
-    UNROLL_ON_GPU for (uint run = PATCH_RUNS; run < UNIT_SUMS / SUM_RUN; run++)
-      tile_set_run(sums, run - PATCH_RUNS, tile_run(sums, run));
+                sums, 0, nth, self->beta != 0);
+    UNROLL_ON_GPU for (uint next = 1; next < TILES_M * ACROSS; next++) {
+      if (next != nth + 1) continue;
+      UNROLL_ON_GPU for (uint run = 0; run < PATCH_RUNS; run++)
+        tile_set_run(sums, run, tile_run(sums, next * PATCH_RUNS + run));
+    }
   }
 }
 
@@ -89,10 +88,17 @@ INLINE void write_patches(const worker *self, job work, tile_sums *sums, bool is
       place_add(partition_origin(self), place_at(self->plane % PARTITION_PLANES * PATCH_M, 0));
   const output mine = move_output(open_output(self, work.out), origin);
 #if ROLLS_PATCHES
-  if (!is_partial) {
+#if UNROLLS_WHOLE_BLOCKS
+  // A built-in activation is short enough for the usual case to have code of its own.
+  const bool is_usual = !reads_c && work.out.size.row == STAGE_M && work.out.size.col == STAGE_N;
+#else
+  const bool is_usual = false;
+#endif
+  if (!is_partial && !is_usual) {
     write_patches_in_turn(self, mine, sums);
     return;
   }
+  reads_c = false;
 #endif
 #if WRITER_MINDS_EDGES
   const int rows = min(mine.rows_left, PARTITION_M), cols = min(mine.cols_left, PARTITION_N);
@@ -112,14 +118,25 @@ INLINE void write_patches(const worker *self, job work, tile_sums *sums, bool is
       if (is_partial)
         write_partial_patch(self, work, place_add(origin, at), sums, nth);
       else
-        write_patch(self, move_output(mine, at), sums, nth, reads_c);
+        write_patch(self, move_output(mine, at), sums, nth, nth, reads_c);
 #else
-      write_patch(self, move_output(mine, at), sums, nth, reads_c);
+      write_patch(self, move_output(mine, at), sums, nth, nth, reads_c);
 #endif
     }
   }
 }
 
+#if HAS_BIAS && TOUCHES_BIAS
+// A load brings a sector of it into the nearest cache for each lane. A prefetch does not.
+INLINE uint touch_bias(const worker *self, job work) {
+  const uint last = along_of(work.out.size, !BIAS_PER_COL) - 1;
+  const uint nth = min(self->lane * 32 / (uint)sizeof(BIAS(bits)), last);
+  return *(input)(open_output(self, work.out).bias + nth);
+}
+
+INLINE void await_bias(uint touched) { keep_load(touched); }
+
+#endif
 INLINE void write_job(const worker *self, job work, tile_sums *sums) {
   tile_finish(self, sums);
 #if PARTITIONS_K > 1
@@ -139,7 +156,7 @@ INLINE void write_job(const worker *self, job work, tile_sums *sums) {
   doubtful.size.row = sums_are_sound(self, doubtful) ? 0 : doubtful.size.row;
   work.out.size.row -= doubtful.size.row;
 #endif
-#if SPLITS_K && !ON_CPU && !ROLLS_PATCHES
+#if SPLITS_K && SEPARATES_BETA
   // This code runs once, so fetching it takes most of its time unless it has few jumps.
   if (work.partial >= 0) write_patches(self, work, sums, true, false);
   else if (self->beta == 0) write_patches(self, work, sums, false, false);

@@ -4,7 +4,6 @@ INLINE void writer_prepare(const worker *self) {
   const place size = place_at(self->sizes->m, self->sizes->n);
   if (self->plane == PLANES - 1) build_tensor_map(self, OUT_BOX, self->out, self->sizes->out, size);
   MEET_UNITS(PLANES * PLANE_DIM);
-  acquire_tensor_map(self, OUT_BOX);
 }
 
 INLINE void copy_cut_patch(const worker *self, output patch, local uchar *scratch) {
@@ -28,7 +27,7 @@ INLINE void store_patch(const worker *self, output patch, const OUT(line) *lines
   const uint4 corner = box_corner(OUT_BOX, self->sizes->out, patch.matrix, patch.at);
   if (length < PATCH_LENGTH && length * sizeof(OUT(bits)) % 16 != 0)
     copy_cut_patch(self, patch, scratch);
-  else if (self->lane == 0 && patch.rows_left > 0)
+  else if (self->lane == 0 && patch.rows_left > 0 && patch.cols_left > 0)
     store_box(tensor_map(self, OUT_BOX), corner, shared_address(scratch));
   end_store_group();
 }

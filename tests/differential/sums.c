@@ -27,7 +27,8 @@ static factor decode_element(const host_case *host, tw_role role, size_t batch, 
   const double scale = host_case_scaling(host, scales, batch, row, col, 1);
   const double zero_point = host_case_scaling(host, scales + 1, batch, row, col, 0);
   const double code = size_in(fabs(stored) + fabs(zero_point), smallest_normal);
-  return (factor){(stored - zero_point) * scale, code * fabs(scale), code, fabs(scale)};
+  return (factor){(stored - zero_point) * scale, code * fabs(scale), code, fabs(scale),
+                  host->arrays[scales + 1].dtype != TW_DTYPE_DEFAULT};
 }
 
 factor *decode_operand(const host_case *host, const bound *limits, tw_role role, size_t batch) {
@@ -59,13 +60,17 @@ static bool exceeds(const factor *element, tw_dtype rounded_to) {
 static bool may_overflow(const bound *limits, const factor *row, const factor *col, size_t k) {
   enum { WAYS = 4 };
   double sums[WAYS] = {0};
+  double by_ones[2] = {0};
   for (const factor *a = row, *b = col; a < row + k; a++, b++) {
     if (exceeds(a, limits->rounded_to[0]) || exceeds(b, limits->rounded_to[1])) return true;
     if (a->scale_size * b->scale_size > FLT_MAX) return true;
+    if (b->has_zero_point) by_ones[0] += a->code_size;
+    if (a->has_zero_point) by_ones[1] += b->code_size;
     for (int way = 0; way < WAYS; way++)
       sums[way] += (way & 1 ? a->size : a->code_size) * (way & 2 ? b->size : b->code_size);
   }
-  const double most = fmax(fmax(sums[0], sums[1]), fmax(sums[2], sums[3]));
+  double most = fmax(by_ones[0], by_ones[1]);
+  for (int way = 0; way < WAYS; way++) most = fmax(most, sums[way]);
   return most * (1 + relative_bound(limits, k)) > format_range_of(limits->arithmetic).largest;
 }
 

@@ -9,6 +9,7 @@
 typedef struct factor {
   double value;
   double size, code_size, scale_size;
+  bool has_zero_point;
 } factor;
 
 // A's rows or B's columns in one matrix of the batch, one after the other. The caller frees them.

@@ -14,7 +14,7 @@ typedef struct limits {
 
 static const limits LIMITS[] = {
     {"profiles/cpu.timings", 150, 1.07, 1.2},
-    {"profiles/h100.timings", 100, 1.05, 1.15},
+    {"profiles/h100.timings", 600, 1.035, 1.11},
 };
 static const double MOST_SKIPPED = 0.03;
 

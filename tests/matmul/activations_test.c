@@ -29,7 +29,14 @@ static long double exactly(tw_activation activation, long double x) {
 }
 
 static double bound_at(tw_dtype dtype, tw_activation activation, double x, double right) {
-  if (dtype == TW_F32) return 4e-6 * (fabs(x) + 0.001);
+  const double in_f32 = 4e-6 * (fabs(x) + 0.001);
+  if (dtype == TW_F32) return in_f32;
+  if (dtype != TW_F64) {
+    // Half a unit in the last place for the activation, and half for the rounding.
+    const double half = dtype == TW_F16 ? ldexp(1, TW_MAX(ilogb(right), -14) - 11)
+                                        : ldexp(1, TW_MAX(ilogb(right), -126) - 8);
+    return fmax(in_f32, half) + half;
+  }
   // Only silu takes x itself, and no rounded function of it, to an exponential.
   return 16 * DBL_EPSILON * fabs(activation == TW_SILU && x > -700 ? right : x);
 }
@@ -74,6 +81,14 @@ static void in_f32_the_error_is_a_few_millionths_of_the_argument(void **state) {
     assert_within_bound(*state, TW_F32, activation, SMALL);
 }
 
+static void in_16_bits_it_is_half_a_unit_in_the_last_place(void **state) {
+  static const tw_dtype DTYPES[] = {TW_F16, TW_BF16};
+  for (size_t nth = 0; nth < 6; nth++) {
+    if (is_sampled(nth, 5))
+      assert_within_bound(*state, DTYPES[nth % 2], TW_GELU + nth / 2, "tile=mma," SMALL);
+  }
+}
+
 static void f64_keeps_its_precision(void **state) {
   for (tw_activation activation = TW_GELU; activation <= TW_SILU; activation++) {
     if (is_sampled(TW_SILU - activation, 3)) assert_within_bound(*state, TW_F64, activation, SMALL);
@@ -101,11 +116,25 @@ static void a_rolled_epilogue_finds_every_patch(void **state) {
   }
 }
 
+// With no C to read, a matrix tile's whole blocks take other code than those at the edges.
+static void whole_blocks_and_edges_agree_on_an_activation(void **state) {
+  ASSERT_MATMUL(*state, {.m = 77,
+                         .n = 141,
+                         .k = 21,
+                         .alpha = 0.25,
+                         .dtype = TW_F16,
+                         .bias_axis = TW_BIAS_PER_COL,
+                         .activation = TW_SILU,
+                         .config = "tile=mma,planes=1,stage_m=32,stage_n=48,stage_k=16,split_k=0"});
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(in_f32_the_error_is_a_few_millionths_of_the_argument),
+      cmocka_unit_test(in_16_bits_it_is_half_a_unit_in_the_last_place),
       cmocka_unit_test(f64_keeps_its_precision),
       cmocka_unit_test(a_rolled_epilogue_finds_every_patch),
+      cmocka_unit_test(whole_blocks_and_edges_agree_on_an_activation),
   };
   return cmocka_run_group_tests(tests, test_device_setup, test_device_teardown);
 }

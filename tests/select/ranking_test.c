@@ -75,6 +75,24 @@ static void a_sweep_over_m_compiles_at_most_twelve_kernels(void **state) {
   }
 }
 
+// The selector remembers some choices, which must not change any other.
+static void a_choice_does_not_depend_on_those_before_it(void **state) {
+  (void)state;
+  enum { PROBLEMS = 40 };
+  tw_config first[PROBLEMS];
+  for (size_t step = 0; step < 2ULL * PROBLEMS; step++) {
+    const size_t nth = step < PROBLEMS ? step : 2 * PROBLEMS - 1 - step;
+    const tw_problem problem = {.m = 8 + 56 * (nth % 5) * (nth % 5),
+                                .n = 1024 + 640 * (nth / 10),
+                                .k = 2048,
+                                .dtype = nth / 5 % 2 ? TW_F16 : TW_F32};
+    tw_geometry geometry;
+    const tw_config config = choose("h100", problem, TW_POOL_BYTES, &geometry).config;
+    if (step < PROBLEMS) first[nth] = config;
+    assert_memory_equal(&first[nth], &config, sizeof config);
+  }
+}
+
 static void no_default_needs_more_than_the_pool_however_deep_k_is(void **state) {
   (void)state;
   static const size_t SHAPES[][3] = {{4096, 4096, 4096},
@@ -197,6 +215,7 @@ static void a_cpu_takes_tiny_matrices_in_tiles_that_they_fill(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_sweep_over_m_compiles_at_most_twelve_kernels),
+      cmocka_unit_test(a_choice_does_not_depend_on_those_before_it),
       cmocka_unit_test(no_default_needs_more_than_the_pool_however_deep_k_is),
       cmocka_unit_test(a_deep_k_is_split_within_the_workspace_at_hand),
       cmocka_unit_test(each_kind_of_shape_gets_its_kind_of_kernel),

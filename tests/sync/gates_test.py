@@ -37,11 +37,16 @@ def for_side(text, side):
     return text.replace("operand", side).replace("OPERAND", side.upper())
 
 
+def without_maps(text):
+    """The copy engine's loader, with the model's addresses and extents."""
+    text = re.sub(r"INLINE void \w*prepare\w*\(.*?\n}\n", "", text, flags=re.S)
+    return text.replace("local uchar *", "uint ").replace("self->sizes->", "EXTENTS.")
+
+
 def loader_of(sections, side):
     """The real loader where units move nothing, and else a stand-in."""
     if engine := sections.get(f"loader/tma, for {side}"):
-        without_maps = re.sub(r"INLINE void \w+_prepare\(.*?\n}\n", "", engine, flags=re.S)
-        return for_side("#define OPERAND_PARTS OPERAND_TASKS\n", side) + without_maps
+        return for_side("#define OPERAND_PARTS OPERAND_TASKS\n", side) + without_maps(engine)
     if direct := sections.get(f"loader/none, for {side}"):
         return for_side("#define OPERAND_PARTS 0\n", side) + direct
     uses_cp_async = int(f"transfer/cp_async, for {side}" in sections)
@@ -58,6 +63,7 @@ def includes_of(composed):
     return sections | {
         "constants": "".join(constants),
         "box_shape": re.search(r"typedef struct {[^}]*} box_shape;\n", composed)[0],
+        "boxes": without_maps(sections.get("loader/boxes", "")),
         "loaders": loader_of(sections, "lhs") + loader_of(sections, "rhs"),
     }
 
@@ -111,6 +117,7 @@ BREAKAGES = [
     (ENGINE_ONLY, "slot.phase ^ 1)", "slot.phase)", "deadlock"),
     (ENGINE_ONLY, "tile_wait_for_earlier();", "", "written while it is read"),
     (ENGINE_ONLY, "if (count > 0) sync_release", "sync_release", "written|arrivals|deadlock"),
+    (ENGINE_ONLY, "inside * box.slices", "inside * whole.slices", "deadlock"),
     (ENGINE_ONLY, "FILL_ARRIVALS 2", "FILL_ARRIVALS 1", "before it is whole|more arrivals"),
     (ENGINE_ONLY, "turn < count + SYNC_LEAD", "turn < count - 1", "before all its stages"),
     (("synchronous", "engine", "engine", 1), "  plane_barrier();\n#endif", "#endif", "written"),

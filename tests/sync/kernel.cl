@@ -72,6 +72,13 @@ INLINE void advance(cursor *at) { *at = (cursor){{at->lhs.stage + 1}, {at->rhs.s
 #define lhs_stage_of(self, view, slot) ADDRESS(lhs_buffer(slot), view)
 #define rhs_stage_of(self, view, slot) ADDRESS(rhs_buffer(slot), view)
 #define tensor_map(self, box) (box)
+#define min(a, b) ((a) < (b) ? (a) : (b))
+typedef int strides;
+// An edge cuts the boxes of Lhs short, and not those of Rhs.
+static const struct {
+  uint m, n;
+  strides lhs, rhs;
+} EXTENTS = {37, 1000};
 #define load_box(to, box, corner, gate) load_whole_box(to, box, gate)
 
 INLINE void load_whole_box(uint to, box_shape box, uint gate) {
@@ -81,6 +88,7 @@ INLINE void load_whole_box(uint to, box_shape box, uint gate) {
 
 #include <sync/gate_pairs.cl>
 #include <loader/share.cl>
+#include <boxes.cl>
 #include <loaders.cl>
 
 // ---- The tile. Its reads end as late as they may.

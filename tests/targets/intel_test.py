@@ -33,7 +33,7 @@ class Intel(TargetTest):
         self.check("intel-pvc", "pvc", f"{LARGE} --dtype f16", r"dpas\.8x8 \(16\|.*:hf")
 
     def test_other_types_have_their_own_dpas(self):
-        small = "--shape 128x128x128 --layout nt --config split_k=0"
+        small = "--shape 128x128x128 --layout nt --config tile=dpas,split_k=0"
         self.check("intel-pvc", "pvc", f"{small} --dtype bf16", r"dpas\.8x8 .*:bf")
         self.check("intel-arc", "acm-g10", f"{small} --dtype i8", r"dpas\.8x8 .*:b ")
         scaled = f"{small} --dtype i8 --lhs-scales 1x128 --rhs-scales 128x128"

@@ -64,11 +64,16 @@ class Nvidia(TargetTest):
         self.check("a100", f"{LARGE} --dtype f64", r"mma.sync\S*m8n8k4\S*f64")
 
     def test_ada_has_mma_for_fp8(self):
-        self.check("ada", "--shape 128x128x128 --dtype e4m3 --layout nt", r"mma.sync\S*e4m3")
+        self.check("ada", "--shape 2048x2048x2048 --dtype e4m3 --layout nt", r"mma.sync\S*e4m3")
 
     def test_hopper_has_mma_too(self):
         self.check("h100", f"{LARGE} --dtype f16 --config tile=mma", r"mma.sync\S*f16", "ldmatrix")
         self.check("h100", f"{LARGE} --dtype f64", r"mma.sync\S*m16n8k8\S*f64")
+
+    def test_the_widest_instruction_gets_the_registers_that_it_needs(self):
+        keys = "stage_m=64,stage_n=256,consumers=2,swap=off,split_k=1"
+        problem = "--shape 8192x3072x768 --layout nt --dtype bf16 --bias col --activation silu"
+        self.check("h100", f"{problem} --config {keys}", r"wgmma\S*n256", r"tanh\.approx")
 
     def test_a_pack_feeds_the_copy_engine(self):
         copy = "cp.async.bulk.tensor"

@@ -14,7 +14,7 @@ static const tw_instruction INSTRUCTIONS[] = {
 
 // clang-format off
 static const tw_seed SEEDS[] = {
-  {"blocks of 128 rows by wgmma", WGMMA(TW_CAN_BE_COPIED, 0), .mirrors = true,
+  {"blocks of 128 rows by wgmma", WGMMA(TW_CAN_BE_COPIED, TW_SCALES_COLUMNS), .mirrors = true,
    BLOCK(2, 1, 64, 128), OR(32, 64, 96, 160, 192, 256), RING(8, 128), .load_planes = 4, .realigns = true, FITTED(wgmma_128)},
   {"blocks of 256 rows by wgmma", WGMMA(TW_CAN_BE_COPIED, TW_PROMOTES | TW_HAS_LONG_EPILOGUE),
    BLOCK(2, 1, 128, 128), OR(96, 192), RING(6, 128), .load_planes = 4, .realigns = true, FITTED(wgmma_256)},
@@ -24,13 +24,11 @@ static const tw_seed SEEDS[] = {
    BLOCK(1, 1, 64, 64), OR(16, 32, 96, 128), RING(8, 256), .load_planes = 4, FITTED(wgmma_64)},
   {"blocks of 128 rows by wgmma, for two consumers in turn", WGMMA(TW_CAN_BE_COPIED, TW_PROMOTES),
    BLOCK(1, 1, 128, 128), OR(64), RING(8, 128), .load_planes = 4, .consumers = 2, FITTED(wgmma_turns)},
-  {"blocks of 64 rows by wgmma, for two consumers in turn", WGMMA(TW_CAN_BE_COPIED, TW_PROMOTES),
+  {"blocks of 64 rows by wgmma, for two consumers in turn", WGMMA(TW_CAN_BE_COPIED | TW_HAS_LONG_EPILOGUE, TW_PROMOTES),
    BLOCK(1, 1, 64, 256), OR(192), RING(8, 128), .load_planes = 4, .consumers = 2, FITTED(wgmma_wide_turns)},
   {"small blocks by wgmma, copied with no tensor map to wait for", FEED(ASYNC, ASYNC), .mirrors = true,
    FOR(TW_HAS_GROUP_MATRIX | TW_HAS_CP_ASYNC | TW_IS_COPYABLE, TW_PROMOTES),
    BLOCK(1, 1, 64, 64), OR(32), RING(8, 256), .load_planes = 8, FITTED(wgmma_copied)},
-  {"blocks of 64 rows by wgmma, two to a compute unit", WGMMA(TW_CAN_BE_COPIED, 0),
-   BLOCK(1, 1, 64, 128), OR(64), RING(4, 128), .load_planes = 4, .occupancy = 2, FITTED(wgmma_flat)},
   {"wide blocks by wgmma, in halves whose sums move on", WGMMA(TW_CAN_BE_COPIED | TW_PROMOTES, TW_SCALES_COLUMNS), .mirrors = true,
    EACH(1, 128, 1), BLOCK(2, 1, 64, 256), RING(4, 128), .load_planes = 4, FITTED(wgmma_promoted)},
   {"tall blocks by wgmma, whose sums move on", WGMMA(TW_CAN_BE_COPIED | TW_PROMOTES, TW_SCALES_COLUMNS), .mirrors = true,
@@ -41,7 +39,7 @@ static const tw_seed SEEDS[] = {
    BLOCK(2, 1, 128, 128), RING(4, 128), .load_planes = 8, .sheds_split = true, FITTED(wgmma_decoded)},
   {"square blocks by wgmma, whose rows take scales", WGMMA(TW_SCALES_SUMS, TW_SCALES_COLUMNS | TW_IS_COPYABLE),
    BLOCK(2, 1, 64, 128), RING(4, 128), .load_planes = 8, .sheds_split = true, .mirrors = true, FITTED(wgmma_scaled_rows)},
-  {"medium blocks by wgmma, whose columns take scales", WGMMA(TW_SCALES_COLUMNS, TW_IS_COPYABLE),
+  {"medium blocks by wgmma, whose columns take scales", WGMMA(TW_SCALES_COLUMNS, 0),
    BLOCK(2, 1, 64, 64), RING(4, 128), .load_planes = 4, .sheds_split = true, FITTED(wgmma_scaled_columns)},
   {"blocks by wgmma, copied a word or two at a time", FEED(ASYNC, ASYNC),
    FOR(TW_HAS_GROUP_MATRIX | TW_HAS_CP_ASYNC | TW_COPIES_IN_WORDS, TW_IS_COPYABLE),

@@ -140,11 +140,12 @@ static void a_suite_holds_up_to_its_stated_limit(void **state) {
 
 static void the_shipped_suites_parse(void **state) {
   (void)state;
-  static const char *const PATHS[] = {"tools/suites/shapes.txt", "tools/cli/selftest/selftest.txt"};
+  static const char *const PATHS[] = {"tools/suites/shapes.txt", "tools/suites/hard.txt",
+                                      "tools/cli/selftest/selftest.txt"};
   for (size_t nth = 0; nth < COUNT(PATHS); nth++) {
     suite parsed;
     ASSERT_OK(suite_load(PATHS[nth], &NO_DEFAULTS, &parsed, &failure));
-    assert_true(parsed.count >= 31);
+    assert_true(parsed.count >= 28);
     suite_release(&parsed);
   }
 }

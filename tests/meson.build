@@ -45,6 +45,7 @@ cmocka_tests = {
   'base/text': {'suite': 'unit'},
 
   # Problems, devices and configs
+  'problem/annexes': {'suite': 'unit'},
   'problem/codec': {'suite': 'unit'},
   'slots/config': {'suite': 'unit'},
   'reference/host_data': {'suite': 'unit'},
@@ -61,6 +62,7 @@ cmocka_tests = {
 
   # Kernels' results
   'matmul/activations': {'suite': 'sweep', 'sampled': true},
+  'matmul/arguments': {'suite': 'sweep', 'sampled': true},
   'matmul/bad_input': {'suite': 'device'},
   'matmul/epilogue': {'suite': 'sweep', 'sampled': true},
   'matmul/epilogue_names': {'suite': 'sweep', 'sampled': true},
@@ -68,6 +70,7 @@ cmocka_tests = {
   'matmul/integers': {'suite': 'sweep', 'sampled': true},
   'matmul/packs': {'suite': 'sweep', 'sampled': true},
   'matmul/partitions': {'suite': 'sweep', 'sampled': true},
+  'matmul/picked': {'suite': 'sweep', 'sampled': true},
   'matmul/quantised': {'suite': 'sweep', 'sampled': true},
   'matmul/scaled_bytes': {'suite': 'sweep', 'sampled': true},
   'matmul/scales': {'suite': 'sweep', 'sampled': true},
@@ -81,6 +84,7 @@ cmocka_tests = {
 
   # Tilings, loaders and pipelines
   'slots/panels': {'suite': 'unit'},
+  'slots/picked_strays': {'suite': 'sweep', 'dependencies': slots},
   'slots/pins': {'suite': 'unit', 'sampled': true, 'dependencies': slots},
   'slots/races': {'suite': 'sweep', 'sampled': true, 'dependencies': slots},
   'slots/sample': {'suite': 'sweep', 'sampled': true, 'dependencies': slots},

@@ -105,6 +105,57 @@ typedef struct tw_scaling {
   uint32_t block_cols;
 } tw_scaling;
 
+// Cuts the m rows of A and of the output into batch[0] groups. Each group is one product of the
+// batch, with its own matrix of B. A, C and D have no batch strides.
+#define TW_MAX_GROUPS 4096
+typedef struct tw_groups {
+  size_t struct_size;  // sizeof(tw_groups)
+  // On the device, an i32 for each group: its last row plus one. An end counts as no less than the
+  // one before, and no more than m. Rows past the last end are not written.
+  tw_array ends;
+} tw_groups;
+
+// For each product of a batch, which of `count` matrices it takes: an i32 that stands for its first
+// coordinate in the batch. A product with an index outside 0 to count - 1 writes nothing.
+typedef struct tw_index {
+  tw_array indices;
+  size_t count;
+} tw_index;
+
+// Arrays on the device, with one value for each product of the batch. Each is in use if it has a
+// buffer or a dtype, and is gapless if both its batch strides are 0.
+typedef struct tw_indexing {
+  size_t struct_size;  // sizeof(tw_indexing)
+  tw_index a;          // also for A's scaling, and a bias for each row
+  tw_index b;          // also for B's scaling, and a bias for each column
+  tw_index out;        // for C and D; no two products may share an element
+  tw_array alphas;     // in place of alpha: f32, or f64 if A or B is
+  tw_array betas;      // in place of beta; C's buffer is then always read
+} tw_indexing;
+
+typedef enum tw_argument_kind {
+  TW_ARGUMENT_SCALAR = 0,
+  TW_ARGUMENT_PER_ROW = 1,      // m gapless values
+  TW_ARGUMENT_PER_COL = 2,      // n gapless values
+  TW_ARGUMENT_PER_ELEMENT = 3,  // an m x n matrix, in either layout
+  TW_ARGUMENT_BATCH_INDEX = 4,  // the product's number in the batch, or its group
+} tw_argument_kind;
+
+typedef struct tw_epilogue_argument {
+  tw_argument_kind kind;
+  double scalar;
+  tw_matrix array;  // of any type that an output can have; default: the output's
+} tw_epilogue_argument;
+
+// Each is one more parameter of the caller's epilogue, after `col`: a uint for the batch index, and
+// else of the type of `value`. Other values, buffers or strides need no new kernel.
+#define TW_MAX_EPILOGUE_ARGUMENTS 8
+typedef struct tw_epilogue_arguments {
+  size_t struct_size;  // sizeof(tw_epilogue_arguments)
+  size_t count;
+  tw_epilogue_argument list[TW_MAX_EPILOGUE_ARGUMENTS];
+} tw_epilogue_arguments;
+
 typedef struct tw_problem {
   size_t struct_size;  // sizeof(tw_problem), so that the struct can grow
   size_t m, n, k;
@@ -132,6 +183,11 @@ typedef struct tw_problem {
 
   const char *config;   // pinned keys, such as "lhs.tiling=ordered,planes=4"; NULL pins nothing
   tw_buffer workspace;  // scratch for this call; NULL borrows from the context's pool
+
+  // Each may be NULL, and is not needed after the call returns.
+  const tw_groups *groups;
+  const tw_indexing *indexing;  // not with groups
+  const tw_epilogue_arguments *epilogue_arguments;
 } tw_problem;
 
 // The buffers of a problem.
@@ -145,6 +201,14 @@ typedef enum tw_role {
   TW_ROLE_A_ZERO_POINTS = 6,
   TW_ROLE_B_SCALES = 7,
   TW_ROLE_B_ZERO_POINTS = 8,
+  TW_ROLE_ENDS = 9,
+  TW_ROLE_A_INDICES = 10,
+  TW_ROLE_B_INDICES = 11,
+  TW_ROLE_OUT_INDICES = 12,
+  TW_ROLE_ALPHAS = 13,
+  TW_ROLE_BETAS = 14,
+  TW_ROLE_FIRST_ARGUMENT = 15,  // the epilogue's others follow
+  TW_ROLE_LAST_ARGUMENT = 22,
 } tw_role;
 
 // Checks the problem, all but its buffers, and gives the bytes that one of them must hold, offset

@@ -6,7 +6,9 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "generate/compose_arguments.h"
 #include "generate/definitions.h"
+#include "generate/launch.h"
 
 #define RESERVED "tilewright_"
 
@@ -66,28 +68,48 @@ static void append_renamed(const own_names *names, tw_slice kernel, tw_text *tex
   tw_text_add(text, tw_slice_between(copied, tw_slice_end(kernel)));
 }
 
-size_t tw_join_epilogue(const tw_text *kernel, const char *epilogue, const char *result,
+static void append_parameters(const tw_kernel *kernel, bool has_types, tw_text *text) {
+  if (has_types)
+    tw_text_printf(text, "(%s value, uint row, uint col", tw_result_type(kernel));
+  else
+    tw_text_printf(text, "(value, row, col");
+  for (size_t nth = 0; nth < kernel->signature.argument_count; nth++) {
+    if (has_types)
+      tw_text_printf(text, ", %s " RESERVED "%zu", tw_argument_type(kernel, nth), nth);
+    else
+      tw_text_printf(text, ", " RESERVED "%zu", nth);
+  }
+  tw_text_printf(text, ")");
+}
+
+// After a static declaration, the definition may be static, inline, extern or plain.
+static void append_bridge(const tw_kernel *kernel, tw_text *text) {
+  const char *result = tw_result_type(kernel);
+  tw_text_printf(text,
+                 "\n// ---- The caller's epilogue, with its own line numbers\n"
+                 "#pragma clang diagnostic error \"-Wundefined-internal\"\nstatic %s epilogue",
+                 result);
+  append_parameters(kernel, true, text);
+  tw_text_printf(text, ";\n%s " RESERVED "epilogue", result);
+  append_parameters(kernel, true, text);
+  tw_text_printf(text, " {\n  return epilogue");
+  append_parameters(kernel, false, text);
+  tw_text_printf(text, ";\n}\n#undef TW_WILL_RETARGET\n#line 1 \"epilogue\"\n");
+}
+
+size_t tw_join_epilogue(const tw_kernel *kernel, const tw_text *linked, const char *epilogue,
                         tw_text *text) {
   static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
   if (strncmp(epilogue, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
     epilogue += strlen(BYTE_ORDER_MARK);
-  const tw_slice ours = {kernel->data, kernel->length};
+  const tw_slice ours = {linked->data, linked->length};
   own_names names;
-  text->failed = text->failed || kernel->failed || !list_names(ours, &names);
+  text->failed = text->failed || linked->failed || !list_names(ours, &names);
   if (text->failed) return 0;
   mark_mentioned(&names, epilogue);
   append_renamed(&names, ours, text);
   free(names.list);
-  // After a static declaration, the definition may be static, inline, extern or plain.
-  tw_text_printf(text,
-                 "\n// ---- The caller's epilogue, with its own line numbers\n"
-                 "#pragma clang diagnostic error \"-Wundefined-internal\"\n"
-                 "static %s epilogue(%s, uint, uint);\n"
-                 "%s " RESERVED
-                 "epilogue(%s value, uint row, uint col) {\n"
-                 "  return epilogue(value, row, col);\n}\n"
-                 "#undef TW_WILL_RETARGET\n#line 1 \"epilogue\"\n",
-                 result, result, result, result);
+  append_bridge(kernel, text);
   size_t line = 1;
   for (size_t at = 0; at < text->length; at++) line += text->data[at] == '\n';
   tw_text_printf(text, "%s\n\n", epilogue);  // the first newline may follow a backslash

@@ -3,10 +3,10 @@
 #define TW_GENERATE_CALLERS_EPILOGUE_H
 
 #include "base/text.h"
+#include "slots/kernel_parts.h"
 
-// Appends the kernel and then the epilogue, whose `result` type is float or double. Gives the line
-// on which the epilogue starts.
-size_t tw_join_epilogue(const tw_text *kernel, const char *epilogue, const char *result,
+// Appends the kernel's text and then the epilogue. Gives the line on which the epilogue starts.
+size_t tw_join_epilogue(const tw_kernel *kernel, const tw_text *linked, const char *epilogue,
                         tw_text *text);
 
 // Appends a build log, with the lines of the caller's epilogue counted from its own start. Most

@@ -21,7 +21,8 @@ static void define_parameters(tw_outline *outline) {
   const bool uses_workspace = parameters[count - 1].role == TW_ROLE_COUNT;
   tw_text *text = &outline->constants;
   tw_define(outline, "", "RESULT", "%s", result);
-  TW_DEFINE_NUMBERS(outline, "", {"USES_WORKSPACE", uses_workspace});
+  TW_DEFINE_NUMBERS(outline, "", {"USES_WORKSPACE", uses_workspace},
+                    {"EXTRAS", tw_extra_count(outline->kernel)});
   tw_text_printf(text, "#define INPUTS");
   for (size_t nth = 1; nth < count - uses_workspace; nth++)
     tw_text_printf(text, "%s %s", nth > 1 ? "," : "", parameters[nth].name);
@@ -29,10 +30,11 @@ static void define_parameters(tw_outline *outline) {
   for (size_t nth = 0; nth < count; nth++) {
     const tw_role role = parameters[nth].role;
     const bool is_written = role == TW_ROLE_D || role == TW_ROLE_COUNT;
+    const bool may_be_output = role == TW_ROLE_C || role >= TW_ROLE_FIRST_ARGUMENT;
     tw_text_printf(text, ",%s%s%s", nth % 4 == 1 ? " \\\n    " : " ",
-                   is_written          ? "global uchar *"
-                   : role != TW_ROLE_C ? "input restrict "
-                                       : "input ",
+                   is_written      ? "global uchar *"
+                   : may_be_output ? "input "
+                                   : "input restrict ",
                    parameters[nth].name);
   }
   tw_text_printf(text, "\n");
@@ -72,6 +74,24 @@ static void compose_groundwork(tw_outline *outline) {
   tw_use(outline, plane->fragment);
 }
 
+static void compose_batch(tw_outline *outline) {
+  const tw_signature *own = &outline->kernel->own_signature;
+  TW_DEFINE_NUMBERS(outline, "", {"IS_GROUPED", tw_is_grouped(own)},
+                    {"GROUPS_ARE_COLUMNS", own->operands[TW_RHS].picking == TW_PICKED_BY_GROUP},
+                    {"IS_INDEXED", tw_is_indexed(own)});
+  static const char *const NAMES[][2] = {{"lhs", "LHS_"}, {"rhs", "RHS_"}, {"out", "OUT_"}};
+  const tw_operand_class *classes[] = {&own->operands[TW_LHS], &own->operands[TW_RHS], &own->out};
+  if (tw_device_picks(own)) tw_use(outline, "schedule/idle");
+  tw_use(outline, tw_is_grouped(own) ? "schedule/grouped" : "schedule/batched");
+  if (!tw_is_indexed(own)) return;
+  for (uint32_t nth = 0; nth < TW_COUNT(NAMES); nth++) {
+    TW_DEFINE_NUMBERS(outline, NAMES[nth][1], {"HAS_INDICES", classes[nth]->picking != 0},
+                      {"COUNT_AT", nth});
+    tw_use_for(outline, "schedule/index", NAMES[nth][0]);
+  }
+  tw_use(outline, "schedule/indexed");
+}
+
 static void compose_schedule(tw_outline *outline) {
   const tw_kernel *kernel = outline->kernel;
   const tw_config *config = &kernel->own;
@@ -84,7 +104,7 @@ static void compose_schedule(tw_outline *outline) {
                     {"REDUCE_ROWS", tw_reduce_rows(kernel)});
   tw_use(outline, "schedule/job");
   tw_use(outline, schedule->fragment);
-  tw_use(outline, "schedule/batched");
+  compose_batch(outline);
   tw_use(outline, config->split_k ? "schedule/split" : "schedule/whole");
   tw_use(outline, "schedule/iterator");
 }

@@ -1,5 +1,6 @@
 #include "generate/compose_output.h"
 
+#include "generate/compose_arguments.h"
 #include "generate/launch.h"
 #include "slots/tile.h"
 #include "slots/writer.h"
@@ -20,7 +21,8 @@ static void compose_epilogue(tw_outline *outline) {
       {"C_RUNS_ARE_ALIGNED",
        kernel->writer.alignment >= run * tw_element_bytes(signature->c_dtype)},
       {"HAS_ACTIVATION", signature->activation != TW_ACTIVATION_NONE},
-      {"HAS_EPILOGUE_SOURCE", signature->has_epilogue_source != 0}, {"SWAPPED", kernel->own.swap});
+      {"HAS_EPILOGUE_SOURCE", signature->has_epilogue_source != 0}, {"SWAPPED", kernel->own.swap},
+      {"HAS_ALPHAS", signature->has_alphas}, {"HAS_BETAS", signature->has_betas});
   tw_use_for(outline, "epilogue/input", "c");
   if (signature->bias_axis) tw_use_for(outline, "epilogue/input", "bias");
   const bool is_f64 = tw_results_are_f64(kernel);
@@ -29,6 +31,7 @@ static void compose_epilogue(tw_outline *outline) {
   TW_DEFINE_NUMBERS(outline, "", {"RESULT_IS_F64", is_f64}, {"RESULTS_ARE_COARSE", is_coarse});
   tw_use(outline, "epilogue/powers");
   tw_use(outline, ACTIVATIONS[signature->activation]);
+  tw_compose_arguments(outline);
   tw_use(outline, "epilogue/finish");
   const bool has_zero_points =
       signature->operands[TW_LHS].zero_point_dtype || signature->operands[TW_RHS].zero_point_dtype;
@@ -50,6 +53,10 @@ static void compose_writer(tw_outline *outline) {
   // In integers the two copies would share their products, which then spill.
   const bool separates_beta =
       !kernel->is_on_cpu && !writer->rolls_patches && !tw_has_integer_epilogue(&kernel->signature);
+  // A job that writes nothing has no rows.
+  const bool may_lack_bias =
+      kernel->own.teams > 1 ||
+      (tw_device_picks(&kernel->signature) && kernel->own_signature.bias_axis == TW_BIAS_PER_ROW);
   tw_define(outline, "", "OUT_STORAGE", "%s", tw_dtype_info_of(out->dtype)->storage);
   tw_define(outline, "", "OUT_BOX", "((box_shape){%u, %u, %u, 1, %u, %u, %u, 0, 0})", TW_OUT_MAP,
             out->layout, bytes, writer->length, writer->slices, writer->swizzle);
@@ -63,7 +70,7 @@ static void compose_writer(tw_outline *outline) {
                                  kernel->operands[TW_RHS].scales_at_end},
       {"ROLLS_PATCHES", writer->rolls_patches},
       {"UNROLLS_WHOLE_BLOCKS", tile->instruction && is_short}, {"SEPARATES_BETA", separates_beta},
-      {"TOUCHES_BIAS", kernel->features & TW_TENSOR_CORE_FEATURES && kernel->own.teams == 1},
+      {"TOUCHES_BIAS", kernel->features & TW_TENSOR_CORE_FEATURES && !may_lack_bias},
       {"WRITER_MINDS_EDGES", tile->kind->minds_edges && !writer->kind->gathers},
       {"GATHERS_QUARTERS", tile->kind->holds_quarters && bytes == 2 && writer->patch_runs % 4 == 0},
       {"WRITER_AT", kernel->writer_at}, {"PATCH_M", tile->patch_m}, {"PATCH_N", writer->patch_n},

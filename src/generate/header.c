@@ -11,9 +11,11 @@ static void write_matrix(tw_text *text, const char *name, const tw_matrix *matri
                  matrix->layout == TW_ROW_MAJOR ? "row-major" : "column-major");
 }
 
-static void write_sizes(tw_text *text, const tw_argument *argument) {
+static void write_sizes(tw_text *text, const tw_argument *argument, size_t extra_count) {
   tw_kernel_sizes sizes;
-  memcpy(&sizes, argument->value, argument->size);
+  const size_t size = argument->size - extra_count * sizeof(uint64_t);
+  const uint64_t *extras = (const uint64_t *)argument->value + size / sizeof *extras;
+  memcpy(&sizes, argument->value, size);
   tw_text_printf(
       text,
       "//   sizes, %zu bytes: {%u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u,",
@@ -21,19 +23,22 @@ static void write_sizes(tw_text *text, const tw_argument *argument) {
       sizes.block_m, sizes.block_n, sizes.jobs, sizes.band, sizes.lhs_squares, sizes.whole_blocks,
       sizes.parts, sizes.part_k, sizes.reduce_ways, sizes.skips_epilogue, sizes.first_row,
       sizes.first_col);
-  const size_t count = (argument->size - offsetof(tw_kernel_sizes, out)) / sizeof sizes.out;
+  const size_t count = (size - offsetof(tw_kernel_sizes, out)) / sizeof sizes.out;
   for (size_t nth = 0; nth < count; nth++) {
     const tw_kernel_strides *strides = nth ? &sizes.inputs[nth - 1] : &sizes.out;
     tw_text_printf(text, "%s {%" PRIu64 ", %" PRIu64 ", %" PRIu64 ", %" PRIu64 "}%s",
                    nth % 4 ? "" : "\n//    ", strides->offset, strides->pitch,
-                   strides->outer_stride, strides->inner_stride, nth + 1 < count ? "," : "}\n");
+                   strides->outer_stride, strides->inner_stride, nth + 1 < count ? "," : "");
   }
+  for (size_t nth = 0; nth < extra_count; nth++)
+    tw_text_printf(text, "%s%#" PRIx64, nth ? ", " : ",\n//     {", extras[nth]);
+  tw_text_printf(text, "%s}\n", extra_count ? "}" : "");
 }
 
 static void write_arguments(tw_text *text, const tw_kernel *kernel, const tw_geometry *geometry,
                             const tw_arguments *arguments) {
   tw_text_printf(text, "// Arguments of each launch, which `dump --json` gives as data:\n");
-  write_sizes(text, &arguments->list[0]);
+  write_sizes(text, &arguments->list[0], tw_extra_count(kernel));
   tw_text_printf(text,
                  "//   %s alpha, beta; with a beta of 0, c is not read, and it may be out\n//  ",
                  tw_result_type(kernel));

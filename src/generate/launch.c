@@ -5,9 +5,12 @@
 
 #include "base/numbers.h"
 #include "generate/sizes.h"
+#include "problem/annexes.h"
 #include "slots/pack.h"
 
-_Static_assert(sizeof(((tw_arguments *)0)->sizes) >= sizeof(tw_kernel_sizes), "room for the sizes");
+_Static_assert(sizeof(((tw_arguments *)0)->sizes) >=
+                   sizeof(tw_kernel_sizes) + TW_MAX_EXTRAS * sizeof(uint64_t),
+               "room for the sizes");
 
 static bool results_are_integers(const tw_kernel *kernel) {
   return kernel->sum_dtype == TW_I32 && tw_has_integer_epilogue(&kernel->signature);
@@ -20,6 +23,37 @@ bool tw_results_are_f64(const tw_kernel *kernel) {
 
 const char *tw_result_type(const tw_kernel *kernel) {
   return results_are_integers(kernel) ? "long" : tw_results_are_f64(kernel) ? "double" : "float";
+}
+
+const char *tw_argument_name(size_t nth) {
+  static const char *const NAMES[TW_MAX_EPILOGUE_ARGUMENTS] = {
+      "array0", "array1", "array2", "array3", "array4", "array5", "array6", "array7"};
+  return NAMES[nth];
+}
+
+uint32_t tw_extras_before(const tw_kernel *kernel, size_t argument) {
+  uint32_t count = tw_is_indexed(&kernel->signature) ? TW_INDEXED_EXTRAS : 0;
+  for (size_t nth = 0; nth < argument; nth++) count += !kernel->signature.arguments[nth].dtype;
+  return count;
+}
+
+static size_t add_annex_parameters(const tw_kernel *kernel, tw_parameter *parameters) {
+  const tw_signature *own = &kernel->own_signature;
+  size_t count = 0;
+  if (tw_is_grouped(own)) parameters[count++] = (tw_parameter){"ends", TW_ROLE_ENDS};
+  for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
+    if (own->operands[side].picking != TW_PICKED_BY_INDEX) continue;
+    parameters[count++] = (tw_parameter){side ? "rhs_indices" : "lhs_indices",
+                                         TW_ROLE_A_INDICES + (side != kernel->config.swap)};
+  }
+  if (own->out.picking) parameters[count++] = (tw_parameter){"out_indices", TW_ROLE_OUT_INDICES};
+  if (own->has_alphas) parameters[count++] = (tw_parameter){"alphas", TW_ROLE_ALPHAS};
+  if (own->has_betas) parameters[count++] = (tw_parameter){"betas", TW_ROLE_BETAS};
+  for (size_t nth = 0; nth < own->argument_count; nth++) {
+    if (own->arguments[nth].dtype)
+      parameters[count++] = (tw_parameter){tw_argument_name(nth), TW_ROLE_FIRST_ARGUMENT + nth};
+  }
+  return count;
 }
 
 size_t tw_parameters_of(const tw_kernel *kernel, tw_parameter parameters[TW_MAX_PARAMETERS]) {
@@ -46,6 +80,7 @@ size_t tw_parameters_of(const tw_kernel *kernel, tw_parameter parameters[TW_MAX_
     if (kernel->own.operands[side].pack)
       parameters[count++] = (tw_parameter){NAMES[side][2], is_a ? TW_ROLE_A : TW_ROLE_B};
   }
+  count += add_annex_parameters(kernel, parameters + count);
   if (kernel->own.split_k || tw_kernel_uses_tensor_maps(kernel) || tw_has_pack(&kernel->own))
     parameters[count++] = (tw_parameter){"workspace", TW_ROLE_COUNT};
   return count;
@@ -71,8 +106,10 @@ static tw_argument store_scalar(const tw_kernel *kernel, double value, uint64_t 
 }
 
 static tw_kernel_strides strides_in_panel(const tw_kernel *kernel, const tw_panel *panel,
-                                          const tw_problem *problem, tw_role role) {
+                                          const tw_problem *problem, tw_role role,
+                                          tw_buffer *buffer) {
   const tw_region region = tw_problem_region(problem, role);
+  *buffer = region.buffer;
   const uint32_t *first = panel->first;
   const bool swap = kernel->config.swap;
   size_t offset = region.offset + first[TW_OUTER_BATCH] * region.strides[2] +
@@ -98,6 +135,26 @@ static tw_kernel_strides strides_of_copy(const tw_kernel *kernel, const tw_geome
       strides[0] ? matrix * (strides[1] ? size[TW_INNER_BATCH] : 1) : 0, strides[1] ? matrix : 0};
 }
 
+static void store_extras(const tw_kernel *kernel, const tw_panel *panel, const tw_problem *problem,
+                         uint64_t *extras) {
+  const tw_signature *signature = &kernel->signature;
+  const bool swap = kernel->config.swap;
+  const tw_role indexed[] = {swap ? TW_ROLE_B : TW_ROLE_A, swap ? TW_ROLE_A : TW_ROLE_B, TW_ROLE_D};
+  for (size_t nth = 0; tw_is_indexed(signature) && nth < TW_INDEXED_EXTRAS; nth++)
+    *extras++ = tw_problem_region(problem, indexed[nth]).extents[2];
+  for (size_t nth = 0; nth < signature->argument_count; nth++) {
+    const tw_argument_kind kind = signature->arguments[nth].kind;
+    if (kind == TW_ARGUMENT_SCALAR) {
+      (void)store_scalar(kernel, tw_argument_at(problem, nth).scalar, extras++);
+    } else if (kind == TW_ARGUMENT_BATCH_INDEX) {
+      const uint32_t inner = (uint32_t)problem->batch[1];
+      const uint32_t pair[2] = {panel->first[TW_OUTER_BATCH] * inner + panel->first[TW_INNER_BATCH],
+                                inner};
+      memcpy(extras++, pair, sizeof pair);
+    }
+  }
+}
+
 // With no problem, every buffer is NULL.
 static void store(const tw_kernel *kernel, const tw_geometry *geometry, tw_kernel_sizes *sizes,
                   const tw_problem *problem, double alpha, double beta, tw_arguments *arguments) {
@@ -112,8 +169,7 @@ static void store(const tw_kernel *kernel, const tw_geometry *geometry, tw_kerne
       if (problem && parameters[nth].is_copy) {
         *strides = strides_of_copy(kernel, geometry, problem, role);
       } else if (problem) {
-        *strides = strides_in_panel(kernel, &geometry->panel, problem, role);
-        buffer = *tw_problem_buffer((tw_problem *)problem, role);
+        *strides = strides_in_panel(kernel, &geometry->panel, problem, role, &buffer);
       }
     }
     arguments->buffers[nth] = buffer;
@@ -121,7 +177,12 @@ static void store(const tw_kernel *kernel, const tw_geometry *geometry, tw_kerne
         (tw_argument){sizeof(tw_buffer), &arguments->buffers[nth]};
   }
   const size_t size = offsetof(tw_kernel_sizes, inputs) + inputs * sizeof(tw_kernel_strides);
-  arguments->list[0] = (tw_argument){size, memcpy(arguments->sizes, sizes, size)};
+  memcpy(arguments->sizes, sizes, size);
+  uint64_t *extras = arguments->sizes + size / sizeof *extras;
+  const size_t extra_bytes = tw_extra_count(kernel) * sizeof *extras;
+  memset(extras, 0, extra_bytes);
+  if (problem && extra_bytes) store_extras(kernel, &geometry->panel, problem, extras);
+  arguments->list[0] = (tw_argument){size + extra_bytes, arguments->sizes};
   arguments->list[1] = store_scalar(kernel, alpha, &arguments->alpha);
   arguments->list[2] = store_scalar(kernel, beta, &arguments->beta);
   arguments->count = TW_FIRST_BUFFER_ARGUMENT + count;
@@ -150,6 +211,10 @@ void tw_arguments_of(const tw_kernel *kernel, const tw_geometry *geometry,
       .first_row = panel->first[TW_ROWS],
       .first_col = panel->first[TW_COLS],
   };
+  if (problem->groups) {
+    *(kernel->config.swap ? &sizes.n : &sizes.m) = (uint32_t)problem->m;
+    sizes.outer_batches = (uint32_t)problem->batch[0];
+  }
   store(kernel, geometry, &sizes, problem, multiplies ? problem->alpha : 0, problem->beta,
         arguments);
 }

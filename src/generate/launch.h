@@ -28,7 +28,7 @@ typedef struct tw_argument {
 typedef struct tw_arguments {
   tw_argument list[TW_MAX_ARGUMENTS];
   size_t count;
-  uint64_t sizes[56], alpha, beta;
+  uint64_t sizes[128], alpha, beta;
   tw_buffer buffers[TW_MAX_PARAMETERS];
 } tw_arguments;
 
@@ -38,6 +38,15 @@ bool tw_results_are_f64(const tw_kernel *kernel);
 
 // The output, the inputs that are in use, and the workspace if that may be. Gives their count.
 size_t tw_parameters_of(const tw_kernel *kernel, tw_parameter parameters[TW_MAX_PARAMETERS]);
+
+// The numbers at the end of the sizes. An argument of the epilogue that is no array has one.
+enum { TW_INDEXED_EXTRAS = 3, TW_MAX_EXTRAS = TW_INDEXED_EXTRAS + TW_MAX_EPILOGUE_ARGUMENTS };
+uint32_t tw_extras_before(const tw_kernel *kernel, size_t argument);
+static inline uint32_t tw_extra_count(const tw_kernel *kernel) {
+  return tw_extras_before(kernel, kernel->signature.argument_count);
+}
+
+const char *tw_argument_name(size_t nth);  // of the epilogue's array, in the kernel
 
 // For the geometry's panel. Takes a resolved problem whose `workspace` holds the geometry's bytes,
 // from its start.

@@ -1,6 +1,7 @@
 library_sources += files(
   'callers_epilogue.c',
   'compose.c',
+  'compose_arguments.c',
   'compose_operand.c',
   'compose_output.c',
   'compose_pack.c',

@@ -11,7 +11,9 @@
 #define strides tw_kernel_strides
 #define problem tw_kernel_sizes
 #define INPUTS inputs[TW_ROLE_COUNT + 1]  // a kernel has only those that it reads
+#define EXTRAS 0                          // which follow those at once
 #include "templates/common/arguments.cl"
+#undef EXTRAS
 #undef INPUTS
 #undef problem
 #undef strides

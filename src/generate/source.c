@@ -38,7 +38,7 @@ tw_status tw_source_generate(const tw_kernel *kernel, const char *epilogue_sourc
   size_t epilogue_line = 0;
   if (epilogue_source) {
     tw_text joined = {0};
-    epilogue_line = tw_join_epilogue(&text, epilogue_source, tw_result_type(kernel), &joined);
+    epilogue_line = tw_join_epilogue(kernel, &text, epilogue_source, &joined);
     free(text.data);
     text = joined;
   }

@@ -1,6 +1,9 @@
 library_sources += files(
+  'annex_checks.c',
+  'annexes.c',
   'codec.c',
   'dtype.c',
+  'field_checks.c',
   'ggml.c',
   'ggml_bits.c',
   'problem.c',

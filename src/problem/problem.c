@@ -2,17 +2,14 @@
 
 #include <string.h>
 
-#include "base/error.h"
 #include "base/numbers.h"
 #include "base/sized_struct.h"
-#include "problem/dtype.h"
+#include "problem/annex_checks.h"
+#include "problem/annexes.h"
+#include "problem/field_checks.h"
 #include "problem/workload.h"
 
-#define REFUSE(...) TW_FAIL(error, TW_INVALID_ARGUMENT, __VA_ARGS__)
-
 enum { FIRST_STRUCT_SIZE = offsetof(tw_problem, workspace) + sizeof(tw_buffer) };
-
-static const char *name_of(tw_dtype dtype) { return tw_dtype_info_of(dtype)->name; }
 
 static tw_status copy_in(const tw_problem *given, tw_problem *problem, tw_error *error) {
   if (!given) return REFUSE("the problem is NULL");
@@ -23,22 +20,11 @@ static tw_status copy_in(const tw_problem *given, tw_problem *problem, tw_error 
   return TW_OK;
 }
 
-static tw_status check_enum(const char *owner, const char *field, unsigned value, unsigned last,
-                            tw_error *error) {
-  if (value <= last) return TW_OK;
-  return REFUSE("%s.%s is %d, but its values are 0 to %u", owner, field, (int)value, last);
-}
-
-static tw_status check_extent(const char *name, size_t extent, tw_error *error) {
-  if (extent <= TW_MAX_EXTENT) return TW_OK;
-  return REFUSE("%s is %zu, above the limit of %u", name, extent, TW_MAX_EXTENT);
-}
-
 static tw_status resolve_sizes(tw_problem *problem, tw_error *error) {
-  TW_TRY(check_extent("m", problem->m, error));
-  TW_TRY(check_extent("n", problem->n, error));
-  TW_TRY(check_extent("k", problem->k, error));
-  TW_TRY(check_enum("problem", "batch_rank", problem->batch_rank, 2, error));
+  TW_TRY(tw_check_extent("m", problem->m, error));
+  TW_TRY(tw_check_extent("n", problem->n, error));
+  TW_TRY(tw_check_extent("k", problem->k, error));
+  TW_TRY(tw_check_enum("problem", "batch_rank", problem->batch_rank, 2, error));
   for (uint32_t axis = problem->batch_rank; axis < 2; axis++) {
     if (problem->batch[axis] > 1) {
       return REFUSE("batch[%u] is %zu, but batch_rank is %u; set batch_rank to %u", axis,
@@ -47,8 +33,8 @@ static tw_status resolve_sizes(tw_problem *problem, tw_error *error) {
     problem->batch[axis] = 1;
   }
   problem->batch_rank = 2;
-  TW_TRY(check_extent("batch[0]", problem->batch[0], error));
-  TW_TRY(check_extent("batch[1]", problem->batch[1], error));
+  TW_TRY(tw_check_extent("batch[0]", problem->batch[0], error));
+  TW_TRY(tw_check_extent("batch[1]", problem->batch[1], error));
   if ((uint64_t)problem->batch[0] * problem->batch[1] <= TW_MAX_EXTENT) return TW_OK;
   return REFUSE("the batch of %zu x %zu is above the limit of %u matrices", problem->batch[0],
                 problem->batch[1], TW_MAX_EXTENT);
@@ -57,38 +43,13 @@ static tw_status resolve_sizes(tw_problem *problem, tw_error *error) {
 static tw_status resolve_dtype(tw_role role, tw_dtype *dtype, tw_dtype fallback, tw_dtype_use use,
                                tw_error *error) {
   if (*dtype == TW_DTYPE_DEFAULT) *dtype = fallback;
-  if ((unsigned)*dtype < TW_DTYPE_COUNT && tw_dtype_serves(*dtype, use)) return TW_OK;
-  TW_TRY(check_enum(tw_role_name(role), "dtype", *dtype, TW_DTYPE_COUNT - 1, error));
-  char names[TW_DTYPE_COUNT * 8];
-  char *end = names;
-  for (tw_dtype other = TW_F32; other < (tw_dtype)TW_DTYPE_COUNT; other++) {
-    if (tw_dtype_serves(other, use))
-      end = stpcpy(stpcpy(end, end == names ? "" : ", "), name_of(other));
-  }
-  return REFUSE("%s cannot be %s; its types are %s", tw_role_name(role), name_of(*dtype), names);
+  return tw_check_dtype(role, *dtype, use, error);
 }
 
-static void drop_unused_strides(const tw_problem *problem, size_t strides[2]) {
-  if (problem->batch[0] == 1) strides[0] = 0;
+static void drop_unused_strides(const tw_problem *problem, tw_role role, size_t strides[2]) {
+  const tw_index *index = tw_index_of(problem, role);
+  if ((index ? index->count : problem->batch[0]) == 1) strides[0] = 0;
   if (problem->batch[1] == 1) strides[1] = 0;
-}
-
-static tw_status check_end(tw_role role, const tw_region *region, tw_error *error) {
-  size_t end = 0;
-  if (tw_region_end(region, &end)) return TW_OK;
-  static const char *const FIELDS[] = {"offset", "ld", "batch_strides[0]", "batch_strides[1]"};
-  for (size_t nth = 0; nth < TW_COUNT(FIELDS); nth++) {
-    const size_t value = nth ? region->strides[nth] : region->offset;
-    if (value <= PTRDIFF_MAX || (nth && region->extents[nth] < 2)) continue;
-    return REFUSE(
-        "%s.%s is negative, -%zu; offsets and strides must be 0 or more, so copy a "
-        "reversed view first",
-        tw_role_name(role), FIELDS[nth], -value);
-  }
-  return REFUSE(
-      "the size of %s overflows: offset %zu, %zu slices %zu apart, batch strides %zu and %zu",
-      tw_role_name(role), region->offset, region->extents[1], region->strides[1],
-      region->strides[2], region->strides[3]);
 }
 
 static tw_status check_packing(const tw_problem *problem, tw_role role, const tw_matrix *matrix,
@@ -123,38 +84,31 @@ static tw_status resolve_matrix(const tw_problem *problem, tw_role role, tw_matr
   const char *name = tw_role_name(role);
   TW_TRY(resolve_dtype(role, &matrix->dtype, fallback,
                        role <= TW_ROLE_B ? TW_USE_INPUT : TW_USE_OUTPUT, error));
-  TW_TRY(check_enum(name, "layout", matrix->layout, TW_COL_MAJOR, error));
-  drop_unused_strides(problem, matrix->batch_strides);
-  const bool packed = tw_dtype_is_packed(matrix->dtype);
-  if (packed) TW_TRY(check_packing(problem, role, matrix, error));
+  TW_TRY(tw_check_enum(name, "layout", matrix->layout, TW_COL_MAJOR, error));
+  drop_unused_strides(problem, role, matrix->batch_strides);
+  if (tw_dtype_is_packed(matrix->dtype)) TW_TRY(check_packing(problem, role, matrix, error));
   tw_region region = tw_problem_region(problem, role);
   if (matrix->ld == 0) matrix->ld = region.strides[1] = region.extents[0];
-  if (matrix->ld < region.extents[0]) {
-    return REFUSE("%s.ld is %zu, but a %s of %s takes %zu %s", name, matrix->ld,
-                  matrix->layout == TW_ROW_MAJOR ? "row" : "column", name, region.extents[0],
-                  packed ? "bytes" : "elements");
-  }
-  return check_end(role, &region, error);
+  TW_TRY(tw_check_ld(role, &region, matrix->layout, error));
+  return tw_check_end(role, &region, error);
 }
 
 static tw_status resolve_array(const tw_problem *problem, tw_role role, tw_array *array,
                                tw_dtype fallback, tw_dtype_use use, tw_error *error) {
   TW_TRY(resolve_dtype(role, &array->dtype, fallback, use, error));
-  drop_unused_strides(problem, array->batch_strides);
+  drop_unused_strides(problem, role, array->batch_strides);
   const tw_region region = tw_problem_region(problem, role);
-  return check_end(role, &region, error);
+  return tw_check_end(role, &region, error);
 }
 
-static bool in_use(const tw_array *array) { return array->buffer || array->dtype; }
-
 static bool is_scaled(const tw_scaling *scaling) {
-  return in_use(&scaling->scales) || in_use(&scaling->zero_points);
+  return tw_array_is_in_use(&scaling->scales) || tw_array_is_in_use(&scaling->zero_points);
 }
 
 static tw_status resolve_scaling(tw_problem *problem, bool lhs, tw_error *error) {
   tw_scaling *scaling = lhs ? &problem->a_scaling : &problem->b_scaling;
-  if (!in_use(&scaling->scales)) scaling->scales = (tw_array){0};
-  if (!in_use(&scaling->zero_points)) scaling->zero_points = (tw_array){0};
+  if (!tw_array_is_in_use(&scaling->scales)) scaling->scales = (tw_array){0};
+  if (!tw_array_is_in_use(&scaling->zero_points)) scaling->zero_points = (tw_array){0};
   if (!is_scaled(scaling)) {
     scaling->block_rows = scaling->block_cols = 0;
     return TW_OK;
@@ -162,7 +116,8 @@ static tw_status resolve_scaling(tw_problem *problem, bool lhs, tw_error *error)
   const char *name = lhs ? "a" : "b";
   const tw_dtype dtype = lhs ? problem->a.dtype : problem->b.dtype;
   if (tw_dtype_info_of(dtype)->kind == TW_KIND_BLOCK) {
-    return REFUSE("%s_scaling is set, but %s blocks carry their own scales", name, name_of(dtype));
+    return REFUSE("%s_scaling is set, but %s blocks carry their own scales", name,
+                  tw_name_of(dtype));
   }
   if (problem->a.dtype == TW_F64 || problem->b.dtype == TW_F64) {
     return REFUSE("%s_scaling is set, but a product in f64 takes no scaling", name);
@@ -172,11 +127,11 @@ static tw_status resolve_scaling(tw_problem *problem, bool lhs, tw_error *error)
     return REFUSE("k is %zu, but %s_scaling comes in whole blocks of %u", problem->k, name,
                   block_k);
   }
-  if (in_use(&scaling->scales)) {
+  if (tw_array_is_in_use(&scaling->scales)) {
     TW_TRY(resolve_array(problem, lhs ? TW_ROLE_A_SCALES : TW_ROLE_B_SCALES, &scaling->scales,
                          TW_F32, TW_USE_SCALE, error));
   }
-  if (!in_use(&scaling->zero_points)) return TW_OK;
+  if (!tw_array_is_in_use(&scaling->zero_points)) return TW_OK;
   return resolve_array(problem, lhs ? TW_ROLE_A_ZERO_POINTS : TW_ROLE_B_ZERO_POINTS,
                        &scaling->zero_points, TW_F32, TW_USE_ZERO_POINT, error);
 }
@@ -187,6 +142,8 @@ static tw_status check_no_race(const tw_problem *problem, const char *name, tw_e
   static const char *const FIELDS[] = {"", "ld", "batch_strides[0]", "batch_strides[1]"};
   tw_region out = tw_problem_region(problem, TW_ROLE_D);
   if (!out.extents[0] || !out.extents[1] || !out.extents[2] || !out.extents[3]) return TW_OK;
+  // Groups have rows of their own, and only the device can see indices.
+  if (problem->groups || tw_index_of(problem, TW_ROLE_D)) out.extents[2] = 1;
   for (size_t covered = out.extents[0];;) {
     int next = 0;
     for (int axis = 1; axis < 4; axis++) {
@@ -229,8 +186,8 @@ static tw_status resolve_outputs(tw_problem *problem, tw_error *error) {
 }
 
 static tw_status resolve_epilogue(tw_problem *problem, tw_error *error) {
-  TW_TRY(check_enum("problem", "activation", problem->activation, TW_SILU, error));
-  TW_TRY(check_enum("problem", "bias_axis", problem->bias_axis, TW_BIAS_PER_COL, error));
+  TW_TRY(tw_check_enum("problem", "activation", problem->activation, TW_SILU, error));
+  TW_TRY(tw_check_enum("problem", "bias_axis", problem->bias_axis, TW_BIAS_PER_COL, error));
   const char *source = problem->epilogue_source;
   if (source && strnlen(source, TW_MAX_EPILOGUE_BYTES + 1) > TW_MAX_EPILOGUE_BYTES) {
     return REFUSE("epilogue_source is longer than the limit of %u bytes", TW_MAX_EPILOGUE_BYTES);
@@ -239,7 +196,7 @@ static tw_status resolve_epilogue(tw_problem *problem, tw_error *error) {
     return resolve_array(problem, TW_ROLE_BIAS, &problem->bias, problem->d.dtype, TW_USE_OUTPUT,
                          error);
   }
-  if (in_use(&problem->bias)) {
+  if (tw_array_is_in_use(&problem->bias)) {
     return REFUSE("bias is set, but bias_axis is not; use TW_BIAS_PER_ROW or TW_BIAS_PER_COL");
   }
   problem->bias = (tw_array){0};
@@ -261,7 +218,7 @@ static tw_status check_arithmetic(const tw_problem *problem, tw_error *error) {
   for (tw_role role = 0; has_f64 && role < TW_COUNT(dtypes); role++) {
     if (!dtypes[role] || tw_dtype_serves(dtypes[role], TW_USE_BESIDE_F64)) continue;
     return REFUSE("%s is %s, but f64 mixes only with f64 and f32", tw_role_name(role),
-                  name_of(dtypes[role]));
+                  tw_name_of(dtypes[role]));
   }
   if (problem->a.dtype != TW_I8) return TW_OK;
   const tw_signature signature = tw_workload_of(problem).signature;
@@ -276,15 +233,17 @@ static tw_status check_arithmetic(const tw_problem *problem, tw_error *error) {
 
 tw_status tw_problem_resolve(const tw_problem *given, tw_problem *resolved, tw_error *error) {
   TW_TRY(copy_in(given, resolved, error));
-  TW_TRY(check_enum("problem", "dtype", resolved->dtype, TW_DTYPE_COUNT - 1, error));
-  TW_TRY(check_enum("problem", "precision", resolved->precision, TW_PRECISION_TF32X3, error));
+  TW_TRY(tw_check_enum("problem", "dtype", resolved->dtype, TW_DTYPE_COUNT - 1, error));
+  TW_TRY(tw_check_enum("problem", "precision", resolved->precision, TW_PRECISION_TF32X3, error));
   if (resolved->dtype == TW_DTYPE_DEFAULT) resolved->dtype = TW_F32;
   TW_TRY(resolve_sizes(resolved, error));
+  if (tw_has_annexes(resolved)) TW_TRY(tw_check_annex_sizes(resolved, error));
   TW_TRY(resolve_matrix(resolved, TW_ROLE_A, &resolved->a, resolved->dtype, error));
   TW_TRY(resolve_matrix(resolved, TW_ROLE_B, &resolved->b, resolved->dtype, error));
   TW_TRY(resolve_scaling(resolved, true, error));
   TW_TRY(resolve_scaling(resolved, false, error));
   TW_TRY(resolve_outputs(resolved, error));
   TW_TRY(resolve_epilogue(resolved, error));
+  if (tw_has_annexes(resolved)) TW_TRY(tw_resolve_annexes(resolved, error));
   return check_arithmetic(resolved, error);
 }

@@ -1,12 +1,13 @@
 #include "problem/region.h"
 
 #include "base/numbers.h"
+#include "problem/annexes.h"
 #include "problem/dtype.h"
 
 static const struct {
   const char *name;
   size_t buffer_offset;
-} ROLES[TW_ROLE_COUNT] = {
+} ROLES[TW_OWN_ROLE_COUNT] = {
 #define ROLE(field) \
   { #field, offsetof(tw_problem, field.buffer) }  // NOLINT(bugprone-macro-*)
     [TW_ROLE_A] = ROLE(a),
@@ -20,7 +21,9 @@ static const struct {
     [TW_ROLE_B_ZERO_POINTS] = ROLE(b_scaling.zero_points),
 };
 
-const char *tw_role_name(tw_role role) { return ROLES[role].name; }
+const char *tw_role_name(tw_role role) {
+  return role < TW_OWN_ROLE_COUNT ? ROLES[role].name : tw_annex_role_name(role);
+}
 
 tw_buffer *tw_problem_buffer(tw_problem *problem, tw_role role) {
   return (tw_buffer *)((char *)problem + ROLES[role].buffer_offset);
@@ -66,7 +69,21 @@ static tw_region scaling_region(const tw_problem *problem, bool lhs, bool scales
                       row_major ? cols : rows, row_major ? rows : cols);
 }
 
-tw_region tw_problem_region(const tw_problem *problem, tw_role role) {
+static tw_region argument_region(const tw_problem *problem, tw_role role) {
+  const tw_epilogue_argument argument = tw_argument_at(problem, role - TW_ROLE_FIRST_ARGUMENT);
+  if (!argument.array.dtype) return (tw_region){0};
+  return matrix_region(problem, &argument.array,
+                       argument.kind == TW_ARGUMENT_PER_COL ? 1 : problem->m,
+                       argument.kind == TW_ARGUMENT_PER_ROW ? 1 : problem->n);
+}
+
+static tw_region annex_region(const tw_problem *problem, tw_role role) {
+  if (role >= TW_ROLE_FIRST_ARGUMENT) return argument_region(problem, role);
+  const tw_array array = tw_product_array(problem, role);
+  return array_region(problem, &array, 1, 1);
+}
+
+static tw_region own_region(const tw_problem *problem, tw_role role) {
   switch (role) {
     case TW_ROLE_A:
       return matrix_region(problem, &problem->a, problem->m, problem->k);
@@ -85,8 +102,36 @@ tw_region tw_problem_region(const tw_problem *problem, tw_role role) {
   }
 }
 
+const tw_index *tw_index_of(const tw_problem *problem, tw_role role) {
+  const tw_indexing *indexing = problem->indexing;
+  if (!indexing || role >= TW_OWN_ROLE_COUNT) return NULL;
+  const bool follows_a = role == TW_ROLE_A || role == TW_ROLE_A_SCALES ||
+                         role == TW_ROLE_A_ZERO_POINTS ||
+                         (role == TW_ROLE_BIAS && problem->bias_axis == TW_BIAS_PER_ROW);
+  const tw_index *index = role == TW_ROLE_C || role == TW_ROLE_D ? &indexing->out
+                          : follows_a                            ? &indexing->a
+                                                                 : &indexing->b;
+  return tw_array_is_in_use(&index->indices) ? index : NULL;
+}
+
+tw_region tw_problem_region(const tw_problem *problem, tw_role role) {
+  if (role >= TW_OWN_ROLE_COUNT) return annex_region(problem, role);
+  tw_region region = own_region(problem, role);
+  const tw_index *index = tw_index_of(problem, role);
+  if (index && region.dtype) region.extents[2] = index->count;
+  return region;
+}
+
 // The region of the corner that ends there has the same strides, and its extents are the distance.
 size_t tw_region_distance(const tw_problem *problem, tw_role role, size_t row, size_t col) {
+  if (role >= TW_ROLE_FIRST_ARGUMENT) {
+    const tw_epilogue_argument argument = tw_argument_at(problem, role - TW_ROLE_FIRST_ARGUMENT);
+    if (argument.kind == TW_ARGUMENT_PER_ROW) return row;
+    if (argument.kind == TW_ARGUMENT_PER_COL) return col;
+    const size_t ld = argument.array.ld;
+    return argument.array.layout == TW_ROW_MAJOR ? row * ld + col : col * ld + row;
+  }
+  if (role >= TW_OWN_ROLE_COUNT) return 0;
   tw_problem corner = *problem;
   corner.m = problem->a_scaling.block_rows || role < TW_ROLE_A_SCALES ? row : 0;
   corner.n = problem->b_scaling.block_cols || role < TW_ROLE_A_SCALES ? col : 0;
@@ -126,20 +171,27 @@ static bool has_product(const tw_problem *problem) { return problem->alpha != 0 
 
 static bool is_touched(const tw_problem *problem, tw_role role) {
   if (role == TW_ROLE_C) return problem->beta != 0;
-  return role == TW_ROLE_D || role == TW_ROLE_BIAS || has_product(problem);
+  return role == TW_ROLE_D || role == TW_ROLE_BIAS || role >= TW_OWN_ROLE_COUNT ||
+         has_product(problem);
+}
+
+static tw_span span_of(const tw_problem *problem, tw_role role) {
+  const tw_region region = tw_problem_region(problem, role);
+  tw_span span = {.buffer = region.buffer};
+  if (!is_empty(problem) && is_touched(problem, role)) tw_region_end(&region, &span.end_byte);
+  if (span.end_byte) span.begin_byte = region.offset * tw_dtype_unit_bytes(region.dtype);
+  return span;
 }
 
 // On the path of every call: unrolled and inlined, it skips an unused role in a few instructions.
-__attribute__((flatten)) void tw_problem_spans(const tw_problem *problem,
-                                               tw_span spans[TW_ROLE_COUNT]) {
+__attribute__((flatten)) tw_role tw_problem_spans(const tw_problem *problem,
+                                                  tw_span spans[TW_ROLE_COUNT]) {
 #pragma GCC unroll 16
-  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
-    const tw_region region = tw_problem_region(problem, role);
-    tw_span *span = &spans[role];
-    *span = (tw_span){.buffer = region.buffer};
-    if (!is_empty(problem) && is_touched(problem, role)) tw_region_end(&region, &span->end_byte);
-    if (span->end_byte) span->begin_byte = region.offset * tw_dtype_unit_bytes(region.dtype);
-  }
+  for (tw_role role = 0; role < TW_OWN_ROLE_COUNT; role++) spans[role] = span_of(problem, role);
+  if (!tw_has_annexes(problem)) return TW_OWN_ROLE_COUNT;
+  for (tw_role role = TW_OWN_ROLE_COUNT; role < TW_ROLE_COUNT; role++)
+    spans[role] = span_of(problem, role);
+  return TW_ROLE_COUNT;
 }
 
 bool tw_problem_is_in_place(const tw_problem *problem) {
@@ -154,5 +206,5 @@ bool tw_problem_is_noop(const tw_problem *problem) {
   return is_empty(problem) ||
          (!has_product(problem) && problem->beta == 1 && problem->bias_axis == TW_BIAS_NONE &&
           problem->activation == TW_ACTIVATION_NONE && !problem->epilogue_source &&
-          tw_problem_is_in_place(problem));
+          !tw_product_array(problem, TW_ROLE_BETAS).dtype && tw_problem_is_in_place(problem));
 }

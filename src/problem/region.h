@@ -6,7 +6,9 @@
 
 #include <tilewright/problem.h>
 
-#define TW_ROLE_COUNT (TW_ROLE_B_ZERO_POINTS + 1)
+#define TW_ROLE_COUNT (TW_ROLE_LAST_ARGUMENT + 1)
+// Those whose buffers are fields of tw_problem itself. The others' are in its annexes.
+#define TW_OWN_ROLE_COUNT (TW_ROLE_B_ZERO_POINTS + 1)
 
 // The part of a buffer that a problem touches. Both ends are 0 if it touches none.
 typedef struct tw_span {
@@ -34,8 +36,12 @@ tw_region tw_problem_region(const tw_problem *problem, tw_role role);
 // The steps from the start of a role's matrix to what goes with this row and column of the output.
 // Both start whole blocks of any scales, and whole bytes.
 size_t tw_region_distance(const tw_problem *problem, tw_role role, size_t row, size_t col);
-void tw_problem_spans(const tw_problem *problem, tw_span spans[TW_ROLE_COUNT]);
+// Gives how many it fills in. The later roles are not in use.
+tw_role tw_problem_spans(const tw_problem *problem, tw_span spans[TW_ROLE_COUNT]);
+// For a role below TW_OWN_ROLE_COUNT.
 tw_buffer *tw_problem_buffer(tw_problem *problem, tw_role role);
+// What stands for a role's first coordinate in the batch; NULL for the product's own.
+const tw_index *tw_index_of(const tw_problem *problem, tw_role role);
 // Whether C and D are the same elements of the same buffer.
 bool tw_problem_is_in_place(const tw_problem *problem);
 // Whether the call leaves the output as it is: no elements, or D = 1 * C in place.

@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+#include "base/numbers.h"
+#include "problem/annexes.h"
+#include "problem/region.h"
+
 static uint32_t alignment_of(const tw_matrix *matrix) {
   const size_t steps =
       matrix->offset | matrix->ld | matrix->batch_strides[0] | matrix->batch_strides[1];
@@ -59,6 +63,42 @@ static bool may_sum_codes(const tw_problem *problem, const tw_operand_class oper
   return !are_plain_i8(operands) && !change_along_k && problem->k <= INT32_MAX / (128 * 128);
 }
 
+static void add_groups(const tw_problem *problem, tw_workload *workload) {
+  tw_signature *signature = &workload->signature;
+  tw_operand_class *a = &signature->operands[0];
+  a->picking = TW_PICKED_BY_GROUP;
+  if (a->layout == TW_COL_MAJOR) a->alignment = tw_dtype_unit_bytes(a->dtype);
+  if (signature->out.layout == TW_COL_MAJOR) {
+    const uint32_t least =
+        TW_MIN(tw_dtype_unit_bytes(problem->c.dtype), tw_dtype_unit_bytes(problem->d.dtype));
+    signature->out.alignment = TW_MIN(signature->out.alignment, least);
+  }
+  workload->repeats[0][0] = false;
+  workload->batches = TW_MIN(workload->batches, tw_or_one(workload->m));
+  workload->m = (uint32_t)tw_ceil_div(workload->m, tw_or_one(workload->batches));
+}
+
+static void add_indexing(const tw_problem *problem, tw_signature *signature) {
+  tw_operand_class *const classes[] = {&signature->operands[0], &signature->operands[1],
+                                       &signature->out};
+  for (tw_role role = TW_ROLE_A; role <= TW_ROLE_C; role++) {
+    if (tw_index_of(problem, role)) classes[role]->picking = TW_PICKED_BY_INDEX;
+  }
+  signature->has_alphas = tw_array_is_in_use(&problem->indexing->alphas);
+  signature->has_betas = tw_array_is_in_use(&problem->indexing->betas);
+}
+
+static void add_arguments(const tw_problem *problem, tw_signature *signature) {
+  signature->argument_count = (uint32_t)tw_argument_count(problem);
+  for (size_t nth = 0; nth < signature->argument_count; nth++) {
+    const tw_epilogue_argument argument = tw_argument_at(problem, nth);
+    signature->arguments[nth] =
+        (tw_argument_class){argument.kind, argument.array.dtype, argument.array.layout};
+    if (tw_lies_like_output(signature, nth))
+      signature->out.alignment = TW_MIN(signature->out.alignment, alignment_of(&argument.array));
+  }
+}
+
 tw_workload tw_workload_of(const tw_problem *problem) {
   const bool both_f32 = problem->a.dtype == TW_F32 && problem->b.dtype == TW_F32;
   const uint32_t alignments = alignment_of(&problem->c) | alignment_of(&problem->d);
@@ -85,6 +125,9 @@ tw_workload tw_workload_of(const tw_problem *problem) {
     workload.repeats[0][axis] = problem->batch[axis] > 1 && !problem->a.batch_strides[axis];
     workload.repeats[1][axis] = problem->batch[axis] > 1 && !problem->b.batch_strides[axis];
   }
+  if (problem->epilogue_arguments) add_arguments(problem, &workload.signature);
+  if (problem->groups) add_groups(problem, &workload);
+  if (problem->indexing) add_indexing(problem, &workload.signature);
   workload.signature.has_exact_bytes = has_exact_bytes(problem, &workload.signature);
   workload.signature.may_sum_codes = may_sum_codes(problem, workload.signature.operands);
   return workload;

@@ -10,6 +10,13 @@
 
 enum { TW_MAX_ALIGNMENT = 16, TW_SECTOR_BYTES = 32 };
 
+// What says which part of an array a product takes.
+typedef enum tw_picking {
+  TW_PICKED_BY_BATCH = 0,
+  TW_PICKED_BY_INDEX,
+  TW_PICKED_BY_GROUP,  // of A's rows, which may start anywhere
+} tw_picking;
+
 typedef struct tw_operand_class {
   tw_dtype dtype;
   tw_layout layout;
@@ -20,12 +27,18 @@ typedef struct tw_operand_class {
   tw_dtype zero_point_dtype;
   uint32_t block_rows;
   uint32_t block_cols;
+  tw_picking picking;
 } tw_operand_class;
+
+// Of an argument of the caller's epilogue: a tw_argument_kind, and an array's type and layout.
+typedef struct tw_argument_class {
+  uint8_t kind, dtype, layout;
+} tw_argument_class;
 
 // What a kernel's text depends on, besides the config, the profile and the caller's epilogue.
 typedef struct tw_signature {
   tw_operand_class operands[2];  // by tw_side
-  tw_operand_class out;          // D; the alignment covers C too
+  tw_operand_class out;          // D; the alignment covers C, and arguments that lie like it
   tw_dtype c_dtype;
   tw_dtype bias_dtype;
   tw_bias_axis bias_axis;
@@ -37,8 +50,12 @@ typedef struct tw_signature {
   uint32_t has_exact_bytes;
   // Two i8 whose scales can wait for the epilogue, with a k at which their sums still fit i32.
   uint32_t may_sum_codes;
+  uint32_t has_alphas, has_betas;  // one for each product
+  uint32_t argument_count;
+  tw_argument_class arguments[TW_MAX_EPILOGUE_ARGUMENTS];
 } tw_signature;
 
+// Groups count as a batch of as many as can have rows, and m is their mean, rounded up.
 typedef struct tw_workload {
   tw_signature signature;
   uint32_t m, n, k;
@@ -53,6 +70,26 @@ static inline bool tw_is_scaled(const tw_operand_class *operand) {
 
 static inline bool tw_is_quantised(const tw_operand_class *operand) {
   return tw_is_scaled(operand) || tw_dtype_is_packed(operand->dtype);
+}
+
+// In the caller's terms or a kernel's own.
+static inline bool tw_is_grouped(const tw_signature *signature) {
+  return signature->operands[0].picking == TW_PICKED_BY_GROUP ||
+         signature->operands[1].picking == TW_PICKED_BY_GROUP;
+}
+
+// Whether arrays on the device say what the products are, so that a job may turn out idle.
+static inline bool tw_device_picks(const tw_signature *signature) {
+  return signature->operands[0].picking || signature->operands[1].picking || signature->out.picking;
+}
+
+static inline bool tw_is_indexed(const tw_signature *signature) {
+  return tw_device_picks(signature) && !tw_is_grouped(signature);
+}
+
+static inline bool tw_lies_like_output(const tw_signature *signature, size_t argument) {
+  const tw_argument_class *class = &signature->arguments[argument];
+  return class->kind == TW_ARGUMENT_PER_ELEMENT && class->layout == signature->out.layout;
 }
 
 static inline bool tw_has_long_epilogue(const tw_signature *signature) {

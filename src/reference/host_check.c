@@ -10,6 +10,7 @@
 #include "base/random.h"
 #include "problem/codec.h"
 #include "problem/workload.h"
+#include "reference/products.h"
 #include "slots/config.h"
 
 enum { SAMPLE_SIDE = 8, MAX_SIDE = 128, DEPTH = 16, STRIP = 8 };
@@ -52,16 +53,17 @@ typedef struct view {
   size_t slice_bytes;
 } view;
 
-static view view_of(const tw_problem *problem, tw_role role, const void *bytes, size_t batch) {
-  const tw_region region = tw_problem_region(problem, role);
+static view view_of(const tw_host_data *data, tw_role role, const void *bytes, size_t batch) {
+  const tw_region region = tw_problem_region(&data->problem, role);
   if (!region.dtype) return (view){0};
   const size_t unit = tw_dtype_unit_bytes(region.dtype);
-  const size_t start = tw_region_slice(&region, batch * region.extents[1]);
+  const size_t start =
+      tw_region_slice(&region, tw_matrix_of_product(data, role, batch) * region.extents[1]);
   return (view){region.dtype, (const uint8_t *)bytes + start * unit, region.strides[1] * unit};
 }
 
 static view input_of(const checker *check, tw_role role, size_t batch) {
-  return view_of(check->problem, role, check->data->bytes[role], batch);
+  return view_of(check->data, role, check->data->bytes[role], batch);
 }
 
 static double element(const view *matrix, tw_layout layout, size_t row, size_t col) {
@@ -158,9 +160,9 @@ static double activate(tw_activation activation, double x) {
   }
 }
 
-// What one matrix of the batch has besides its product.
+// What one matrix of the batch has besides its sums.
 typedef struct output_views {
-  size_t batch;
+  tw_product product;
   view c, bias, d;
 } output_views;
 
@@ -169,15 +171,16 @@ static void check_element(checker *check, const output_views *views, size_t row,
   const tw_problem *problem = check->problem;
   const view *bias = &views->bias;
   const tw_dtype dtype = views->d.dtype;
-  const double product = problem->alpha * sum;
-  const double old =
-      problem->beta != 0 ? problem->beta * element(&views->c, problem->c.layout, row, col) : 0;
+  const double alpha = views->product.alpha;
+  const double beta = views->product.beta;
+  const double product = alpha * sum;
+  const double old = beta != 0 ? beta * element(&views->c, problem->c.layout, row, col) : 0;
   const size_t bias_index = problem->bias_axis == TW_BIAS_PER_ROW ? row : col;
   const double added = bias->dtype ? tw_decode(bias->dtype, bias->start, bias_index) : 0;
   const double size = fabs(product) + fabs(old) + fabs(added);
   const bool whole =
       check->data->fill == TW_FILL_SMALL_INTEGERS && size < 0x1p24 && check->whole_scalars;
-  double tolerance = fabs(problem->alpha) * sum_tolerance(check, sum, norm);
+  double tolerance = fabs(alpha) * sum_tolerance(check, sum, norm);
   if (!whole && !check->integer_epilogue) tolerance += 8 * check->sum_roundoff * size;
   // No activation is steeper than 1.2, and OpenCL allows erf 16 ulp.
   if (problem->activation > TW_RELU) tolerance = 1.2 * tolerance + 64 * check->sum_roundoff * size;
@@ -191,7 +194,7 @@ static void check_element(checker *check, const output_views *views, size_t row,
     check->status =
         TW_FAIL(check->error, TW_WRONG_RESULT,
                 "row %zu, column %zu of matrix %zu is %.9g, but should be %.9g within %.2g", row,
-                col, views->batch, got, tw_round_to(dtype, right), tolerance);
+                col, views->product.nth, got, tw_round_to(dtype, right), tolerance);
   }
   // Saturating or overflowing by right is no error.
   if (is_right && (right < check->lowest || right > check->highest || isinf(got))) return;
@@ -240,9 +243,9 @@ static void sum_patch(const checker *check, const patch *where) {
 static void check_patch(checker *check, const patch *where) {
   sum_patch(check, where);
   const size_t batch = where->batch;
-  const output_views views = {batch, input_of(check, TW_ROLE_C, batch),
+  const output_views views = {tw_product_at(check->data, batch), input_of(check, TW_ROLE_C, batch),
                               input_of(check, TW_ROLE_BIAS, batch),
-                              view_of(check->problem, TW_ROLE_D, check->result, batch)};
+                              view_of(check->data, TW_ROLE_D, check->result, batch)};
   for (size_t row = 0; row < where->counts[TW_LHS]; row++) {
     for (size_t col = 0; col < where->counts[TW_RHS]; col++) {
       check_element(check, &views, where->indices[TW_LHS][row], where->indices[TW_RHS][col],
@@ -251,11 +254,13 @@ static void check_patch(checker *check, const patch *where) {
   }
 }
 
-static patch patch_at(const tw_problem *problem, size_t batch, size_t row, size_t col,
+// The row counts from the product's first.
+static patch patch_at(const tw_problem *problem, const tw_product *product, size_t row, size_t col,
                       size_t side) {
-  patch where = {batch, {TW_MIN(side, problem->m - row), TW_MIN(side, problem->n - col)}, {{0}}};
+  patch where = {
+      product->nth, {TW_MIN(side, product->rows - row), TW_MIN(side, problem->n - col)}, {{0}}};
   for (size_t nth = 0; nth < side; nth++) {
-    where.indices[TW_LHS][nth] = row + nth;
+    where.indices[TW_LHS][nth] = product->first_row + row + nth;
     where.indices[TW_RHS][nth] = col + nth;
   }
   return where;
@@ -263,9 +268,10 @@ static patch patch_at(const tw_problem *problem, size_t batch, size_t row, size_
 
 static void check_all(checker *check, size_t batches) {
   for (size_t batch = 0; batch < batches; batch++) {
-    for (size_t row = 0; row < check->problem->m; row += MAX_SIDE) {
+    const tw_product product = tw_product_at(check->data, batch);
+    for (size_t row = 0; row < product.rows; row += MAX_SIDE) {
       for (size_t col = 0; col < check->problem->n; col += MAX_SIDE) {
-        const patch where = patch_at(check->problem, batch, row, col, MAX_SIDE);
+        const patch where = patch_at(check->problem, &product, row, col, MAX_SIDE);
         check_patch(check, &where);
       }
     }
@@ -274,17 +280,19 @@ static void check_all(checker *check, size_t batches) {
 
 // The first two patches lie in the last matrix and the first, and take in their edges.
 static void check_samples(checker *check, size_t batches, size_t samples) {
-  const size_t extents[2] = {check->problem->m, check->problem->n};
   uint64_t random = samples;
   for (size_t count = 0, done = 0; done < samples; count++) {
     const size_t batch = count < 2 ? (1 - count) * (batches - 1) : tw_random(&random) % batches;
-    patch where = patch_at(check->problem, batch, 0, 0, SAMPLE_SIDE);
+    const tw_product product = tw_product_at(check->data, batch);
+    const size_t firsts[2] = {product.first_row, 0};
+    const size_t extents[2] = {product.rows, check->problem->n};
+    patch where = patch_at(check->problem, &product, 0, 0, SAMPLE_SIDE);
     for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
       if (extents[side] <= SAMPLE_SIDE) continue;
       uint32_t *indices = where.indices[side];
       for (size_t nth = count < 2; nth < SAMPLE_SIDE; nth++)
-        indices[nth] = tw_random(&random) % extents[side];
-      if (count < 2) indices[SAMPLE_SIDE - 1] = extents[side] - 1;
+        indices[nth] = firsts[side] + tw_random(&random) % extents[side];
+      if (count < 2) indices[SAMPLE_SIDE - 1] = firsts[side] + extents[side] - 1;
     }
     check_patch(check, &where);
     done += where.counts[TW_LHS] * where.counts[TW_RHS];
@@ -317,12 +325,16 @@ static size_t find_suspect(tw_dtype dtype, const uint8_t *slice, size_t index, s
 static void check_suspects(checker *check, size_t batches) {
   const tw_problem *problem = check->problem;
   const bool row_major = problem->d.layout == TW_ROW_MAJOR;
-  const size_t count = row_major ? problem->n : problem->m;
   for (size_t batch = 0; batch < batches; batch++) {
-    const view d = view_of(problem, TW_ROLE_D, check->result, batch);
-    for (size_t slice = 0; slice < (row_major ? problem->m : problem->n); slice++) {
+    const view d = view_of(check->data, TW_ROLE_D, check->result, batch);
+    const tw_product product = tw_product_at(check->data, batch);
+    const size_t firsts[2] = {product.first_row, 0};
+    const size_t ends[2] = {product.first_row + product.rows, problem->n};
+    const size_t count = ends[row_major];
+    for (size_t slice = firsts[!row_major]; slice < ends[!row_major]; slice++) {
       const uint8_t *bytes = d.start + slice * d.slice_bytes;
-      for (size_t at = 0; (at = find_suspect(d.dtype, bytes, at, count)) < count; at++) {
+      for (size_t at = firsts[row_major]; (at = find_suspect(d.dtype, bytes, at, count)) < count;
+           at++) {
         const patch where = {batch, {1, 1}, {{row_major ? slice : at}, {row_major ? at : slice}}};
         check_patch(check, &where);
         if (check->status != TW_OK) return;
@@ -370,7 +382,8 @@ tw_status tw_host_data_check(const tw_host_data *data, const void *result, size_
   TW_TRY(open_checker(data, &check, error));
   check.result = result;
   const size_t batches = data->problem.batch[0] * data->problem.batch[1];
-  const size_t elements = data->problem.m * data->problem.n * batches;
+  const size_t elements =
+      data->problem.m * data->problem.n * (data->problem.groups && batches ? 1 : batches);
   if (elements > samples) {
     check_suspects(&check, batches);
     check_samples(&check, batches, samples);
@@ -403,7 +416,8 @@ tw_status tw_host_data_check_gaps(const tw_host_data *data, void *result, tw_err
 tw_status tw_host_data_fit_alpha(tw_host_data *data, tw_error *error) {
   checker check;
   TW_TRY(open_checker(data, &check, error));
-  const patch corner = patch_at(&data->problem, 0, 0, 0, SAMPLE_SIDE);
+  const tw_product first = {.rows = data->problem.m};
+  const patch corner = patch_at(&data->problem, &first, 0, 0, SAMPLE_SIDE);
   sum_patch(&check, &corner);
   for (size_t row = 0; row < corner.counts[TW_LHS]; row++) {
     for (size_t col = 0; col < corner.counts[TW_RHS]; col++) {

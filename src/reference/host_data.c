@@ -12,6 +12,7 @@
 #include "base/random.h"
 #include "problem/codec.h"
 #include "problem/ggml.h"
+#include "reference/product_arrays.h"
 
 // Pieces are a prime number of blocks long, so that they line up with no tile.
 enum { POOL_BLOCKS = 8191, PIECE_BLOCKS = 509, GGML_POOL_BLOCKS = 251, GGML_PIECE_BLOCKS = 7 };
@@ -136,6 +137,10 @@ static tw_status create_role(tw_host_data *data, tw_role role, uint64_t *random,
   prefer_huge_pages(data->bytes[role], size);
   memset(data->bytes[role], tw_poison_byte(region.dtype), size);
   if (!end || role == TW_ROLE_D || (role == TW_ROLE_C && data->problem.beta == 0)) return TW_OK;
+  if (role >= TW_OWN_ROLE_COUNT) {
+    tw_draw_product_array(&data->problem, role, random, data->bytes[role]);
+    return TW_OK;
+  }
   const block_pool pool = make_pool(data, role, region.dtype, random, scratch);
   fill_region(region, &pool, random, data->bytes[role]);
   return TW_OK;
@@ -150,7 +155,9 @@ tw_status tw_host_data_create(const tw_problem *problem, tw_fill fill, uint64_t 
   if (resolved.epilogue_source) {
     return TW_FAIL(error, TW_INVALID_ARGUMENT, "the host cannot check an epilogue_source");
   }
+  TW_TRY(tw_check_products_can_be_drawn(&resolved, error));
   data->problem = resolved;
+  tw_annexes_adopt(&data->annexes, &data->problem);
   data->result_role = tw_problem_is_in_place(&resolved) ? TW_ROLE_C : TW_ROLE_D;
   uint8_t *scratch = calloc(1, POOL_BYTES);
   tw_status status = scratch ? TW_OK : TW_NO_MEMORY(error);

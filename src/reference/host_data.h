@@ -4,11 +4,13 @@
 
 #include <tilewright/reference.h>
 
+#include "problem/annexes.h"
 #include "problem/dtype.h"
 #include "problem/problem.h"
 
 typedef struct tw_host_data {
   tw_problem problem;  // resolved
+  tw_annexes annexes;  // that it points to
   tw_fill fill;
   // What to upload, by role; NULL for a role that is not in use. C is there even if beta is 0, and
   // D only if it is apart from C. An output that the call does not read is filled with poison.

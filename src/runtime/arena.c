@@ -48,8 +48,10 @@ static tw_status open_sandbox(tw_arena *arena, tw_error *error) {
 tw_status tw_arena_create(const tw_driver *parent, const tw_problem *problem, tw_arena *arena,
                           tw_error *error) {
   *arena = (tw_arena){.parent = parent, .workload = tw_workload_of(problem)};
+  tw_problem bare = *problem;
+  bare.epilogue_arguments = NULL;  // the tuner has dropped the function that takes them
   // An error bound would hide a dropped step at large k; exact sums do not.
-  TW_TRY(tw_host_data_create(problem, TW_FILL_SMALL_INTEGERS, SEED, &arena->host, error));
+  TW_TRY(tw_host_data_create(&bare, TW_FILL_SMALL_INTEGERS, SEED, &arena->host, error));
   const tw_status status = open_sandbox(arena, error);
   if (status != TW_OK) tw_host_data_release(&arena->host);
   return status;

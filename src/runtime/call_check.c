@@ -67,12 +67,20 @@ static tw_footprint footprint_of(const tw_problem *problem, tw_role role, const 
   return footprint;
 }
 
-static tw_status check_overlaps(const tw_problem *problem, const tw_span *spans,
+// Whether each of its elements is read by the unit that then writes the output's in the same place.
+static bool follows_output(const tw_call *call, tw_role role) {
+  const tw_signature *signature = &call->workload.signature;
+  return role == TW_ROLE_C || (role >= TW_ROLE_FIRST_ARGUMENT && !signature->out.picking &&
+                               tw_lies_like_output(signature, role - TW_ROLE_FIRST_ARGUMENT));
+}
+
+static tw_status check_overlaps(const tw_call *call, tw_role roles, const tw_span *spans,
                                 const placement *places, const placement *workspace,
                                 const char *output_name, tw_error *error) {
+  const tw_problem *problem = &call->problem;
   const tw_footprint output =
       footprint_of(problem, TW_ROLE_D, &spans[TW_ROLE_D], &places[TW_ROLE_D]);
-  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+  for (tw_role role = 0; role < roles; role++) {
     const placement *place = &places[role];
     if (place->size == 0) continue;
     const tw_footprint used = footprint_of(problem, role, &spans[role], place);
@@ -84,7 +92,7 @@ static tw_status check_overlaps(const tw_problem *problem, const tw_span *spans,
     if (role == TW_ROLE_D || !places[TW_ROLE_D].size || place->root != places[TW_ROLE_D].root) {
       continue;
     }
-    const bool in_place = role == TW_ROLE_C && memcmp(&used, &output, sizeof used) == 0;
+    const bool in_place = follows_output(call, role) && memcmp(&used, &output, sizeof used) == 0;
     if (in_place || tw_footprints_disjoint(&used, &output)) continue;
     return TW_FAIL(error, TW_INVALID_ARGUMENT,
                    "the output %s (bytes %zu to %zu) overlaps %s (bytes %zu to %zu), so writes "
@@ -128,8 +136,10 @@ static tw_status check_role(const tw_driver *driver, tw_call *call, tw_role role
                    "%s: the buffer's host pointer is not a multiple of %u bytes, as %s needs", name,
                    least, info->name);
   }
-  if (role > TW_ROLE_D) return TW_OK;
   tw_signature *signature = &call->workload.signature;
+  const bool lies_like_output = role >= TW_ROLE_FIRST_ARGUMENT &&
+                                tw_lies_like_output(signature, role - TW_ROLE_FIRST_ARGUMENT);
+  if (role > TW_ROLE_D && !lies_like_output) return TW_OK;
   tw_operand_class *class = role <= TW_ROLE_B ? &signature->operands[role] : &signature->out;
   while (place->origin % class->alignment != 0) class->alignment /= 2;
   return TW_OK;
@@ -141,12 +151,13 @@ tw_status tw_call_check(const tw_driver *driver, const tw_problem *problem, bool
   call->workload = tw_workload_of(&call->problem);
   const char *output_name = problem->d.buffer || problem->d.dtype ? "d" : "c";
   tw_span spans[TW_ROLE_COUNT];
-  placement places[TW_ROLE_COUNT] = {0};
-  tw_problem_spans(&call->problem, spans);
-  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+  placement places[TW_ROLE_COUNT];
+  const tw_role roles = tw_problem_spans(&call->problem, spans);
+  for (tw_role role = 0; role < roles; role++) {
     const tw_span *span = &spans[role];
+    places[role] = (placement){0};
     if (span->end_byte == 0) {
-      *tw_problem_buffer(&call->problem, role) = NULL;
+      if (role < TW_OWN_ROLE_COUNT) *tw_problem_buffer(&call->problem, role) = NULL;
       continue;
     }
     const char *name = role == TW_ROLE_D ? output_name : tw_role_name(role);
@@ -168,7 +179,7 @@ tw_status tw_call_check(const tw_driver *driver, const tw_problem *problem, bool
     }
   }
   call->workspace_bytes = workspace.size;
-  return check_overlaps(&call->problem, spans, places, &workspace, output_name, error);
+  return check_overlaps(call, roles, spans, places, &workspace, output_name, error);
 }
 
 tw_status tw_submission_check(const tw_driver *driver, tw_submission *submission, tw_error *error) {

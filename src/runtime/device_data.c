@@ -29,7 +29,9 @@ static tw_status create_buffers(tw_device_data *data, tw_error *error) {
     if (!data->host->bytes[role] || size == 0) continue;
     TW_TRY(create_buffer(data, tw_role_name(role), size, &data->buffers[role], error));
     TW_TRY(upload(data, role, error));
-    *tw_problem_buffer(&data->problem, role) = data->buffers[role];
+    *(role < TW_OWN_ROLE_COUNT ? tw_problem_buffer(&data->problem, role)
+                               : &tw_annex_array(&data->annexes, role)->buffer) =
+        data->buffers[role];
   }
   return TW_OK;
 }
@@ -38,7 +40,8 @@ tw_status tw_device_data_create(cl_command_queue queue, const tw_host_data *host
                                 tw_device_data *data, tw_error *error) {
   *data = (tw_device_data){.host = host, .queue = queue, .problem = host->problem};
   data->problem.workspace = NULL;
-  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+  tw_annexes_adopt(&data->annexes, &data->problem);
+  for (tw_role role = 0; role < TW_OWN_ROLE_COUNT; role++) {
     *tw_problem_buffer(&data->problem, role) = NULL;
   }
   if (host->result_role == TW_ROLE_C) data->problem.d = (tw_matrix){0};

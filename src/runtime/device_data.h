@@ -9,6 +9,7 @@ typedef struct tw_device_data {
   const tw_host_data *host;  // must outlive this
   cl_command_queue queue;    // in order; must outlive this
   tw_problem problem;        // the host's, with these buffers: ready for tw_matmul or tw_plan_run
+  tw_annexes annexes;        // that it points to
   cl_mem buffers[TW_ROLE_COUNT];
   double timeout_seconds;  // how long a check waits; 0, the default, is for ever
   bool timed_out;          // then the queue may never drain, and releasing it may hang

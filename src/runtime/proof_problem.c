@@ -142,6 +142,27 @@ static void lay_out(const tw_signature *signature, tw_problem *problem) {
   lay_out_array(problem, TW_ROLE_BIAS, signature->bias_dtype, &problem->bias);
 }
 
+// Groups of uneven sizes share the rows.
+static void add_groups(tw_proof_problem *proof) {
+  tw_problem *problem = &proof->problem;
+  proof->annexes.groups.struct_size = sizeof proof->annexes.groups;
+  problem->groups = &proof->annexes.groups;
+  problem->a.batch_strides[0] = problem->c.batch_strides[0] = problem->d.batch_strides[0] = 0;
+}
+
+static void add_indexing(const tw_signature *signature, tw_proof_problem *proof) {
+  tw_indexing *indexing = &proof->annexes.indexing;
+  const tw_index index = {{.offset = 1, .dtype = TW_I32}, proof->problem.batch[0]};
+  const tw_array scalars = {.dtype = tw_product_array_dtype(&proof->problem, TW_ROLE_ALPHAS)};
+  indexing->struct_size = sizeof *indexing;
+  if (signature->operands[TW_LHS].picking) indexing->a = index;
+  if (signature->operands[TW_RHS].picking) indexing->b = index;
+  if (signature->out.picking) indexing->out = index;
+  if (signature->has_alphas) indexing->alphas = scalars;
+  if (signature->has_betas) indexing->betas = scalars;
+  proof->problem.indexing = indexing;
+}
+
 // On a device that holds one work-group at a time, a few blocks are enough for a persistent group
 // to take several, and for some to stay whole while the last is split.
 static tw_kernel on_one_work_group(const tw_kernel *kernel, uint32_t parts) {
@@ -166,8 +187,17 @@ bool tw_proof_problem_of(const tw_kernel *kernel, tw_proof_kind kind, tw_proof_p
                           .bias_axis = signature.bias_axis,
                           .activation = signature.activation};
   (plain ? size_plain : size_batched)(&kernel->config, &needed, problem);
+  if (!plain && tw_device_picks(&signature)) {
+    problem->batch[0] *= problem->batch[1];
+    problem->batch[1] = 1;
+  }
   fit_sides(&needed, problem);
   lay_out(&signature, problem);
+  proof->annexes = (tw_annexes){0};
+  if (tw_is_grouped(&signature))
+    add_groups(proof);
+  else if (tw_is_indexed(&signature) || signature.has_alphas || signature.has_betas)
+    add_indexing(&signature, proof);
   proof->kernel = on_one_work_group(kernel, plain ? 1 : MANY_PARTS);
   return true;
 }

@@ -2,6 +2,7 @@
 #ifndef TW_RUNTIME_PROOF_PROBLEM_H
 #define TW_RUNTIME_PROOF_PROBLEM_H
 
+#include "problem/annexes.h"
 #include "problem/problem.h"
 #include "slots/kernel.h"
 
@@ -14,6 +15,7 @@ typedef enum tw_proof_kind {
 
 typedef struct tw_proof_problem {
   tw_problem problem;  // with no buffers, no config and no epilogue source
+  tw_annexes annexes;  // that it points to
   tw_kernel kernel;    // to size the launches by; its source is that of the kernel on trial
 } tw_proof_problem;
 

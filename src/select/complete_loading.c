@@ -138,6 +138,7 @@ void tw_complete_packs(tw_draft *draft) {
     const tw_loader_info *loader = pinned_loader(draft, side);
     const bool helps = draft->seed->needs & TW_CAN_BE_COPIED && (!loader || loader->is_async) &&
                        can_be_copied(draft, source, wanted.stage_dtype) && !splits(draft) &&
+                       !tw_device_picks(draft->signature) &&
                        (draft->seed->packs[side] || memcmp(&copy, source, sizeof copy) != 0);
     CHOOSE(operands[side].pack, helps);
     draft->loaded[side] = draft->config.operands[side].pack ? copy : *source;

@@ -16,12 +16,14 @@ tw_status tw_geometry_of(const tw_kernel *kernel, const tw_workload *workload,
 tw_status tw_geometry_within(const tw_kernel *kernel, const tw_workload *workload,
                              size_t workspace_limit, tw_geometry *geometry, tw_error *error) {
   const tw_config *config = &kernel->own;
-  const uint32_t m = config->swap ? workload->n : workload->m;
-  const uint32_t n = config->swap ? workload->m : workload->n;
+  // A group with a few rows more than the mean should not need a second block.
+  const uint32_t joined = tw_is_grouped(&workload->signature) && workload->batches > 1 ? 2 : 1;
+  const uint32_t m = config->swap ? workload->n : workload->m * joined;
+  const uint32_t n = config->swap ? workload->m * joined : workload->n;
   uint32_t block_m = config->stage_m;
   uint32_t block_n = config->stage_n;
   if (kernel->tile.kind->minds_edges && config->planes == 1 && m && n && workload->batches)
-    tw_balance_blocks(kernel, m, n, workload->k, workload->batches, &block_m, &block_n);
+    tw_balance_blocks(kernel, m, n, workload->k, workload->batches / joined, &block_m, &block_n);
   return tw_geometry_of_blocks(kernel, workload, block_m, block_n, workspace_limit, geometry,
                                error);
 }
@@ -43,11 +45,12 @@ static double seconds_of(const tw_workload *workload, const tw_profile *profile,
     return -1;
   const uint32_t *size = geometry->panel.size;
   const double peak = peak_flops_per_clock(kernel, profile);
+  const bool is_grouped = tw_is_grouped(&workload->signature);
   const tw_costed_call call = {
       .profile = profile,
       .kernel = kernel,
-      .m = size[TW_ROWS],
-      .n = size[TW_COLS],
+      .m = is_grouped && !kernel->own.swap ? workload->m : size[TW_ROWS],
+      .n = is_grouped && kernel->own.swap ? workload->m : size[TW_COLS],
       .k = workload->k,
       .batches = (double)size[TW_OUTER_BATCH] * size[TW_INNER_BATCH],
       .flops_per_clock = peak * tw_family_cost_of(profile, family, TW_EFFICIENCY),
@@ -71,11 +74,13 @@ float tw_estimate(const tw_workload *workload, const tw_profile *profile, size_t
   const uint32_t wave = profile->compute_units * kernel->own.occupancy;
   const uint32_t filling = TW_MIN(wave / ((geometry.jobs - 1) % wave + 1), 4096);
   uint32_t chosen = family->seed->sheds_split ? 0 : kernel->own.split_k;
+  // Of groups' blocks, only the device knows which are the last.
+  const bool knows_last_wave = !tw_is_grouped(&workload->signature) || geometry.jobs <= wave;
   const bool may_gain =
       profile->is_cpu || (best > tw_gpu_host_seconds(profile, geometry.launch_count + 1) &&
                           geometry.jobs < MOST_SPLIT_WAVES * wave);
   for (uint32_t parts = kernel->tile.kind->minds_edges ? wave : filling, tries = 0;
-       may_gain && parts > 1 && tries < 4; parts /= 2, tries++) {
+       may_gain && knows_last_wave && parts > 1 && tries < 4; parts /= 2, tries++) {
     kernel->own.split_k = parts;
     const double seconds =
         seconds_of(workload, profile, workspace_limit, family, kernel, &geometry);

@@ -116,7 +116,8 @@ static uint32_t traits_of(const tw_orientation *way, const tw_request *request) 
                 (side == TW_RHS && !shares_scales(operand) ? TW_SCALES_COLUMNS : 0);
     if (operand->alignment < 16 || converts) traits &= ~(TW_IS_COPYABLE | TW_BOXES_ROUND);
     if (transposes) traits &= ~TW_IS_COPYABLE;
-    const bool may_pack = !pins->given.operands[side].pack || pins->value.operands[side].pack;
+    const bool may_pack = !tw_device_picks(signature) &&
+                          (!pins->given.operands[side].pack || pins->value.operands[side].pack);
     if (!can_be_copied || (!may_pack && (operand->alignment < 16 || converts || transposes)))
       traits &= ~TW_CAN_BE_COPIED;
     if (side == TW_RHS && can_be_copied && operand->alignment >= 16 &&

@@ -58,9 +58,19 @@ static void plan_reduce(const tw_kernel *kernel, uint64_t blocks, tw_geometry *g
   add_launch(kernel, TW_ENTRY_REDUCE, tw_ceil_div(runs, units / ways), blocks, geometry);
 }
 
-static uint64_t matrix_blocks(const tw_geometry *geometry, const uint32_t size[TW_AXES]) {
-  return tw_ceil_div(size[TW_ROWS], geometry->block_m) *
-         tw_ceil_div(size[TW_COLS], geometry->block_n);
+// For groups, the most that there can be: each may end in a block of one row.
+static uint64_t blocks_in(const tw_kernel *kernel, const tw_geometry *geometry,
+                          const uint32_t size[TW_AXES]) {
+  const uint64_t steps[2] = {geometry->block_m, geometry->block_n};
+  uint64_t matrices = (uint64_t)size[TW_OUTER_BATCH] * size[TW_INNER_BATCH];
+  uint64_t blocks = 1;
+  for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
+    const bool is_grouped = kernel->own_signature.operands[side].picking == TW_PICKED_BY_GROUP;
+    blocks *=
+        (size[TW_ROWS + side] + (is_grouped ? matrices : 1) * (steps[side] - 1)) / steps[side];
+    if (is_grouped) matrices = 1;
+  }
+  return TW_MIN(blocks, UINT32_MAX) * matrices;
 }
 
 // Bands keep Rhs in the cache. Where it stays there anyway, whole rows of blocks do better: those
@@ -83,8 +93,7 @@ static size_t plan_panel(const tw_kernel *kernel, const tw_workload *workload,
                          tw_geometry *geometry) {
   const tw_config *config = &kernel->own;
   const uint32_t *size = geometry->panel.size;
-  const uint64_t blocks =
-      matrix_blocks(geometry, size) * size[TW_OUTER_BATCH] * size[TW_INNER_BATCH];
+  const uint64_t blocks = blocks_in(kernel, geometry, size);
   const uint64_t wave = (uint64_t)kernel->compute_units * config->occupancy;
   const uint64_t steps = tw_ceil_div(workload->k, config->stage_k);
   uint64_t split_blocks = 0;
@@ -156,7 +165,7 @@ tw_status tw_geometry_of_blocks(const tw_kernel *kernel, const tw_workload *work
     add_launch(kernel, TW_ENTRY_MATMUL, 1, 1, geometry);
     return TW_OK;
   }
-  if (matrix_blocks(geometry, geometry->panels.whole) > TW_MAX_EXTENT / workload->batches) {
+  if (blocks_in(kernel, geometry, geometry->panels.whole) > TW_MAX_EXTENT) {
     return TW_FAIL(error, TW_UNSUPPORTED,
                    "stages of %u x %u cut the output into more than %u blocks; use larger ones",
                    kernel->config.stage_m, kernel->config.stage_n, TW_MAX_EXTENT);

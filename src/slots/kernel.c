@@ -193,6 +193,9 @@ static tw_dtype sum_dtype_of(const tw_signature *signature, const tw_config *con
 }
 
 static bool mentions_f64(const tw_signature *signature) {
+  for (size_t nth = 0; nth < signature->argument_count; nth++) {
+    if (signature->arguments[nth].dtype == TW_F64) return true;
+  }
   return tw_sum_dtype(signature) == TW_F64 || signature->out.dtype == TW_F64 ||
          signature->c_dtype == TW_F64 || signature->bias_dtype == TW_F64;
 }
@@ -276,6 +279,12 @@ tw_status tw_kernel_accepts(const tw_kernel *kernel, const tw_signature *signatu
     classes[nth]->alignment = planned[nth]->alignment;
   }
   if (memcmp(&aligned, &kernel->signature, sizeof aligned) == 0) return TW_OK;
+  for (int nth = 0; nth < 3; nth++) {
+    if (classes[nth]->picking == planned[nth]->picking) continue;
+    return TW_FAIL(error, TW_INVALID_ARGUMENT,
+                   "%s: its groups or indices differ from the plan's; make a plan for this problem",
+                   NAMES[nth]);
+  }
   return TW_FAIL(error, TW_INVALID_ARGUMENT,
                  "the problem's types, layouts, scaling or epilogue differ from the plan's; make a "
                  "plan for this problem");

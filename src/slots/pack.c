@@ -28,6 +28,9 @@ tw_status tw_derive_packs(tw_kernel *kernel, tw_error *error) {
                "%s.pack=on: a pack copies elements of a byte or more, and %s is read in place; use "
                "%s.pack=off",
                operand->name, tw_dtype_info_of(source->dtype)->name, operand->name);
+    TW_REQUIRE(!operand->config.pack || !tw_device_picks(&kernel->signature),
+               "%s.pack=on: groups and indexed batches are read in place; use %s.pack=off",
+               operand->name, operand->name);
     operand->global = tw_loaded_class(source, &operand->config, kernel->sum_dtype);
     if (!operand->config.pack) continue;
     const uint32_t length = tw_pack_side(operand);

@@ -14,9 +14,10 @@ static const uint64_t TOO_MANY_BYTES = 1ULL << 60;
 tw_panels tw_one_panel(const tw_kernel *kernel, const tw_workload *workload) {
   const uint32_t inner = tw_or_one(workload->inner_batches);
   const bool swap = kernel->config.swap;
-  tw_panels panels = {.whole = {workload->batches / inner, inner, swap ? workload->n : workload->m,
-                                swap ? workload->m : workload->n},
-                      .count = 1};
+  const uint32_t m = workload->m * (tw_is_grouped(&workload->signature) ? workload->batches : 1);
+  tw_panels panels = {
+      .whole = {workload->batches / inner, inner, swap ? workload->n : m, swap ? m : workload->n},
+      .count = 1};
   memcpy(panels.size, panels.whole, sizeof panels.size);
   return panels;
 }

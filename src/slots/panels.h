@@ -18,7 +18,7 @@ typedef struct tw_panels {
   uint64_t count;
 } tw_panels;
 
-// All of the workload as one.
+// All of the workload as one. It has the rows of all groups, or a few more.
 tw_panels tw_one_panel(const tw_kernel *kernel, const tw_workload *workload);
 
 // Makes them a step smaller, in a way that shrinks the copies. False if there is none.

@@ -47,9 +47,9 @@ bool tw_scales_sums_in_groups(const tw_operand_class *operand, tw_side side, tw_
 static uint32_t span_of(const tw_tile_plan *tile, const tw_operand *operand, uint32_t tile_m) {
   if (tw_dtype_info_of(operand->global.dtype)->ggml) return 1;
   const bool is_lhs = operand->side == TW_LHS;
-  const uint32_t span =
-      tw_common_divisor(is_lhs ? tile->partition_m : tile->partition_n,
-                        is_lhs ? operand->global.block_rows : operand->global.block_cols);
+  const uint32_t block = is_lhs ? operand->global.block_rows : operand->global.block_cols;
+  if (block && operand->global.picking == TW_PICKED_BY_GROUP) return 1;
+  const uint32_t span = tw_common_divisor(is_lhs ? tile->partition_m : tile->partition_n, block);
   return span % (is_lhs ? tile_m : tile->patch_n) ? 1 : span;
 }
 

@@ -21,6 +21,13 @@ tw_signature tw_swap_signature(const tw_signature *signature) {
   swapped.out = transposed(signature->out);
   if (signature->bias_axis != TW_BIAS_NONE)
     swapped.bias_axis = signature->bias_axis == TW_BIAS_PER_ROW ? TW_BIAS_PER_COL : TW_BIAS_PER_ROW;
+  for (size_t nth = 0; nth < signature->argument_count; nth++) {
+    tw_argument_class *argument = &swapped.arguments[nth];
+    if (!argument->dtype) continue;
+    argument->layout = argument->layout == TW_ROW_MAJOR ? TW_COL_MAJOR : TW_ROW_MAJOR;
+    if (argument->kind != TW_ARGUMENT_PER_ELEMENT)
+      argument->kind = TW_ARGUMENT_PER_ROW + TW_ARGUMENT_PER_COL - argument->kind;
+  }
   return swapped;
 }
 

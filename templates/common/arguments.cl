@@ -11,4 +11,7 @@ typedef struct {
   uint reduce_ways;                  // and so many units add up each of their elements
   uint skips_epilogue, first_row, first_col;  // for the caller's epilogue: a trial, and a panel
   strides out, INPUTS;
+#if EXTRAS > 0
+  ulong extras[EXTRAS];  // the counts of indexed matrices, then the epilogue's scalars
+#endif
 } problem;

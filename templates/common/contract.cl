@@ -29,11 +29,13 @@
 #define MATMUL matmul
 #define REDUCE reduce
 #define INPUTS lhs, rhs, c, bias, lhs_scales, lhs_zero_points, rhs_scales, rhs_zero_points, \
-    lhs_source, rhs_source
+    lhs_source, rhs_source, ends, lhs_indices, alphas, betas
 #define PARAMETERS                                                                            \
   problem sizes, RESULT alpha, RESULT beta, global uchar *out, input lhs, input rhs, input c, \
       input bias, input lhs_scales, input lhs_zero_points, input rhs_scales,                  \
-      input rhs_zero_points, input lhs_source, input rhs_source, global uchar *workspace
+      input rhs_zero_points, input lhs_source, input rhs_source, input ends,                  \
+      input lhs_indices, input alphas, input betas, global uchar *workspace
+#define EXTRAS 3  // numbers that follow their strides; or 0
 #define USES_WORKSPACE 1
 
 // The generator spells these out. VECTOR(float, 4) is float4, and VECTOR(vload, 1) is vload.

@@ -7,12 +7,22 @@
 #define RESULT_IS_F64 0
 #define RESULTS_ARE_COARSE 1   // what an activation gives is rounded to 16 bits or fewer
 #define HAS_EPILOGUE_SOURCE 1  // the caller's function
+#define HAS_ARGUMENTS 1        // of that function, after the column
+#define HAS_ARRAYS 1           // among those
+#define HAS_ALPHAS 1           // one for each product
+#define HAS_BETAS 1
 #define MENDS_INTEGERS 1       // there are zero points, which may not suit sums in i32
 #define SWAPPED 0              // the kernel's rows are the caller's columns
 #define C_RUNS_ARE_CONTIGUOUS 1
 #define C_RUNS_ARE_ALIGNED 0
+#define C_IS_MATRIX 1  // here `c` also stands for such an array
 #define BIAS_RUNS_ARE_CONTIGUOUS 1
 #define BIAS_RUNS_ARE_ALIGNED 0
+
+// Lists for `finish`: the arguments' types, a run of each array, and the ith element's arguments.
+#define ARGUMENT_TYPES RESULT, uint
+#define READ_ARRAYS c_read(self, run, count),
+#define ARGUMENTS scalar_at(self, 0), batch_index_at(self, 1, run.matrix)
 
 // Codecs of a run.
 #define C(name) codec_##name
@@ -38,3 +48,6 @@ INLINE VECTOR(RESULT, SUM_RUN) activate(VECTOR(RESULT, SUM_RUN) x);
 INLINE VECTOR(RESULT, SUM_RUN) c_read_added(global const C(bits) *from, ulong step, int count);
 INLINE VECTOR(RESULT, SUM_RUN) bias_read_added(
     global const BIAS(bits) *from, ulong step, int count);
+INLINE VECTOR(RESULT, SUM_RUN) c_read(const worker *self, output run, int count);
+INLINE RESULT scalar_at(const worker *self, uint nth);
+INLINE uint batch_index_at(const worker *self, uint nth, uint2 product);

@@ -1,4 +1,4 @@
-// Reads `count` elements, `step` apart, that the epilogue adds to a run.
+// Reads `count` elements, `step` apart, that go with a run.
 INLINE VECTOR(RESULT, SUM_RUN) operand_read_added(
     global const OPERAND(bits) *from, ulong step, int count) {
   OPERAND(line) line = 0;

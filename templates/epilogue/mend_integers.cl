@@ -8,15 +8,20 @@ INLINE bool sums_are_sound(const worker *self, region out) {
 
 // alpha * sum + added: exactly and saturating where the sum is whole, and else in f32.
 INLINE long plain_result(const worker *self, uint2 matrix, place at, long added) {
+#if IS_INDEXED
+  const uint2 of_lhs = lhs_matrix(self, matrix), of_rhs = rhs_matrix(self, matrix);
+#else
+  const uint2 of_lhs = matrix, of_rhs = matrix;
+#endif
   ulong whole = 0;
   float sum = 0, size = 0;
   NO_UNROLL for (uint k = 0; k < self->sizes->k; k++) {
     const place lhs = lhs_place(at.row, k), rhs = rhs_place(at.col, k);
-    const LHS_ZERO_POINT_TYPE lhs_zero = lhs_zero_point_at(self, matrix, lhs);
-    const RHS_ZERO_POINT_TYPE rhs_zero = rhs_zero_point_at(self, matrix, rhs);
-    whole += ((ulong)(long)lhs_code_at(self, matrix, lhs) - convert_long_sat(lhs_zero)) *
-             ((ulong)(long)rhs_code_at(self, matrix, rhs) - convert_long_sat(rhs_zero));
-    const float product = lhs_value_at(self, matrix, lhs) * rhs_value_at(self, matrix, rhs);
+    const LHS_ZERO_POINT_TYPE lhs_zero = lhs_zero_point_at(self, of_lhs, lhs);
+    const RHS_ZERO_POINT_TYPE rhs_zero = rhs_zero_point_at(self, of_rhs, rhs);
+    whole += ((ulong)(long)lhs_code_at(self, of_lhs, lhs) - convert_long_sat(lhs_zero)) *
+             ((ulong)(long)rhs_code_at(self, of_rhs, rhs) - convert_long_sat(rhs_zero));
+    const float product = lhs_value_at(self, of_lhs, lhs) * rhs_value_at(self, of_rhs, rhs);
     const bool is_whole = (float)lhs_zero == rint((float)lhs_zero) &&
                           (float)rhs_zero == rint((float)rhs_zero);
     sum += product;

@@ -1,6 +1,9 @@
 // How large an element can be, in so many rows of Lhs or columns of Rhs. It is infinite unless all
 // of their zero points are whole numbers.
 INLINE float operand_reach(const worker *self, uint2 matrix, uint first, uint count) {
+#if OPERAND_HAS_ZERO_POINTS && IS_INDEXED
+  matrix = operand_matrix(self, matrix);
+#endif
 #if OPERAND_HAS_ZERO_POINTS
   const place block = place_at(OPERAND_SCALE_ROWS, OPERAND_SCALE_COLS);
   const uint across = slice_of(block, !OPERAND_IS_LHS), deep = along_of(block, !OPERAND_IS_LHS);

@@ -34,7 +34,11 @@ INLINE void build_tensor_map(const worker *self, box_shape box, global const uch
     MAP_SET_DIMENSION(0, max(along_of(size, box.col_major) / box.word, 1U), box.length / box.word);
     MAP_SET_DIMENSION(1, max(slice_of(size, box.col_major), 1U), box.slices);
     MAP_SET_DIMENSION(2, array.inner_stride ? self->sizes->inner_batches : 1, 1);
+#if IS_INDEXED
+    MAP_SET_DIMENSION(3, array.outer_stride ? (uint)self->sizes->extras[box.nth_map / 2] : 1, 1);
+#else
     MAP_SET_DIMENSION(3, array.outer_stride ? self->sizes->outer_batches : 1, 1);
+#endif
     MAP_SET("global_stride", "b64", "0, %1", "l", array.pitch * bytes);
     MAP_SET("global_stride", "b64", "1, %1", "l", array.inner_stride * bytes);
     MAP_SET("global_stride", "b64", "2, %1", "l", array.outer_stride * bytes);

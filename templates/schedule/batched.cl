@@ -1,5 +1,9 @@
 // Batched: the blocks of one matrix of the output after another.
+#if IS_INDEXED
+INLINE job product_job(const worker *self, uint block, uint k, uint depth) {
+#else
 INLINE job block_job(const worker *self, uint block, uint k, uint depth) {
+#endif
   const problem *sizes = self->sizes;
 #if TILE_MINDS_EDGES
   const uint block_m = sizes->block_m, block_n = sizes->block_n;

@@ -18,8 +18,12 @@ INLINE bool next_job(const worker *self, uint *rounds, job *work) {
   *work = nth_job(self, is_spare ? 0 : first + self->team);
   if (is_spare) work->out.size.row = 0;
 #endif
-#if PERSISTENT
+#if PERSISTENT && IS_GROUPED && TEAMS == 1
+  return first < self->sizes->jobs && (work->out.size.row > 0 || first >= self->sizes->whole_blocks);
+#elif PERSISTENT
   return first < self->sizes->jobs;
+#elif TEAMS == 1 && IS_GROUPED || TEAMS == 1 && IS_INDEXED
+  return work->out.size.row > 0;
 #else
   return true;
 #endif

@@ -11,6 +11,12 @@ typedef struct {
   place at;
   uint2 matrix;
 #endif
+#if HAS_ALPHAS
+  RESULT alpha;
+#endif
+#if HAS_BETAS
+  RESULT beta;
+#endif
 } output;
 
 INLINE output move_output(output view, place by) {
@@ -29,10 +35,27 @@ INLINE output move_output(output view, place by) {
 
 INLINE output open_output(const worker *self, region part) {
   const strides out = self->sizes->out, c = self->sizes->c;
+#if IS_INDEXED
+  const uint2 matrix = out_matrix(self, part.matrix);
+  output whole = {(global OUT(bits) *)self->out + matrix_offset(out, matrix),
+                  (global const C(bits) *)self->c + matrix_offset(c, matrix),
+#else
   output whole = {(global OUT(bits) *)self->out + matrix_offset(out, part.matrix),
                   (global const C(bits) *)self->c + matrix_offset(c, part.matrix),
+#endif
                   out.pitch, c.pitch, part.at.row + part.size.row, part.at.col + part.size.col};
-#if HAS_BIAS
+#if HAS_ALPHAS
+  if (self->alpha != 0)
+    whole.alpha = ((global const RESULT *)self->alphas)[matrix_offset(self->sizes->alphas, part.matrix)];
+#endif
+#if HAS_BETAS
+  if (self->beta != 0)
+    whole.beta = ((global const RESULT *)self->betas)[matrix_offset(self->sizes->betas, part.matrix)];
+#endif
+#if HAS_BIAS && IS_INDEXED
+  const uint2 owner = BIAS_PER_COL ? rhs_matrix(self, part.matrix) : lhs_matrix(self, part.matrix);
+  whole.bias = (global const BIAS(bits) *)self->bias + matrix_offset(self->sizes->bias, owner);
+#elif HAS_BIAS
   whole.bias = (global const BIAS(bits) *)self->bias + matrix_offset(self->sizes->bias, part.matrix);
 #endif
 #if OUTPUT_KNOWS_PLACE

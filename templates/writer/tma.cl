@@ -7,6 +7,9 @@ INLINE void writer_prepare(const worker *self) {
 }
 
 INLINE void copy_cut_patch(const worker *self, output patch, local uchar *scratch) {
+#if IS_GROUPED
+  if (patch.rows_left <= 0 || patch.cols_left <= 0) return;
+#endif
   NO_UNROLL for (uint nth = self->lane; nth < PATCH_M * PATCH_N; nth += PLANE_DIM) {
     const place at = place_in_slice(nth / PATCH_LENGTH, nth % PATCH_LENGTH, OUT_COL_MAJOR);
     const output to = move_output(patch, at);
@@ -24,8 +27,17 @@ INLINE void store_patch(const worker *self, output patch, const OUT(line) *lines
   plane_barrier();
   // The engine stores whole 16-byte pieces even at an edge, so lanes copy a patch that ends in less.
   const uint length = OUT_COL_MAJOR ? patch.rows_left : patch.cols_left;
+#if IS_INDEXED
+  patch.matrix = out_matrix(self, patch.matrix);
+#endif
   const uint4 corner = box_corner(OUT_BOX, self->sizes->out, patch.matrix, patch.at);
+#if IS_GROUPED
+  // Nor does it know where a group ends.
+  if ((GROUPS_ARE_COLUMNS ? patch.cols_left < PATCH_N : patch.rows_left < PATCH_M) ||
+      (length < PATCH_LENGTH && length * sizeof(OUT(bits)) % 16 != 0))
+#else
   if (length < PATCH_LENGTH && length * sizeof(OUT(bits)) % 16 != 0)
+#endif
     copy_cut_patch(self, patch, scratch);
   else if (self->lane == 0 && patch.rows_left > 0 && patch.cols_left > 0)
     store_box(tensor_map(self, OUT_BOX), corner, shared_address(scratch));

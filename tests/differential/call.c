@@ -113,7 +113,7 @@ static void draw_matrix(dice *roll, const subject *kernel, const host_case *plai
 
 static void draw_array(dice *roll, const case_array *shape, tw_role role, matmul_case *spec) {
   tw_problem *problem = &spec->problem;
-  tw_array *const arrays[TW_ROLE_COUNT] = {
+  tw_array *const arrays[TW_OWN_ROLE_COUNT] = {
       [TW_ROLE_BIAS] = &problem->bias,
       [TW_ROLE_A_SCALES] = &problem->a_scaling.scales,
       [TW_ROLE_A_ZERO_POINTS] = &problem->a_scaling.zero_points,
@@ -154,7 +154,7 @@ void lay_out_case(const subject *kernel, size_t nth, host_case *host) {
   // The gapless case tells each array's type and extents.
   host_case plain;
   host_case_create(&spec, &plain);
-  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+  for (tw_role role = 0; role < TW_OWN_ROLE_COUNT; role++) {
     if (!plain.arrays[role].dtype) continue;
     if (role <= TW_ROLE_D)
       draw_matrix(&roll, kernel, &plain, role, &spec);

@@ -153,7 +153,7 @@ void draw_values(host_case *host) {
   dice *roll = &(dice){host->spec.seed};
   const bool has_extremes = !one_in(roll, 3);
   const bool has_specials = one_in(roll, 3);
-  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+  for (tw_role role = 0; role < TW_OWN_ROLE_COUNT; role++) {
     const case_array *array = &host->arrays[role];
     if (!array->dtype || !array->rows || !array->cols || !host_case_reads(host, role)) continue;
     // An extreme C or bias would drown the product.

@@ -202,7 +202,7 @@ static void our_names_give_way_to_an_epilogues(void **state) {
   };
   for (size_t nth = 0; nth < TW_COUNT(CASES); nth++) {
     tw_text text = {0};
-    size_t line = tw_join_epilogue(&kernel, CASES[nth].epilogue, "float", &text);
+    size_t line = tw_join_epilogue(&(tw_kernel){0}, &kernel, CASES[nth].epilogue, &text);
     assert_non_null(strstr(text.data, CASES[nth].renamed));
     tw_slice rest = {text.data, text.length};
     while (--line) tw_next_line(&rest);

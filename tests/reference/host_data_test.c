@@ -47,7 +47,7 @@ static solved solve(const tw_problem *problem, tw_fill fill) {
                    &pair.host);
   ASSERT_OK(tw_host_data_create(&pair.host.spec.problem, fill, 1, &pair.data, &failure));
   assert_int_equal(pair.data.result_role, pair.host.output);
-  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+  for (tw_role role = 0; role < TW_OWN_ROLE_COUNT; role++) {
     const case_array *array = &pair.host.arrays[role];
     assert_int_equal(pair.data.sizes[role], array->size);
     if (array->size) memcpy(array->bytes, pair.data.bytes[role], array->size);

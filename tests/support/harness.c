@@ -15,7 +15,7 @@ static cl_mem buffer_of(const device_case *run, tw_role role) {
 tw_status device_case_create(const test_device *device, const host_case *host, device_case *run,
                              tw_error *error) {
   *run = (device_case){device, host, host->spec.problem};
-  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+  for (tw_role role = 0; role < TW_OWN_ROLE_COUNT; role++) {
     const case_array *array = &host->arrays[role];
     if (!array->dtype) continue;
     const cl_mem_flags access = role == host->output ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
@@ -31,7 +31,7 @@ tw_status device_case_create(const test_device *device, const host_case *host, d
 }
 
 void device_case_release(device_case *run) {
-  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+  for (tw_role role = 0; role < TW_OWN_ROLE_COUNT; role++) {
     if (buffer_of(run, role)) clReleaseMemObject(buffer_of(run, role));
   }
   run->problem = (tw_problem){0};
@@ -56,7 +56,7 @@ static tw_status verify_unchanged(const device_case *run, tw_role role, tw_error
 }
 
 static tw_status verify_inputs(const device_case *run, tw_error *error) {
-  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+  for (tw_role role = 0; role < TW_OWN_ROLE_COUNT; role++) {
     if (run->host->arrays[role].dtype && role != run->host->output)
       TW_TRY(verify_unchanged(run, role, error));
   }

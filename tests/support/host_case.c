@@ -117,7 +117,7 @@ static void place_scaling(host_case *host, tw_role operand, tw_role scales, tw_s
 
 static tw_dtype default_output(const host_case *host, tw_dtype dtype) {
   if (dtype <= TW_BF16 || dtype == TW_I32) return dtype;
-  for (tw_role role = TW_ROLE_A_SCALES; role < TW_ROLE_COUNT; role++) {
+  for (tw_role role = TW_ROLE_A_SCALES; role < TW_OWN_ROLE_COUNT; role++) {
     if (host->arrays[role].dtype) return TW_F32;
   }
   const bool i8 = host->arrays[TW_ROLE_A].dtype == TW_I8 && host->arrays[TW_ROLE_B].dtype == TW_I8;
@@ -235,12 +235,12 @@ void host_case_create(const matmul_case *spec, host_case *host) {
   }
   place_all(host);
   uint64_t random = spec->seed;
-  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) {
+  for (tw_role role = 0; role < TW_OWN_ROLE_COUNT; role++) {
     if (host->arrays[role].dtype) fill(host, role, &random);
   }
 }
 
 void host_case_release(host_case *host) {
-  for (tw_role role = 0; role < TW_ROLE_COUNT; role++) free(host->arrays[role].bytes);
+  for (tw_role role = 0; role < TW_OWN_ROLE_COUNT; role++) free(host->arrays[role].bytes);
   *host = (host_case){0};
 }

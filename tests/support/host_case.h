@@ -44,7 +44,7 @@ typedef struct case_array {
 typedef struct host_case {
   matmul_case spec;  // its problem has the margins and strides; it lacks only buffers
   size_t batch[2];
-  case_array arrays[TW_ROLE_COUNT];
+  case_array arrays[TW_OWN_ROLE_COUNT];
   tw_role output;  // C or D
 } host_case;
 

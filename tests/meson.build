@@ -47,6 +47,7 @@ cmocka_tests = {
   # Problems, devices and configs
   'problem/annexes': {'suite': 'unit'},
   'problem/codec': {'suite': 'unit'},
+  'problem/complex': {'suite': 'unit'},
   'slots/config': {'suite': 'unit'},
   'reference/host_data': {'suite': 'unit'},
   'problem/problem': {'suite': 'unit'},
@@ -64,6 +65,7 @@ cmocka_tests = {
   'matmul/activations': {'suite': 'sweep', 'sampled': true},
   'matmul/arguments': {'suite': 'sweep', 'sampled': true},
   'matmul/bad_input': {'suite': 'device'},
+  'matmul/complex': {'suite': 'sweep', 'sampled': true},
   'matmul/epilogue': {'suite': 'sweep', 'sampled': true},
   'matmul/epilogue_names': {'suite': 'sweep', 'sampled': true},
   'matmul/huge': {'suite': 'huge'},
@@ -83,6 +85,7 @@ cmocka_tests = {
   'differential/judge': {'suite': 'device', 'dependencies': differential_parts},
 
   # Tilings, loaders and pipelines
+  'slots/complex_strays': {'suite': 'sweep', 'dependencies': slots},
   'slots/panels': {'suite': 'unit'},
   'slots/picked_strays': {'suite': 'sweep', 'dependencies': slots},
   'slots/pins': {'suite': 'unit', 'sampled': true, 'dependencies': slots},

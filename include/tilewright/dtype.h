@@ -32,6 +32,7 @@ TW_API bool tw_dtype_has_scales(tw_dtype dtype);
 // Floats round to nearest, ties to even. Nothing saturates: a value that overflows `to_dtype`, or
 // that an integer type does not hold exactly, is TW_INVALID_ARGUMENT, and the message names it.
 // Quantising takes whole blocks, and fits their scales to the extremes.
+// Real numbers become complex ones, but not the other way.
 // The two arrays must not overlap, and need not be aligned.
 TW_API tw_status tw_convert(tw_dtype from_dtype, const void *from, tw_dtype to_dtype, void *to,
                             size_t count, tw_error *error);

@@ -52,6 +52,9 @@ typedef enum tw_dtype {
   TW_Q5_K = 25,
   TW_IQ4_NL = 26,
   TW_IQ4_XS = 27,
+  // Complex: a real and then an imaginary part, in f32 or f64. They mix with no other type.
+  TW_C64 = 28,
+  TW_C128 = 29,
 } tw_dtype;
 
 typedef enum tw_layout { TW_ROW_MAJOR = 0, TW_COL_MAJOR = 1 } tw_layout;
@@ -129,7 +132,7 @@ typedef struct tw_indexing {
   tw_index a;          // also for A's scaling, and a bias for each row
   tw_index b;          // also for B's scaling, and a bias for each column
   tw_index out;        // for C and D; no two products may share an element
-  tw_array alphas;     // in place of alpha: f32, or f64 if A or B is
+  tw_array alphas;     // in place of alpha: f32, but f64 or complex if A or B is
   tw_array betas;      // in place of beta; C's buffer is then always read
 } tw_indexing;
 
@@ -188,6 +191,10 @@ typedef struct tw_problem {
   const tw_groups *groups;
   const tw_indexing *indexing;  // not with groups
   const tw_epilogue_arguments *epilogue_arguments;
+
+  // For complex types.
+  double alpha_imaginary, beta_imaginary;
+  uint32_t conjugate_a, conjugate_b;  // if not 0; a real operand is its own conjugate
 } tw_problem;
 
 // The buffers of a problem.

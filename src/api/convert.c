@@ -20,17 +20,17 @@ static bool rounds_into_range(tw_dtype dtype, double value, double highest) {
 }
 
 static tw_status encode_each(tw_dtype from_dtype, const void *from, tw_dtype to_dtype, void *to,
-                             size_t count, tw_error *error) {
+                             size_t count, size_t parts, tw_error *error) {
   const bool is_integer = tw_round_to(to_dtype, 0.5) != 0.5;
   double lowest = 0;
   double highest = 0;
   tw_dtype_range(to_dtype, &lowest, &highest);
-  for (size_t index = 0; index < count; index++) {
+  for (size_t index = 0; index < count * parts; index++) {
     const double value = tw_decode(from_dtype, from, index);
     const bool fits = is_integer ? value >= lowest && value <= highest && value == floor(value)
                                  : rounds_into_range(to_dtype, value, highest);
     if (!fits) {
-      return REFUSE("element %zu is %.17g, which would become %.10g in %s", index, value,
+      return REFUSE("element %zu is %.17g, which would become %.10g in %s", index / parts, value,
                     tw_round_to(to_dtype, value), tw_dtype_name(to_dtype));
     }
     tw_encode(to_dtype, to, index, value);
@@ -61,6 +61,16 @@ static tw_status quantise_blocks(tw_dtype from_dtype, const void *from, tw_dtype
   return TW_OK;
 }
 
+static tw_status make_complex(tw_dtype from_dtype, const void *from, tw_dtype part, void *to,
+                              size_t count, tw_error *error) {
+  TW_TRY(encode_each(from_dtype, from, part, to, count, 1, error));
+  for (size_t index = count; index-- > 0;) {
+    tw_encode(part, to, 2 * index, tw_decode(part, to, index));
+    tw_encode(part, to, 2 * index + 1, 0);
+  }
+  return TW_OK;
+}
+
 tw_status tw_convert(tw_dtype from_dtype, const void *from, tw_dtype to_dtype, void *to,
                      size_t count, tw_error *error) {
   if (!tw_dtype_name(from_dtype)) return REFUSE("from_dtype is %d, which is no type", from_dtype);
@@ -72,9 +82,18 @@ tw_status tw_convert(tw_dtype from_dtype, const void *from, tw_dtype to_dtype, v
     memcpy(to, from, size);
     return TW_OK;
   }
+  if (tw_dtype_is_complex(from_dtype)) {
+    if (tw_dtype_is_complex(to_dtype))
+      return encode_each(tw_part_dtype(from_dtype), from, tw_part_dtype(to_dtype), to, count, 2,
+                         error);
+    return REFUSE("%s would lose its imaginary parts in %s", tw_dtype_name(from_dtype),
+                  tw_dtype_name(to_dtype));
+  }
+  if (tw_dtype_is_complex(to_dtype))
+    return make_complex(from_dtype, from, tw_part_dtype(to_dtype), to, count, error);
   if (tw_dtype_has_scales(to_dtype)) {
     return quantise_blocks(from_dtype, from, to_dtype, to, count, error);
   }
   ((char *)to)[size - 1] = 0;  // elements of less than a byte may not fill it
-  return encode_each(from_dtype, from, to_dtype, to, count, error);
+  return encode_each(from_dtype, from, to_dtype, to, count, 1, error);
 }

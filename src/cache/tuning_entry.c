@@ -41,14 +41,16 @@ tw_key tw_tuning_device_key(tw_slice name) {
 
 tw_tuning_entry tw_tuning_entry_of(const tw_workload *workload, const tw_pins *pinned) {
   const tw_signature *signature = &workload->signature;
+  const tw_doubling doubling = tw_doubling_in(signature);
   tw_tuning_entry entry = {
       .class = {.precision = signature->precision, .alignment = TW_MAX_ALIGNMENT},
-      .shape = {workload->m, workload->n, workload->k, workload->batches},
+      .shape = {workload->m / doubling.m, workload->n / doubling.n, workload->k / doubling.k,
+                workload->batches},
       .pinned = *pinned,
   };
   for (size_t nth = 0; nth < 3; nth++) {
     const tw_operand_class *matrix = nth < 2 ? &signature->operands[nth] : &signature->out;
-    entry.class.dtypes[nth] = matrix->dtype;
+    entry.class.dtypes[nth] = tw_callers_dtype(signature, matrix->dtype);
     entry.class.layouts[nth] = matrix->layout;
     entry.class.scaled |= matrix->scale_dtype || matrix->zero_point_dtype;
     entry.class.alignment = TW_MIN(entry.class.alignment, matrix->alignment);

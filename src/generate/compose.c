@@ -78,6 +78,7 @@ static void compose_batch(tw_outline *outline) {
   const tw_signature *own = &outline->kernel->own_signature;
   TW_DEFINE_NUMBERS(outline, "", {"IS_GROUPED", tw_is_grouped(own)},
                     {"GROUPS_ARE_COLUMNS", own->operands[TW_RHS].picking == TW_PICKED_BY_GROUP},
+                    {"GROUP_ROW_PARTS", tw_doubling_in(&outline->kernel->signature).m},
                     {"IS_INDEXED", tw_is_indexed(own)});
   static const char *const NAMES[][2] = {{"lhs", "LHS_"}, {"rhs", "RHS_"}, {"out", "OUT_"}};
   const tw_operand_class *classes[] = {&own->operands[TW_LHS], &own->operands[TW_RHS], &own->out};
@@ -129,13 +130,15 @@ static void compose_operands(tw_outline *outline) {
   const tw_operand *lhs = &outline->kernel->operands[TW_LHS];
   const tw_operand *rhs = &outline->kernel->operands[TW_RHS];
   tw_begin_constants(outline, "Operands", "both");
-  TW_DEFINE_NUMBERS(
-      outline, "",
-      {"HAS_PACKED_OPERAND",
-       tw_dtype_is_packed(lhs->moved_dtype) || tw_dtype_is_packed(rhs->moved_dtype)},
-      {"HAS_DIRECT_OPERAND", !lhs->transfer->has_stage || !rhs->transfer->has_stage},
-      {"WINDOWS_KNOW_PLACE", tw_is_scaled(&lhs->global) || tw_is_scaled(&rhs->global) ||
-                                 tw_engine_loads(outline->kernel)});
+  TW_DEFINE_NUMBERS(outline, "",
+                    {"HAS_PACKED_OPERAND",
+                     tw_dtype_is_packed(lhs->moved_dtype) || tw_dtype_is_packed(rhs->moved_dtype)},
+                    {"HAS_DIRECT_OPERAND", !lhs->transfer->has_stage || !rhs->transfer->has_stage},
+                    {"WINDOWS_KNOW_PLACE",
+                     tw_is_scaled(&lhs->global) || tw_is_scaled(&rhs->global) || lhs->global.form ||
+                         rhs->global.form || tw_engine_loads(outline->kernel)},
+                    {"COMPLEX_AT", tw_extras_before(outline->kernel, 0)});
+  if (outline->kernel->signature.out.form) tw_use(outline, "view/parts");
   tw_use(outline, tw_only_engine_loads(outline->kernel) ? "view/coordinates" : "view/window");
   tw_use(outline, "tiling/shape");
   tw_use(outline, "loader/share");

@@ -33,10 +33,11 @@ static void compose_view(tw_outline *outline, const tw_operand *operand) {
   const uint32_t length = tw_slice_length(operand);
   const uint32_t slices = tw_elements_per_stage(&operand->stage) / length;
   tw_define(outline, prefix, "STORAGE", "((storage){%u, %u, %u})", global->layout,
-            moved->block_elements, moved->block_bytes);
+            moved->block_elements, moved->block_bytes * (global->form == TW_PARTS_APART ? 2 : 1));
   TW_DEFINE_NUMBERS(
       outline, prefix, {"IS_LHS", operand->side == TW_LHS}, {"COL_MAJOR", global->layout},
       {"SOURCE_COL_MAJOR", outline->kernel->own_signature.operands[operand->side].layout},
+      {"IS_COMPLEX", global->form != TW_NOT_COMPLEX}, {"IS_EXPANDED", global->form == TW_EXPANDED},
       {"ALIGNMENT", operand->alignment}, {"BLOCK_ELEMENTS", type->block_elements},
       {"BLOCK_BYTES", type->block_bytes}, {"KEEPS_BLOCKS", operand->keeps_blocks}, {"LINE", line},
       {"SLICES", slices}, {"SLICE_LENGTH", length},
@@ -74,7 +75,10 @@ static void compose_view(tw_outline *outline, const tw_operand *operand) {
                       : line == 1                       ? "view/element"
                                                         : "view/elements";
   tw_use_for(outline, fetch, name);
-  tw_use_for(outline, tw_changes_elements(operand) ? "view/scaled" : "view/plain", name);
+  const char *meaning = global->form                   ? "view/complex"
+                        : tw_changes_elements(operand) ? "view/scaled"
+                                                       : "view/plain";
+  tw_use_for(outline, meaning, name);
 }
 
 static void compose_reader(tw_outline *outline, const tw_operand *operand) {

@@ -22,7 +22,8 @@ static void compose_epilogue(tw_outline *outline) {
        kernel->writer.alignment >= run * tw_element_bytes(signature->c_dtype)},
       {"HAS_ACTIVATION", signature->activation != TW_ACTIVATION_NONE},
       {"HAS_EPILOGUE_SOURCE", signature->has_epilogue_source != 0}, {"SWAPPED", kernel->own.swap},
-      {"HAS_ALPHAS", signature->has_alphas}, {"HAS_BETAS", signature->has_betas});
+      {"HAS_ALPHAS", signature->has_alphas}, {"HAS_BETAS", signature->has_betas},
+      {"FACTOR_PARTS", 1 + signature->needs_pairs});
   tw_use_for(outline, "epilogue/input", "c");
   if (signature->bias_axis) tw_use_for(outline, "epilogue/input", "bias");
   const bool is_f64 = tw_results_are_f64(kernel);
@@ -32,7 +33,8 @@ static void compose_epilogue(tw_outline *outline) {
   tw_use(outline, "epilogue/powers");
   tw_use(outline, ACTIVATIONS[signature->activation]);
   tw_compose_arguments(outline);
-  tw_use(outline, "epilogue/finish");
+  if (signature->needs_pairs) tw_use(outline, "epilogue/scalars");
+  tw_use(outline, signature->needs_pairs ? "epilogue/finish_pairs" : "epilogue/finish");
   const bool has_zero_points =
       signature->operands[TW_LHS].zero_point_dtype || signature->operands[TW_RHS].zero_point_dtype;
   TW_DEFINE_NUMBERS(outline, "",

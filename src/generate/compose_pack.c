@@ -5,10 +5,13 @@
 
 static void compose_square(tw_outline *outline, const tw_operand *operand) {
   const char *prefix = tw_side_prefix(operand->side);
-  const tw_dtype source = outline->kernel->own_signature.operands[operand->side].dtype;
+  const tw_operand_class *class = &outline->kernel->own_signature.operands[operand->side];
+  const tw_dtype source = class->dtype;
   const bool is_wide = tw_element_bytes(operand->global.dtype) > 4;
   TW_DEFINE_NUMBERS(outline, prefix, {"PACK_SIDE", tw_pack_side(operand)},
-                    {"PACK_CONVERTS", source != operand->global.dtype});
+                    {"PACK_CONVERTS", source != operand->global.dtype},
+                    {"SOURCE_IS_COMPLEX", class->form != TW_NOT_COMPLEX},
+                    {"SOURCE_IS_EXPANDED", class->form == TW_EXPANDED});
   tw_define(outline, prefix, "PACK_WORD", "%s", is_wide ? "ulong" : "uint");
   tw_define(outline, prefix, "PACK_LOAD", "%s", is_wide ? "vload2" : "vload4");
   tw_use_codec(outline, prefix, "SOURCE", source, 1, false);

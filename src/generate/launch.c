@@ -108,17 +108,24 @@ static tw_argument store_scalar(const tw_kernel *kernel, double value, uint64_t 
 static tw_kernel_strides strides_in_panel(const tw_kernel *kernel, const tw_panel *panel,
                                           const tw_problem *problem, tw_role role,
                                           tw_buffer *buffer) {
-  const tw_region region = tw_problem_region(problem, role);
+  tw_region region = tw_problem_region(problem, role);
   *buffer = region.buffer;
   const uint32_t *first = panel->first;
   const bool swap = kernel->config.swap;
-  size_t offset = region.offset + first[TW_OUTER_BATCH] * region.strides[2] +
-                  first[TW_INNER_BATCH] * region.strides[3];
+  region.offset +=
+      first[TW_OUTER_BATCH] * region.strides[2] + first[TW_INNER_BATCH] * region.strides[3];
   if (first[TW_ROWS] || first[TW_COLS]) {
-    offset += tw_region_distance(problem, role, first[swap ? TW_COLS : TW_ROWS],
-                                 first[swap ? TW_ROWS : TW_COLS]);
+    const tw_doubling doubling = tw_doubling_in(&kernel->signature);
+    region.offset += tw_region_distance(problem, role, first[swap ? TW_COLS : TW_ROWS] / doubling.m,
+                                        first[swap ? TW_ROWS : TW_COLS] / doubling.n);
   }
-  return (tw_kernel_strides){offset, region.strides[1], region.strides[2], region.strides[3]};
+  if (kernel->signature.out.form) region = tw_region_in_parts(region);
+  return (tw_kernel_strides){region.offset, region.strides[1], region.strides[2],
+                             region.strides[3]};
+}
+
+static uint32_t depth_of(const tw_kernel *kernel, const tw_problem *problem) {
+  return (uint32_t)problem->k * tw_doubling_in(&kernel->signature).k;
 }
 
 static tw_kernel_strides strides_of_copy(const tw_kernel *kernel, const tw_geometry *geometry,
@@ -128,7 +135,7 @@ static tw_kernel_strides strides_of_copy(const tw_kernel *kernel, const tw_geome
   const uint32_t *size = geometry->panel.size;
   const size_t *strides = (role == TW_ROLE_A ? &problem->a : &problem->b)->batch_strides;
   const tw_packed_shape shape =
-      tw_packed_shape_of(operand, size[TW_ROWS + side], (uint32_t)problem->k);
+      tw_packed_shape_of(operand, size[TW_ROWS + side], depth_of(kernel, problem));
   const uint64_t matrix = shape.slices * shape.pitch;
   return (tw_kernel_strides){
       geometry->packed_at[side] / tw_element_bytes(operand->global.dtype), shape.pitch,
@@ -142,6 +149,11 @@ static void store_extras(const tw_kernel *kernel, const tw_panel *panel, const t
   const tw_role indexed[] = {swap ? TW_ROLE_B : TW_ROLE_A, swap ? TW_ROLE_A : TW_ROLE_B, TW_ROLE_D};
   for (size_t nth = 0; tw_is_indexed(signature) && nth < TW_INDEXED_EXTRAS; nth++)
     *extras++ = tw_problem_region(problem, indexed[nth]).extents[2];
+  if (signature->out.form) *extras++ = tw_expanded_signs(problem);
+  const double parts[TW_PAIR_EXTRAS] = {problem->alpha, problem->alpha_imaginary, problem->beta,
+                                        problem->beta_imaginary};
+  for (size_t nth = 0; signature->needs_pairs && nth < TW_PAIR_EXTRAS; nth++)
+    (void)store_scalar(kernel, parts[nth], extras++);
   for (size_t nth = 0; nth < signature->argument_count; nth++) {
     const tw_argument_kind kind = signature->arguments[nth].kind;
     if (kind == TW_ARGUMENT_SCALAR) {
@@ -191,11 +203,11 @@ static void store(const tw_kernel *kernel, const tw_geometry *geometry, tw_kerne
 void tw_arguments_of(const tw_kernel *kernel, const tw_geometry *geometry,
                      const tw_problem *problem, tw_arguments *arguments) {
   const tw_panel *panel = &geometry->panel;
-  const bool multiplies = problem->alpha != 0 && problem->k > 0;
+  const bool multiplies = tw_has_alpha(problem) && problem->k > 0;
   tw_kernel_sizes sizes = {
       .m = panel->size[TW_ROWS],
       .n = panel->size[TW_COLS],
-      .k = multiplies ? (uint32_t)problem->k : 0,
+      .k = multiplies ? depth_of(kernel, problem) : 0,
       .outer_batches = panel->size[TW_OUTER_BATCH],
       .inner_batches = panel->size[TW_INNER_BATCH],
       .block_m = geometry->block_m,
@@ -212,11 +224,15 @@ void tw_arguments_of(const tw_kernel *kernel, const tw_geometry *geometry,
       .first_col = panel->first[TW_COLS],
   };
   if (problem->groups) {
-    *(kernel->config.swap ? &sizes.n : &sizes.m) = (uint32_t)problem->m;
+    *(kernel->config.swap ? &sizes.n : &sizes.m) =
+        (uint32_t)problem->m * tw_doubling_in(&kernel->signature).m;
     sizes.outer_batches = (uint32_t)problem->batch[0];
   }
-  store(kernel, geometry, &sizes, problem, multiplies ? problem->alpha : 0, problem->beta,
-        arguments);
+  // Complex scalars are among the extras, and these then only say which of them are 0.
+  const bool are_flags = kernel->signature.needs_pairs;
+  const double alpha = are_flags ? 1 : problem->alpha;
+  store(kernel, geometry, &sizes, problem, multiplies ? alpha : 0,
+        are_flags ? tw_has_beta(problem) : problem->beta, arguments);
 }
 
 void tw_arguments_empty(const tw_kernel *kernel, tw_arguments *arguments) {

@@ -39,11 +39,19 @@ bool tw_results_are_f64(const tw_kernel *kernel);
 // The output, the inputs that are in use, and the workspace if that may be. Gives their count.
 size_t tw_parameters_of(const tw_kernel *kernel, tw_parameter parameters[TW_MAX_PARAMETERS]);
 
-// The numbers at the end of the sizes. An argument of the epilogue that is no array has one.
-enum { TW_INDEXED_EXTRAS = 3, TW_MAX_EXTRAS = TW_INDEXED_EXTRAS + TW_MAX_EPILOGUE_ARGUMENTS };
+// The numbers at the end of the sizes: an indexed batch's, and then either a complex product's, or
+// one for each argument of the epilogue that is no array.
+enum {
+  TW_INDEXED_EXTRAS = 3,
+  TW_SIGN_EXTRAS = 1,
+  TW_PAIR_EXTRAS = 4,
+  TW_MAX_EXTRAS = TW_INDEXED_EXTRAS + TW_MAX_EPILOGUE_ARGUMENTS
+};
 uint32_t tw_extras_before(const tw_kernel *kernel, size_t argument);
 static inline uint32_t tw_extra_count(const tw_kernel *kernel) {
-  return tw_extras_before(kernel, kernel->signature.argument_count);
+  const tw_signature *signature = &kernel->signature;
+  return tw_extras_before(kernel, signature->argument_count) +
+         (signature->out.form ? TW_SIGN_EXTRAS : 0) + (signature->needs_pairs ? TW_PAIR_EXTRAS : 0);
 }
 
 const char *tw_argument_name(size_t nth);  // of the epilogue's array, in the kernel

@@ -58,7 +58,7 @@ static tw_status check_strides(const tw_problem *problem, tw_role role, tw_error
                   name, region.strides[2]);
   }
   // C is left alone where there is a D and no beta.
-  const bool matters = role != TW_ROLE_C || problem->beta != 0 || tw_problem_is_in_place(problem);
+  const bool matters = role != TW_ROLE_C || tw_has_beta(problem) || tw_problem_is_in_place(problem);
   if (!matters || !tw_index_of(problem, role) || region.extents[2] == 1 || region.strides[2] ||
       !region.extents[0] || !region.extents[1])
     return TW_OK;
@@ -72,7 +72,7 @@ static tw_status check_product_array(const tw_problem *problem, tw_role role, tw
   const char *name = tw_role_name(role);
   const tw_dtype needed = tw_product_array_dtype(problem, role);
   if (dtype != needed) return REFUSE("%s.dtype must be %s", name, tw_name_of(needed));
-  if (role >= TW_ROLE_ALPHAS && tw_dtype_info_of(problem->d.dtype)->kind != TW_KIND_FLOAT)
+  if (role >= TW_ROLE_ALPHAS && tw_dtype_info_of(problem->d.dtype)->kind == TW_KIND_INTEGER)
     return REFUSE("%s needs an output of floats, not %s", name, tw_name_of(problem->d.dtype));
   const tw_region region = tw_problem_region(problem, role);
   return tw_check_end(role, &region, error);
@@ -104,8 +104,14 @@ static tw_status check_argument(const tw_problem *problem, size_t nth, tw_error 
 tw_status tw_resolve_annexes(tw_problem *problem, tw_error *error) {
   for (tw_role role = TW_ROLE_ENDS; role <= TW_ROLE_BETAS; role++)
     TW_TRY(check_product_array(problem, role, error));
-  if (tw_product_array(problem, TW_ROLE_ALPHAS).dtype) problem->alpha = 1;
-  if (tw_product_array(problem, TW_ROLE_BETAS).dtype) problem->beta = 1;
+  if (tw_product_array(problem, TW_ROLE_ALPHAS).dtype) {
+    problem->alpha = 1;
+    problem->alpha_imaginary = 0;
+  }
+  if (tw_product_array(problem, TW_ROLE_BETAS).dtype) {
+    problem->beta = 1;
+    problem->beta_imaginary = 0;
+  }
   for (tw_role role = TW_ROLE_A; role <= TW_ROLE_D; role++)
     TW_TRY(check_strides(problem, role, error));
   if (problem->groups && tw_dtype_is_packed(problem->a.dtype) &&

@@ -1,5 +1,7 @@
 #include "problem/annexes.h"
 
+#include "problem/dtype.h"
+
 const char *tw_annex_role_name(tw_role role) {
 #define ARGUMENT(nth) "epilogue_arguments.list[" #nth "].array"
   static const char *const NAMES[] = {
@@ -21,6 +23,7 @@ static const tw_array *given_array(const tw_groups *groups, const tw_indexing *i
 
 tw_dtype tw_product_array_dtype(const tw_problem *problem, tw_role role) {
   if (role < TW_ROLE_ALPHAS) return TW_I32;
+  if (tw_dtype_is_complex(problem->a.dtype)) return problem->a.dtype;
   return problem->a.dtype == TW_F64 || problem->b.dtype == TW_F64 ? TW_F64 : TW_F32;
 }
 

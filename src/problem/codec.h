@@ -1,5 +1,5 @@
-// Every element type on the host. An index counts elements from the start of a slice, also in a
-// packed one. No pointer needs to be aligned.
+// Every real element type on the host. An index counts elements from the start of a slice, also in
+// a packed one. No pointer needs to be aligned.
 #ifndef TW_PROBLEM_CODEC_H
 #define TW_PROBLEM_CODEC_H
 

@@ -17,6 +17,7 @@ typedef enum tw_dtype_kind {
   TW_KIND_INTEGER,
   TW_KIND_SUB_BYTE,  // several elements to a byte
   TW_KIND_BLOCK,     // ggml: codes and their scales together
+  TW_KIND_COMPLEX,   // kernels and codecs see only its parts
 } tw_dtype_kind;
 
 typedef enum tw_dtype_use {
@@ -65,9 +66,10 @@ typedef struct tw_dtype_info {
   uint32_t block_bytes;
   uint32_t uses;  // tw_dtype_use flags
 
-  // On the host: one or the other.
+  // On the host: one of these.
   tw_number_format number;
   const tw_ggml_format *ggml;
+  tw_dtype part;
 
   // For the types that matrix instructions multiply.
   tw_dtype matrix_sums;
@@ -99,6 +101,16 @@ static inline bool tw_dtype_serves(tw_dtype dtype, tw_dtype_use use) {
 
 static inline bool tw_dtype_is_packed(tw_dtype dtype) {
   return tw_dtype_info_of(dtype)->block_elements > 1;
+}
+
+static inline bool tw_dtype_is_complex(tw_dtype dtype) {
+  return tw_dtype_info_of(dtype)->kind == TW_KIND_COMPLEX;
+}
+
+// A real type is its own only part.
+static inline uint32_t tw_dtype_parts(tw_dtype dtype) { return 1 + tw_dtype_is_complex(dtype); }
+static inline tw_dtype tw_part_dtype(tw_dtype dtype) {
+  return tw_dtype_is_complex(dtype) ? tw_dtype_info_of(dtype)->part : dtype;
 }
 
 static inline bool tw_dtype_is_float_of(tw_dtype dtype, int bits) {

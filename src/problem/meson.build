@@ -2,6 +2,7 @@ library_sources += files(
   'annex_checks.c',
   'annexes.c',
   'codec.c',
+  'complex.c',
   'dtype.c',
   'field_checks.c',
   'ggml.c',

@@ -6,6 +6,7 @@
 #include "base/sized_struct.h"
 #include "problem/annex_checks.h"
 #include "problem/annexes.h"
+#include "problem/complex.h"
 #include "problem/field_checks.h"
 #include "problem/workload.h"
 
@@ -119,8 +120,11 @@ static tw_status resolve_scaling(tw_problem *problem, bool lhs, tw_error *error)
     return REFUSE("%s_scaling is set, but %s blocks carry their own scales", name,
                   tw_name_of(dtype));
   }
-  if (problem->a.dtype == TW_F64 || problem->b.dtype == TW_F64) {
-    return REFUSE("%s_scaling is set, but a product in f64 takes no scaling", name);
+  for (int nth = 0; nth < 2; nth++) {
+    const tw_dtype each = nth ? problem->b.dtype : problem->a.dtype;
+    if (each != TW_F64 && !tw_dtype_is_complex(each)) continue;
+    return REFUSE("%s_scaling is set, but a product in %s takes no scaling", name,
+                  tw_name_of(each));
   }
   const uint32_t block_k = lhs ? scaling->block_cols : scaling->block_rows;
   if (block_k && problem->k % block_k != 0) {
@@ -244,6 +248,7 @@ tw_status tw_problem_resolve(const tw_problem *given, tw_problem *resolved, tw_e
   TW_TRY(resolve_scaling(resolved, false, error));
   TW_TRY(resolve_outputs(resolved, error));
   TW_TRY(resolve_epilogue(resolved, error));
+  TW_TRY(tw_check_complex(resolved, error));
   if (tw_has_annexes(resolved)) TW_TRY(tw_resolve_annexes(resolved, error));
   return check_arithmetic(resolved, error);
 }

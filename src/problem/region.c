@@ -163,14 +163,25 @@ size_t tw_region_slice(const tw_region *region, size_t nth) {
          matrix % region->extents[3] * region->strides[3];
 }
 
+tw_region tw_region_in_parts(tw_region region) {
+  if (!tw_dtype_is_complex(region.dtype)) return region;
+  region.dtype = tw_part_dtype(region.dtype);
+  region.offset *= 2;
+  region.extents[0] *= 2;
+  for (int axis = 1; axis < 4; axis++) region.strides[axis] *= 2;
+  return region;
+}
+
 static bool is_empty(const tw_problem *problem) {
   return !problem->m || !problem->n || !problem->batch[0] || !problem->batch[1];
 }
 
-static bool has_product(const tw_problem *problem) { return problem->alpha != 0 && problem->k > 0; }
+static bool has_product(const tw_problem *problem) {
+  return tw_has_alpha(problem) && problem->k > 0;
+}
 
 static bool is_touched(const tw_problem *problem, tw_role role) {
-  if (role == TW_ROLE_C) return problem->beta != 0;
+  if (role == TW_ROLE_C) return tw_has_beta(problem);
   return role == TW_ROLE_D || role == TW_ROLE_BIAS || role >= TW_OWN_ROLE_COUNT ||
          has_product(problem);
 }
@@ -204,7 +215,8 @@ bool tw_problem_is_in_place(const tw_problem *problem) {
 
 bool tw_problem_is_noop(const tw_problem *problem) {
   return is_empty(problem) ||
-         (!has_product(problem) && problem->beta == 1 && problem->bias_axis == TW_BIAS_NONE &&
-          problem->activation == TW_ACTIVATION_NONE && !problem->epilogue_source &&
-          !tw_product_array(problem, TW_ROLE_BETAS).dtype && tw_problem_is_in_place(problem));
+         (!has_product(problem) && problem->beta == 1 && problem->beta_imaginary == 0 &&
+          problem->bias_axis == TW_BIAS_NONE && problem->activation == TW_ACTIVATION_NONE &&
+          !problem->epilogue_source && !tw_product_array(problem, TW_ROLE_BETAS).dtype &&
+          tw_problem_is_in_place(problem));
 }

@@ -31,6 +31,17 @@ bool tw_region_end(const tw_region *region, size_t *end_byte);
 // Where the nth slice starts, counting through one matrix of the batch after another.
 size_t tw_region_slice(const tw_region *region, size_t nth);
 
+// The same bytes as real numbers, where they are complex.
+tw_region tw_region_in_parts(tw_region region);
+
+static inline bool tw_has_alpha(const tw_problem *problem) {
+  return problem->alpha != 0 || problem->alpha_imaginary != 0;
+}
+
+static inline bool tw_has_beta(const tw_problem *problem) {
+  return problem->beta != 0 || problem->beta_imaginary != 0;
+}
+
 // These take a resolved problem. A region, unlike a span, does not depend on alpha and beta.
 tw_region tw_problem_region(const tw_problem *problem, tw_role role);
 // The steps from the start of a role's matrix to what goes with this row and column of the output.

@@ -74,8 +74,9 @@ static void add_groups(const tw_problem *problem, tw_workload *workload) {
     signature->out.alignment = TW_MIN(signature->out.alignment, least);
   }
   workload->repeats[0][0] = false;
-  workload->batches = TW_MIN(workload->batches, tw_or_one(workload->m));
-  workload->m = (uint32_t)tw_ceil_div(workload->m, tw_or_one(workload->batches));
+  workload->batches = TW_MIN(workload->batches, tw_or_one((uint32_t)problem->m));
+  workload->m =
+      (uint32_t)tw_ceil_div(problem->m, tw_or_one(workload->batches)) * tw_doubling_in(signature).m;
 }
 
 static void add_indexing(const tw_problem *problem, tw_signature *signature) {
@@ -97,6 +98,24 @@ static void add_arguments(const tw_problem *problem, tw_signature *signature) {
     if (tw_lies_like_output(signature, nth))
       signature->out.alignment = TW_MIN(signature->out.alignment, alignment_of(&argument.array));
   }
+}
+
+static void make_real(const tw_problem *problem, tw_workload *workload) {
+  tw_signature *signature = &workload->signature;
+  const tw_dtype part = tw_part_dtype(problem->d.dtype);
+  for (tw_role role = TW_ROLE_A; role <= TW_ROLE_B; role++) {
+    signature->operands[role].dtype = part;
+    signature->operands[role].form = tw_complex_form_of(problem, role);
+  }
+  signature->out.dtype = signature->c_dtype = part;
+  signature->out.form = TW_INTERLEAVED;
+  signature->bias_dtype = tw_part_dtype(signature->bias_dtype);
+  signature->needs_pairs = tw_needs_pairs(problem);
+  if (part == TW_F32) signature->precision = problem->precision;
+  const tw_doubling doubling = tw_doubling_in(signature);
+  workload->m *= doubling.m;
+  workload->n *= doubling.n;
+  workload->k *= doubling.k;
 }
 
 tw_workload tw_workload_of(const tw_problem *problem) {
@@ -125,6 +144,7 @@ tw_workload tw_workload_of(const tw_problem *problem) {
     workload.repeats[0][axis] = problem->batch[axis] > 1 && !problem->a.batch_strides[axis];
     workload.repeats[1][axis] = problem->batch[axis] > 1 && !problem->b.batch_strides[axis];
   }
+  if (tw_dtype_is_complex(problem->d.dtype)) make_real(problem, &workload);
   if (problem->epilogue_arguments) add_arguments(problem, &workload.signature);
   if (problem->groups) add_groups(problem, &workload);
   if (problem->indexing) add_indexing(problem, &workload.signature);

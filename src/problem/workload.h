@@ -1,4 +1,5 @@
 // What the choice of a kernel depends on: a problem without its buffers, scalars and strides.
+// A complex problem is a real one from here on.
 // The structs have no padding and no pointers, so that they compare and hash as bytes.
 #ifndef TW_PROBLEM_WORKLOAD_H
 #define TW_PROBLEM_WORKLOAD_H
@@ -6,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "problem/dtype.h"
+#include "problem/complex.h"
 
 enum { TW_MAX_ALIGNMENT = 16, TW_SECTOR_BYTES = 32 };
 
@@ -28,6 +29,7 @@ typedef struct tw_operand_class {
   uint32_t block_rows;
   uint32_t block_cols;
   tw_picking picking;
+  tw_complex_form form;
 } tw_operand_class;
 
 // Of an argument of the caller's epilogue: a tw_argument_kind, and an array's type and layout.
@@ -51,6 +53,7 @@ typedef struct tw_signature {
   // Two i8 whose scales can wait for the epilogue, with a k at which their sums still fit i32.
   uint32_t may_sum_codes;
   uint32_t has_alphas, has_betas;  // one for each product
+  uint32_t needs_pairs;            // see tw_needs_pairs; it too depends on alpha and beta
   uint32_t argument_count;
   tw_argument_class arguments[TW_MAX_EPILOGUE_ARGUMENTS];
 } tw_signature;
@@ -70,6 +73,16 @@ static inline bool tw_is_scaled(const tw_operand_class *operand) {
 
 static inline bool tw_is_quantised(const tw_operand_class *operand) {
   return tw_is_scaled(operand) || tw_dtype_is_packed(operand->dtype);
+}
+
+static inline tw_doubling tw_doubling_in(const tw_signature *signature) {
+  return tw_doubling_of(signature->out.form, signature->out.layout);
+}
+
+// The caller's type of a matrix that has this one in the signature.
+static inline tw_dtype tw_callers_dtype(const tw_signature *signature, tw_dtype dtype) {
+  if (!signature->out.form || !dtype) return dtype;
+  return dtype == TW_F64 ? TW_C128 : TW_C64;
 }
 
 // In the caller's terms or a kernel's own.

@@ -1,4 +1,3 @@
-// Checks a result in patches of some rows by some columns, which share the decoding of operands.
 #include "reference/host_check.h"
 
 #include <math.h>
@@ -10,32 +9,19 @@
 #include "base/random.h"
 #include "problem/codec.h"
 #include "problem/workload.h"
-#include "reference/products.h"
+#include "reference/patch_sums.h"
 #include "slots/config.h"
 
-enum { SAMPLE_SIDE = 8, MAX_SIDE = 128, DEPTH = 16, STRIP = 8 };
+enum { SAMPLE_SIDE = 8 };
 
 // Any wrong sum of whole numbers is off by more.
 static const double WHOLE_SUM_TOLERANCE = 0.25;
-
-typedef struct patch {
-  size_t batch;
-  size_t counts[2];               // by tw_side: rows, columns
-  uint32_t indices[2][MAX_SIDE];  // they need not be neighbours
-} patch;
-
-// Too large for a thread's stack.
-typedef struct patch_sums {
-  double sums[MAX_SIDE][MAX_SIDE];
-  double squares[MAX_SIDE][MAX_SIDE];  // of the products
-  double operands[2][DEPTH][MAX_SIDE];
-} patch_sums;
 
 typedef struct checker {
   const tw_host_data *data;
   const tw_problem *problem;
   const void *result;
-  patch_sums *scratch;
+  tw_patch_sums *scratch;
   double sum_roundoff;      // of one addition
   double product_roundoff;  // of one product, where operands are narrowed
   bool integer_sums, integer_epilogue;
@@ -45,56 +31,6 @@ typedef struct checker {
   tw_status status;
   tw_error *error;
 } checker;
-
-// One of a role's matrices.
-typedef struct view {
-  tw_dtype dtype;
-  const uint8_t *start;
-  size_t slice_bytes;
-} view;
-
-static view view_of(const tw_host_data *data, tw_role role, const void *bytes, size_t batch) {
-  const tw_region region = tw_problem_region(&data->problem, role);
-  if (!region.dtype) return (view){0};
-  const size_t unit = tw_dtype_unit_bytes(region.dtype);
-  const size_t start =
-      tw_region_slice(&region, tw_matrix_of_product(data, role, batch) * region.extents[1]);
-  return (view){region.dtype, (const uint8_t *)bytes + start * unit, region.strides[1] * unit};
-}
-
-static view input_of(const checker *check, tw_role role, size_t batch) {
-  return view_of(check->data, role, check->data->bytes[role], batch);
-}
-
-static double element(const view *matrix, tw_layout layout, size_t row, size_t col) {
-  const size_t slice = layout == TW_ROW_MAJOR ? row : col;
-  return tw_decode(matrix->dtype, matrix->start + slice * matrix->slice_bytes, row + col - slice);
-}
-
-static void decode_operand(const checker *check, tw_side side, const patch *where, size_t first_k,
-                           size_t depth, double values[DEPTH][MAX_SIDE]) {
-  const bool lhs = side == TW_LHS;
-  const tw_layout layout = lhs ? check->problem->a.layout : check->problem->b.layout;
-  const tw_scaling *scaling = lhs ? &check->problem->a_scaling : &check->problem->b_scaling;
-  const view stored = input_of(check, lhs ? TW_ROLE_A : TW_ROLE_B, where->batch);
-  const view scales = input_of(check, lhs ? TW_ROLE_A_SCALES : TW_ROLE_B_SCALES, where->batch);
-  const view zeros =
-      input_of(check, lhs ? TW_ROLE_A_ZERO_POINTS : TW_ROLE_B_ZERO_POINTS, where->batch);
-  for (size_t step = 0; step < depth; step++) {
-    for (size_t nth = 0; nth < where->counts[side]; nth++) {
-      const size_t row = lhs ? where->indices[side][nth] : first_k + step;
-      const size_t col = lhs ? first_k + step : where->indices[side][nth];
-      double value = element(&stored, layout, row, col);
-      if (zeros.dtype || scales.dtype) {
-        const size_t block_row = scaling->block_rows ? row / scaling->block_rows : 0;
-        const size_t block_col = scaling->block_cols ? col / scaling->block_cols : 0;
-        if (zeros.dtype) value -= element(&zeros, layout, block_row, block_col);
-        if (scales.dtype) value *= element(&scales, layout, block_row, block_col);
-      }
-      values[step][nth] = value;
-    }
-  }
-}
 
 static double narrowing_to(tw_dtype dtype) {
   if (dtype == TW_F16) return 0x1p-10;
@@ -136,7 +72,8 @@ static double product_roundoff(const tw_signature *signature, const tw_pins *pin
 static double sum_tolerance(const checker *check, double sum, double norm) {
   const double reach = 3 * norm + fabs(sum);
   if (check->integer_sums) return 0;
-  const double additions = 16 + (double)check->problem->k / 2;
+  const double additions =
+      16 + (double)check->problem->k * tw_dtype_parts(check->problem->d.dtype) / 2;
   double of_adding = reach * additions * check->sum_roundoff;
   // Whole sums should be exact, but some matrix units are a few last bits off.
   if (check->data->fill == TW_FILL_SMALL_INTEGERS && reach < 0x1p22) {
@@ -163,38 +100,27 @@ static double activate(tw_activation activation, double x) {
 // What one matrix of the batch has besides its sums.
 typedef struct output_views {
   tw_product product;
-  view c, bias, d;
+  tw_host_view c, bias, d;
 } output_views;
 
-static void check_element(checker *check, const output_views *views, size_t row, size_t col,
-                          double sum, double norm) {
-  const tw_problem *problem = check->problem;
-  const view *bias = &views->bias;
-  const tw_dtype dtype = views->d.dtype;
-  const double alpha = views->product.alpha;
-  const double beta = views->product.beta;
-  const double product = alpha * sum;
-  const double old = beta != 0 ? beta * element(&views->c, problem->c.layout, row, col) : 0;
-  const size_t bias_index = problem->bias_axis == TW_BIAS_PER_ROW ? row : col;
-  const double added = bias->dtype ? tw_decode(bias->dtype, bias->start, bias_index) : 0;
-  const double size = fabs(product) + fabs(old) + fabs(added);
-  const bool whole =
-      check->data->fill == TW_FILL_SMALL_INTEGERS && size < 0x1p24 && check->whole_scalars;
-  double tolerance = fabs(alpha) * sum_tolerance(check, sum, norm);
-  if (!whole && !check->integer_epilogue) tolerance += 8 * check->sum_roundoff * size;
-  // No activation is steeper than 1.2, and OpenCL allows erf 16 ulp.
-  if (problem->activation > TW_RELU) tolerance = 1.2 * tolerance + 64 * check->sum_roundoff * size;
+// One part of an element: what it should be, and how far from that it may lie.
+typedef struct expected_part {
+  size_t row, col;
+  double right, tolerance;
+} expected_part;
 
-  const double right = activate(problem->activation, product + old + added);
-  const double got = element(&views->d, problem->d.layout, row, col);
+static void judge(checker *check, const output_views *views, expected_part part, double got) {
+  const tw_dtype dtype = tw_part_dtype(views->d.dtype);
+  const double right = part.right;
   const bool is_right =
-      fabs(got - right) <= tolerance || (got >= tw_round_to(dtype, right - tolerance) &&
-                                         got <= tw_round_to(dtype, right + tolerance));
+      fabs(got - right) <= part.tolerance || (got >= tw_round_to(dtype, right - part.tolerance) &&
+                                              got <= tw_round_to(dtype, right + part.tolerance));
   if (!is_right && check->status == TW_OK) {
-    check->status =
-        TW_FAIL(check->error, TW_WRONG_RESULT,
-                "row %zu, column %zu of matrix %zu is %.9g, but should be %.9g within %.2g", row,
-                col, views->product.nth, got, tw_round_to(dtype, right), tolerance);
+    check->status = TW_FAIL(
+        check->error, TW_WRONG_RESULT,
+        "row %zu, column %zu of matrix %zu %s %.9g, but should be %.9g within %.2g", part.row,
+        part.col, views->product.nth, dtype == views->d.dtype ? "is" : "has a part", got,
+        tw_round_to(dtype, right), part.tolerance);
   }
   // Saturating or overflowing by right is no error.
   if (is_right && (right < check->lowest || right > check->highest || isinf(got))) return;
@@ -202,62 +128,66 @@ static void check_element(checker *check, const output_views *views, size_t row,
   check->squared_norm += right * right;
 }
 
-// A fixed width lets the compiler keep the sums in vector registers.
-static void add_strip(patch_sums *scratch, size_t row, size_t col, size_t depth) {
-  double sums[STRIP];
-  double squares[STRIP];
-  memcpy(sums, &scratch->sums[row][col], sizeof sums);
-  memcpy(squares, &scratch->squares[row][col], sizeof squares);
-  for (size_t step = 0; step < depth; step++) {
-    const double lhs = scratch->operands[TW_LHS][step][row];
-#pragma GCC unroll 8
-    for (size_t nth = 0; nth < STRIP; nth++) {
-      const double product = lhs * scratch->operands[TW_RHS][step][col + nth];
-      sums[nth] += product;
-      squares[nth] += product * product;
-    }
-  }
-  memcpy(&scratch->sums[row][col], sums, sizeof sums);
-  memcpy(&scratch->squares[row][col], squares, sizeof squares);
+// No less than its modulus.
+static double size_of(tw_number number) { return fabs(number.real) + fabs(number.imaginary); }
+
+static tw_number times(tw_number left, tw_number right) {
+  if (left.imaginary == 0 && right.imaginary == 0) return (tw_number){left.real * right.real, 0};
+  return (tw_number){left.real * right.real - left.imaginary * right.imaginary,
+                     left.real * right.imaginary + left.imaginary * right.real};
 }
 
-static void sum_patch(const checker *check, const patch *where) {
-  patch_sums *scratch = check->scratch;
-  const size_t rows = where->counts[TW_LHS];
-  const size_t cols = tw_round_up(where->counts[TW_RHS], STRIP);
-  for (size_t row = 0; row < rows; row++) {
-    memset(scratch->sums[row], 0, cols * sizeof(double));
-    memset(scratch->squares[row], 0, cols * sizeof(double));
-  }
-  const size_t k = check->problem->alpha != 0 ? check->problem->k : 0;
-  for (size_t first_k = 0; first_k < k; first_k += DEPTH) {
-    const size_t depth = TW_MIN(DEPTH, k - first_k);
-    decode_operand(check, TW_LHS, where, first_k, depth, scratch->operands[TW_LHS]);
-    decode_operand(check, TW_RHS, where, first_k, depth, scratch->operands[TW_RHS]);
-    for (size_t row = 0; row < rows; row++) {
-      for (size_t col = 0; col < cols; col += STRIP) add_strip(scratch, row, col, depth);
-    }
-  }
+static void check_element(checker *check, const output_views *views, size_t row, size_t col,
+                          tw_patch_sum sum) {
+  const tw_problem *problem = check->problem;
+  const tw_host_view *bias = &views->bias;
+  const tw_number alpha = views->product.alpha;
+  const tw_number beta = views->product.beta;
+  const tw_number product = times(alpha, sum.value);
+  const tw_number zero = {0, 0};
+  const tw_number old =
+      size_of(beta) != 0 ? times(beta, tw_view_at(&views->c, problem->c.layout, row, col)) : zero;
+  const size_t bias_index = problem->bias_axis == TW_BIAS_PER_ROW ? row : col;
+  const tw_number added = bias->dtype ? tw_number_at(bias->dtype, bias->start, bias_index) : zero;
+  const double size = size_of(product) + size_of(old) + size_of(added);
+  const bool whole =
+      check->data->fill == TW_FILL_SMALL_INTEGERS && size < 0x1p24 && check->whole_scalars;
+  double tolerance = size_of(alpha) * sum_tolerance(check, size_of(sum.value), sum.norm);
+  if (!whole && !check->integer_epilogue) tolerance += 8 * check->sum_roundoff * size;
+  // No activation is steeper than 1.2, and OpenCL allows erf 16 ulp.
+  if (problem->activation > TW_RELU) tolerance = 1.2 * tolerance + 64 * check->sum_roundoff * size;
+
+  const tw_number got = tw_view_at(&views->d, problem->d.layout, row, col);
+  expected_part part = {
+      row, col, activate(problem->activation, product.real + old.real + added.real), tolerance};
+  judge(check, views, part, got.real);
+  if (!tw_dtype_is_complex(views->d.dtype)) return;
+  part.right = product.imaginary + old.imaginary + added.imaginary;
+  judge(check, views, part, got.imaginary);
 }
 
-static void check_patch(checker *check, const patch *where) {
-  sum_patch(check, where);
+static tw_host_view input_of(const checker *check, tw_role role, size_t batch) {
+  return tw_host_view_of(check->data, role, check->data->bytes[role], batch);
+}
+
+static void check_patch(checker *check, const tw_patch *where) {
+  tw_sum_patch(check->data, where, check->scratch);
   const size_t batch = where->batch;
   const output_views views = {tw_product_at(check->data, batch), input_of(check, TW_ROLE_C, batch),
                               input_of(check, TW_ROLE_BIAS, batch),
-                              view_of(check->data, TW_ROLE_D, check->result, batch)};
+                              tw_host_view_of(check->data, TW_ROLE_D, check->result, batch)};
   for (size_t row = 0; row < where->counts[TW_LHS]; row++) {
     for (size_t col = 0; col < where->counts[TW_RHS]; col++) {
       check_element(check, &views, where->indices[TW_LHS][row], where->indices[TW_RHS][col],
-                    check->scratch->sums[row][col], sqrt(check->scratch->squares[row][col]));
+                    tw_patch_sum_at(check->data, check->scratch, row, col));
     }
   }
 }
 
 // The row counts from the product's first.
-static patch patch_at(const tw_problem *problem, const tw_product *product, size_t row, size_t col,
-                      size_t side) {
-  patch where = {
+static tw_patch patch_at(const tw_problem *problem, const tw_product *product, size_t row,
+                         size_t col, size_t side) {
+  tw_patch where = {
       product->nth, {TW_MIN(side, product->rows - row), TW_MIN(side, problem->n - col)}, {{0}}};
   for (size_t nth = 0; nth < side; nth++) {
     where.indices[TW_LHS][nth] = product->first_row + row + nth;
@@ -267,11 +197,12 @@ static patch patch_at(const tw_problem *problem, const tw_product *product, size
 }
 
 static void check_all(checker *check, size_t batches) {
+  const size_t side = TW_PATCH_SIDE / tw_dtype_parts(check->problem->d.dtype);
   for (size_t batch = 0; batch < batches; batch++) {
     const tw_product product = tw_product_at(check->data, batch);
-    for (size_t row = 0; row < product.rows; row += MAX_SIDE) {
-      for (size_t col = 0; col < check->problem->n; col += MAX_SIDE) {
-        const patch where = patch_at(check->problem, &product, row, col, MAX_SIDE);
+    for (size_t row = 0; row < product.rows; row += side) {
+      for (size_t col = 0; col < check->problem->n; col += side) {
+        const tw_patch where = patch_at(check->problem, &product, row, col, side);
         check_patch(check, &where);
       }
     }
@@ -286,7 +217,7 @@ static void check_samples(checker *check, size_t batches, size_t samples) {
     const tw_product product = tw_product_at(check->data, batch);
     const size_t firsts[2] = {product.first_row, 0};
     const size_t extents[2] = {product.rows, check->problem->n};
-    patch where = patch_at(check->problem, &product, 0, 0, SAMPLE_SIDE);
+    tw_patch where = patch_at(check->problem, &product, 0, 0, SAMPLE_SIDE);
     for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
       if (extents[side] <= SAMPLE_SIDE) continue;
       uint32_t *indices = where.indices[side];
@@ -326,16 +257,19 @@ static void check_suspects(checker *check, size_t batches) {
   const tw_problem *problem = check->problem;
   const bool row_major = problem->d.layout == TW_ROW_MAJOR;
   for (size_t batch = 0; batch < batches; batch++) {
-    const view d = view_of(check->data, TW_ROLE_D, check->result, batch);
+    const tw_host_view d = tw_host_view_of(check->data, TW_ROLE_D, check->result, batch);
     const tw_product product = tw_product_at(check->data, batch);
     const size_t firsts[2] = {product.first_row, 0};
     const size_t ends[2] = {product.first_row + product.rows, problem->n};
-    const size_t count = ends[row_major];
+    const size_t parts = tw_dtype_parts(d.dtype);
+    const size_t count = ends[row_major] * parts;
     for (size_t slice = firsts[!row_major]; slice < ends[!row_major]; slice++) {
       const uint8_t *bytes = d.start + slice * d.slice_bytes;
-      for (size_t at = firsts[row_major]; (at = find_suspect(d.dtype, bytes, at, count)) < count;
-           at++) {
-        const patch where = {batch, {1, 1}, {{row_major ? slice : at}, {row_major ? at : slice}}};
+      for (size_t part = firsts[row_major] * parts;
+           (part = find_suspect(tw_part_dtype(d.dtype), bytes, part, count)) < count; part++) {
+        const size_t at = part / parts;
+        const tw_patch where = {
+            batch, {1, 1}, {{row_major ? slice : at}, {row_major ? at : slice}}};
         check_patch(check, &where);
         if (check->status != TW_OK) return;
       }
@@ -367,12 +301,14 @@ static tw_status open_checker(const tw_host_data *data, checker *check, tw_error
                               : product_roundoff(&signature, &pins),
       .integer_sums = sum_dtype == TW_I32 && !may_round,
       .integer_epilogue = tw_has_integer_epilogue(&signature) && !may_round,
-      .whole_scalars =
-          problem->alpha == floor(problem->alpha) && problem->beta == floor(problem->beta),
+      .whole_scalars = problem->alpha == floor(problem->alpha) &&
+                       problem->beta == floor(problem->beta) &&
+                       problem->alpha_imaginary == floor(problem->alpha_imaginary) &&
+                       problem->beta_imaginary == floor(problem->beta_imaginary),
   };
   if (!check->scratch) return TW_NO_MEMORY(error);
   memset(check->scratch->operands, 0, sizeof check->scratch->operands);  // strips overhang them
-  tw_dtype_range(problem->d.dtype, &check->lowest, &check->highest);
+  tw_dtype_range(tw_part_dtype(problem->d.dtype), &check->lowest, &check->highest);
   return TW_OK;
 }
 
@@ -417,11 +353,11 @@ tw_status tw_host_data_fit_alpha(tw_host_data *data, tw_error *error) {
   checker check;
   TW_TRY(open_checker(data, &check, error));
   const tw_product first = {.rows = data->problem.m};
-  const patch corner = patch_at(&data->problem, &first, 0, 0, SAMPLE_SIDE);
-  sum_patch(&check, &corner);
+  const tw_patch corner = patch_at(&data->problem, &first, 0, 0, SAMPLE_SIDE);
+  tw_sum_patch(data, &corner, check.scratch);
   for (size_t row = 0; row < corner.counts[TW_LHS]; row++) {
     for (size_t col = 0; col < corner.counts[TW_RHS]; col++) {
-      const double sum = check.scratch->sums[row][col];
+      const double sum = tw_patch_sum_at(data, check.scratch, row, col).value.real;
       while (fabs(data->problem.alpha * sum) > check.highest * 0.75) data->problem.alpha /= 2;
     }
   }

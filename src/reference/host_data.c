@@ -122,7 +122,7 @@ static void prefer_huge_pages(uint8_t *bytes, size_t size) {
 
 static tw_status create_role(tw_host_data *data, tw_role role, uint64_t *random, uint8_t *scratch,
                              tw_error *error) {
-  const tw_region region = tw_problem_region(&data->problem, role);
+  const tw_region region = tw_region_in_parts(tw_problem_region(&data->problem, role));
   if (!region.dtype || (role == TW_ROLE_D && data->result_role == TW_ROLE_C)) return TW_OK;
   size_t end = 0;
   tw_region_end(&region, &end);
@@ -136,7 +136,8 @@ static tw_status create_role(tw_host_data *data, tw_role role, uint64_t *random,
   data->sizes[role] = size;
   prefer_huge_pages(data->bytes[role], size);
   memset(data->bytes[role], tw_poison_byte(region.dtype), size);
-  if (!end || role == TW_ROLE_D || (role == TW_ROLE_C && data->problem.beta == 0)) return TW_OK;
+  if (!end || role == TW_ROLE_D || (role == TW_ROLE_C && !tw_has_beta(&data->problem)))
+    return TW_OK;
   if (role >= TW_OWN_ROLE_COUNT) {
     tw_draw_product_array(&data->problem, role, random, data->bytes[role]);
     return TW_OK;

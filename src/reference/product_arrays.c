@@ -28,7 +28,7 @@ static void draw_ends(const tw_problem *problem, const tw_region *region, uint64
 }
 
 void tw_draw_product_array(const tw_problem *problem, tw_role role, uint64_t *random, void *bytes) {
-  const tw_region region = tw_problem_region(problem, role);
+  const tw_region region = tw_region_in_parts(tw_problem_region(problem, role));
   if (role == TW_ROLE_ENDS) {
     draw_ends(problem, &region, random, bytes);
     return;
@@ -41,6 +41,7 @@ void tw_draw_product_array(const tw_problem *problem, tw_role role, uint64_t *ra
     const size_t turn = role == TW_ROLE_OUT_INDICES ? nth / problem->batch[1] : nth;
     const size_t value = index ? (first + index->count - turn % index->count) % index->count
                                : (nth + role - TW_ROLE_ALPHAS + 1) % 3;
-    tw_encode(region.dtype, bytes, tw_region_slice(&region, nth), (double)value);
+    for (size_t part = 0; part < region.extents[0]; part++)
+      tw_encode(region.dtype, bytes, tw_region_slice(&region, nth) + part, (double)(value >> part));
   }
 }

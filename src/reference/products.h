@@ -4,10 +4,17 @@
 
 #include "reference/host_data.h"
 
+typedef struct tw_number {
+  double real, imaginary;
+} tw_number;
+
+// The element at that index, which may be complex.
+tw_number tw_number_at(tw_dtype dtype, const void *slice, size_t index);
+
 typedef struct tw_product {
   size_t nth;  // in the batch
   size_t first_row, rows;
-  double alpha, beta;
+  tw_number alpha, beta;
 } tw_product;
 
 tw_product tw_product_at(const tw_host_data *data, size_t nth);

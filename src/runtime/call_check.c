@@ -129,8 +129,8 @@ static tw_status check_role(const tw_driver *driver, tw_call *call, tw_role role
   const tw_dtype dtype = tw_problem_region(&call->problem, role).dtype;
   // A ggml block holds 16-bit scales, unless its size is odd.
   const tw_dtype_info *info = tw_dtype_info_of(dtype);
-  const uint32_t least =
-      info->kind == TW_KIND_BLOCK ? 2 - info->block_bytes % 2 : info->block_bytes;
+  const uint32_t least = info->kind == TW_KIND_BLOCK ? 2 - info->block_bytes % 2
+                                                     : tw_element_bytes(tw_part_dtype(dtype));
   if (place->origin % least != 0) {
     return TW_FAIL(error, TW_INVALID_ARGUMENT,
                    "%s: the buffer's host pointer is not a multiple of %u bytes, as %s needs", name,

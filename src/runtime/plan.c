@@ -128,11 +128,14 @@ tw_status tw_plan_run(tw_plan *plan, cl_command_queue queue, const tw_problem *p
   TW_TRY(check_texts(plan, problem, error));
   if (tw_problem_is_noop(&call.problem)) return tw_submit_nothing(&submission, event, error);
   const tw_choice *choice = plan->choice;
-  // Another alpha, beta or k can take bytes from integer sums to float ones, or back.
+  // Another alpha, beta or k can take bytes from integer sums to float ones, or back, and
+  // a kernel for real scalars cannot take complex ones.
   tw_signature *signature = &call.workload.signature;
   const tw_signature *planned = &choice->kernel.signature;
   if (signature->has_exact_bytes != planned->has_exact_bytes ||
-      signature->may_sum_codes < planned->may_sum_codes) {
+      signature->may_sum_codes < planned->may_sum_codes ||
+      signature->needs_pairs > planned->needs_pairs) {
+    signature->needs_pairs = planned->needs_pairs;
     signature->has_exact_bytes = planned->has_exact_bytes;
     signature->may_sum_codes = planned->may_sum_codes;
     TW_TRY(tw_kernel_accepts(&choice->kernel, signature, error));
@@ -140,6 +143,7 @@ tw_status tw_plan_run(tw_plan *plan, cl_command_queue queue, const tw_problem *p
     return tw_matmul(plan->context, queue, &call.problem, wait_count, wait_list, event, error);
   }
   signature->may_sum_codes = planned->may_sum_codes;
+  signature->needs_pairs = planned->needs_pairs;
   if (memcmp(signature, planned, sizeof *signature) != 0)
     TW_TRY(tw_kernel_accepts(&choice->kernel, signature, error));
   return tw_submit(plan->context, choice, plan->unpacked, plan->pins, &call, &submission, event,

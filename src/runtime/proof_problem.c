@@ -130,16 +130,29 @@ static void lay_out(const tw_signature *signature, tw_problem *problem) {
     const tw_operand_class *class = &signature->operands[side];
     tw_scaling *scaling = lhs ? &problem->a_scaling : &problem->b_scaling;
     *scaling = (tw_scaling){.block_rows = class->block_rows, .block_cols = class->block_cols};
-    lay_out_matrix(problem, lhs ? TW_ROLE_A : TW_ROLE_B, class->dtype, class,
-                   lhs ? &problem->a : &problem->b);
+    lay_out_matrix(problem, lhs ? TW_ROLE_A : TW_ROLE_B, tw_callers_dtype(signature, class->dtype),
+                   class, lhs ? &problem->a : &problem->b);
     lay_out_array(problem, lhs ? TW_ROLE_A_SCALES : TW_ROLE_B_SCALES, class->scale_dtype,
                   &scaling->scales);
     lay_out_array(problem, lhs ? TW_ROLE_A_ZERO_POINTS : TW_ROLE_B_ZERO_POINTS,
                   class->zero_point_dtype, &scaling->zero_points);
   }
-  lay_out_matrix(problem, TW_ROLE_C, signature->c_dtype, &signature->out, &problem->c);
-  lay_out_matrix(problem, TW_ROLE_D, signature->out.dtype, &signature->out, &problem->d);
-  lay_out_array(problem, TW_ROLE_BIAS, signature->bias_dtype, &problem->bias);
+  lay_out_matrix(problem, TW_ROLE_C, tw_callers_dtype(signature, signature->c_dtype),
+                 &signature->out, &problem->c);
+  lay_out_matrix(problem, TW_ROLE_D, tw_callers_dtype(signature, signature->out.dtype),
+                 &signature->out, &problem->d);
+  lay_out_array(problem, TW_ROLE_BIAS, tw_callers_dtype(signature, signature->bias_dtype),
+                &problem->bias);
+}
+
+static void make_complex(const tw_signature *signature, bool plain, tw_problem *problem) {
+  const tw_doubling doubling = tw_doubling_in(signature);
+  problem->m = tw_ceil_div(problem->m, doubling.m);
+  problem->n = tw_ceil_div(problem->n, doubling.n);
+  problem->k = tw_ceil_div(problem->k, doubling.k);
+  if (plain) return;
+  problem->conjugate_a = true;
+  problem->alpha_imaginary = problem->beta_imaginary = signature->needs_pairs;
 }
 
 // Groups of uneven sizes share the rows.
@@ -192,6 +205,7 @@ bool tw_proof_problem_of(const tw_kernel *kernel, tw_proof_kind kind, tw_proof_p
     problem->batch[1] = 1;
   }
   fit_sides(&needed, problem);
+  if (signature.out.form) make_complex(&signature, plain, problem);
   lay_out(&signature, problem);
   proof->annexes = (tw_annexes){0};
   if (tw_is_grouped(&signature))

@@ -128,7 +128,7 @@ tw_status tw_submit(tw_context *context, const tw_choice *choice, const tw_choic
                     const char *pins, tw_call *call, const tw_submission *submission,
                     cl_event *event, tw_error *error) {
   const tw_logger *logger = &context->driver.logger;
-  if (call->problem.alpha == 0 && call->problem.beta == 0 &&
+  if (!tw_has_alpha(&call->problem) && !tw_has_beta(&call->problem) &&
       !atomic_exchange(&context->warned_of_zero_alpha, true)) {
     tw_log(logger, TW_LOG_WARNING, "alpha and beta are both 0; a plain product needs alpha = 1");
   }

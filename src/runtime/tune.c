@@ -210,7 +210,9 @@ static tw_status run_search(search *state, const tw_problem *given, tw_error *er
   // The host cannot check a caller's epilogue, and it has little bearing on the best config.
   problem.epilogue_source = problem.config = NULL;
   problem.alpha = 1;
+  problem.alpha_imaginary = problem.alpha_imaginary != 0;
   problem.beta = problem.beta != 0;
+  problem.beta_imaginary = problem.beta_imaginary != 0;
   TW_TRY(rehearse_saving(state, &problem, error));
   tw_context *context = state->context;
   tw_guard_verify(&context->guard, TW_VENDOR_FEATURES);

@@ -176,11 +176,11 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
   }
   if (feed == TW_FEED_RAW) {
     const bool may_stay = can_be_copied(draft, global, dtype) && !PINNED(operands[side].tiling) &&
-                          !PINNED(operands[side].stage_dtype) && !transposes;
+                          !PINNED(operands[side].stage_dtype) && !transposes && !global->form;
     return may_stay ? TW_FEED_ASYNC : TW_FEED_SYNC;
   }
-  if (converts || !can_be_copied(draft, global, dtype) || transposes || is_too_narrow ||
-      splits(draft))
+  if (converts || global->form || !can_be_copied(draft, global, dtype) || transposes ||
+      is_too_narrow || splits(draft))
     return TW_FEED_SYNC;
   const bool fits_boxes = global->alignment >= 16 &&
                           (!PINNED(operands[side].tiling) || operand->tiling == TW_TILING_TMA ||

@@ -105,8 +105,8 @@ static uint32_t traits_of(const tw_orientation *way, const tw_request *request) 
     const tw_operand_class *operand = &signature->operands[side];
     const bool along_k = tw_k_is_contiguous(side, operand->layout);
     const bool can_be_copied = tw_can_be_copied(operand, has_matrix ? dtype : TW_DTYPE_DEFAULT);
-    const bool converts =
-        !can_be_copied || (dtype && tw_element_bytes(dtype) != tw_element_bytes(operand->dtype));
+    const bool converts = !can_be_copied || operand->form ||
+                          (dtype && tw_element_bytes(dtype) != tw_element_bytes(operand->dtype));
     const bool transposes = group_tile && !along_k && tw_tile_needs_k_contiguous(group_tile, dtype);
     if (transposes) traits |= TW_NEEDS_TRANSPOSE;
     if (along_k) traits |= side == TW_LHS ? TW_LHS_ALONG_K : TW_RHS_ALONG_K;
@@ -123,7 +123,7 @@ static uint32_t traits_of(const tw_orientation *way, const tw_request *request) 
     if (side == TW_RHS && can_be_copied && operand->alignment >= 16 &&
         tw_element_bytes(operand->dtype) < 4)
       traits |= TW_RHS_IS_NARROW;
-    if (side == TW_RHS && has_matrix && can_be_copied && converts && along_k &&
+    if (side == TW_RHS && has_matrix && can_be_copied && converts && !operand->form && along_k &&
         operand->alignment >= 16 && profile->features & TW_FEATURE_CP_ASYNC)
       traits |= TW_HAS_BYTES;
     // A kernel for each degree of an alignment that follows m would be too many.
@@ -134,8 +134,9 @@ static uint32_t traits_of(const tw_orientation *way, const tw_request *request) 
   }
   traits |= copying_traits(&signature->operands[TW_RHS], profile);
   const tw_operand_class *lhs = &signature->operands[TW_LHS];
-  return traits |
-         (lhs->dtype == tw_sum_dtype(signature) && !tw_is_scaled(lhs) ? TW_LHS_IS_NATIVE : 0);
+  const bool is_native =
+      lhs->dtype == tw_sum_dtype(signature) && !tw_is_scaled(lhs) && lhs->form != TW_EXPANDED;
+  return traits | (is_native ? TW_LHS_IS_NATIVE : 0);
 }
 
 void tw_orient(const tw_request *request, bool swap, tw_orientation *way) {

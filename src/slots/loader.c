@@ -1,6 +1,7 @@
 #include "slots/loader.h"
 
 #include "base/numbers.h"
+#include "slots/tile.h"
 
 enum { BOX_ALIGNMENT = 128 };
 
@@ -87,6 +88,12 @@ tw_status tw_loader_validate_with_config(const tw_kernel *kernel, const tw_opera
   const tw_loader_info *loader = &LOADERS[config->loader];
   REQUIRE(!kernel->tile.splits_to_tf32 || (loader->walk != TW_WALK_NONE && !loader->is_async),
           "tf32x3 splits each element on its way to the stage; use a sync loader");
+  // Such a tile's blocks start at any multiple of its own extent.
+  const uint32_t outer = operand->side == TW_LHS ? kernel->own.tile_m : kernel->own.tile_n;
+  REQUIRE(operand->global.form != TW_EXPANDED || !kernel->tile.kind->minds_edges ||
+              outer % 2 == 0 || config->vector_size == 1 ||
+              tw_k_is_contiguous(operand->side, operand->global.layout),
+          "a line would start within a complex number; use vector_size=1, or an even tile");
   switch (loader->walk) {
     case TW_WALK_NONE:
       REQUIRE(config->tiling == TW_TILING_STRIDED && !config->swizzle && !config->padding,
@@ -119,6 +126,8 @@ tw_status tw_loader_validate_with_problem(const tw_operand *operand, tw_error *e
     REQUIRE(!loader->is_async || config->vector_size == 1,
             "a plain copy transposes only single elements; use vector_size=1, or a sync loader");
   }
+  REQUIRE(!loader->is_async || !operand->global.form,
+          "a plain copy cannot rearrange complex numbers; use pack=on, or a sync loader");
   REQUIRE(!loader->is_async ||
               (operand->stage.dtype == operand->moved_dtype && !tw_changes_elements(operand)),
           "a plain copy cannot turn %s%s into %s; use a sync loader",

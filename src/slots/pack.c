@@ -16,6 +16,7 @@ tw_operand_class tw_loaded_class(const tw_operand_class *source, const tw_operan
   if (!config->pack) return loaded;
   loaded.layout = config->stage_layout;
   loaded.alignment = TW_MAX_ALIGNMENT;
+  loaded.form = TW_NOT_COMPLEX;
   if (tw_pack_converts(source, config->stage_dtype, sums)) loaded.dtype = config->stage_dtype;
   return loaded;
 }

@@ -47,6 +47,10 @@ tw_status tw_derive_writer(tw_kernel *kernel, tw_error *error) {
   const bool col_major = out->layout == TW_COL_MAJOR;
   writer->slices = col_major ? writer->patch_n : tile->patch_m;
   writer->length = col_major ? tile->patch_m : writer->patch_n;
+  TW_REQUIRE(!kernel->signature.needs_pairs || (!col_major && tile->sum_run % 2 == 0),
+             "these complex scalars or this bias need a lane to hold both parts of an element; use "
+             "swap=%s, and a tile with two columns to a lane",
+             kernel->signature.out.layout == TW_COL_MAJOR ? "on" : "off");
   TW_REQUIRE(!kind->gathers || !tile->kind->leaves_lanes_idle,
              "writer=%s needs every lane to hold sums, which those of tile=%s do not", kind->name,
              tile->kind->name);

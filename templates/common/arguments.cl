@@ -12,6 +12,6 @@ typedef struct {
   uint skips_epilogue, first_row, first_col;  // for the caller's epilogue: a trial, and a panel
   strides out, INPUTS;
 #if EXTRAS > 0
-  ulong extras[EXTRAS];  // the counts of indexed matrices, then the epilogue's scalars
+  ulong extras[EXTRAS];  // the counts of indexed matrices, complex signs, and scalars
 #endif
 } problem;

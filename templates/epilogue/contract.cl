@@ -11,6 +11,7 @@
 #define HAS_ARRAYS 1           // among those
 #define HAS_ALPHAS 1           // one for each product
 #define HAS_BETAS 1
+#define FACTOR_PARTS 1         // of those and of a row's bias: 2 for `finish_pairs`
 #define MENDS_INTEGERS 1       // there are zero points, which may not suit sums in i32
 #define SWAPPED 0              // the kernel's rows are the caller's columns
 #define C_RUNS_ARE_CONTIGUOUS 1

@@ -1,4 +1,4 @@
-// The arguments of the caller's epilogue that are among the extras.
+// What the epilogue takes from the extras.
 INLINE RESULT scalar_at(const worker *self, uint nth) {
 #if RESULT_IS_F64
   return as_double(self->sizes->extras[nth]);

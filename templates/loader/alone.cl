@@ -37,7 +37,8 @@ INLINE bool operand_holds_square(window corner) {
   const int later = corner.slices_left - OPERAND_LINE;
   if (later < 0 || corner.along_left >= OPERAND_LINE) return later >= 0;
   const bool is_plain =
-      !OPERAND_HAS_SCALES && !OPERAND_HAS_ZERO_POINTS && OPERAND_BLOCK_ELEMENTS == 1;
+      !OPERAND_HAS_SCALES && !OPERAND_HAS_ZERO_POINTS && OPERAND_BLOCK_ELEMENTS == 1 &&
+      !OPERAND_IS_COMPLEX;
   const uint overhang = (OPERAND_LINE - corner.along_left) * OPERAND_BLOCK_BYTES;
   return is_plain && later * corner.pitch >= overhang;
 }

@@ -9,6 +9,8 @@
 #define OPERAND_PACK_WORD uint  // holds at least an element of the copy
 #define OPERAND_PACK_LOAD vload4  // a line of those
 #define OPERAND_PACK_CONVERTS 1
+#define OPERAND_SOURCE_IS_COMPLEX 0  // and the copy is the real matrix of view/parts.cl
+#define OPERAND_SOURCE_IS_EXPANDED 1
 
 // Codecs of one element: the caller's, and the copy's.
 #define OPERAND_SOURCE(name) codec_##name

@@ -23,13 +23,25 @@ INLINE void operand_pack_read(const problem *sizes, input source, local uchar *m
   const uint slice = get_local_id(0) / OPERAND_PACK_SIDE, along = get_local_id(0) % OPERAND_PACK_SIDE;
   const uint slices = along < along_of(square.size, OPERAND_SOURCE_COL_MAJOR)
                           ? slice_of(square.size, OPERAND_SOURCE_COL_MAJOR) : 0;
+  OPERAND_SOURCE(line) held[TASKS];
+#if OPERAND_SOURCE_IS_COMPLEX
+  global const OPERAND_SOURCE(bits) *from =
+      (global const OPERAND_SOURCE(bits) *)source + matrix_offset(array, square.matrix);
+  UNROLL_ON_GPU for (uint task = 0; task < TASKS; task++) {
+    const uint row = slice_of(square.at, OPERAND_SOURCE_COL_MAJOR) + slice + task * STEP;
+    const uint col = along_of(square.at, OPERAND_SOURCE_COL_MAJOR) + along;
+    const ulong at = part_index(array.pitch, row, col, OPERAND_SOURCE_IS_EXPANDED);
+    held[task] = slice + task * STEP < slices ? from[at] : 0;
+    if (OPERAND_SOURCE_IS_EXPANDED && part_signs(sizes, row, col) & 1) held[task] = -held[task];
+  }
+#else
   global const OPERAND_SOURCE(bits) *from =
       (global const OPERAND_SOURCE(bits) *)source + matrix_offset(array, square.matrix) +
       (slice_of(square.at, OPERAND_SOURCE_COL_MAJOR) + slice) * array.pitch +
       along_of(square.at, OPERAND_SOURCE_COL_MAJOR) + along;
-  OPERAND_SOURCE(line) held[TASKS];
   UNROLL_ON_GPU for (uint task = 0; task < TASKS; task++)
     held[task] = slice + task * STEP < slices ? from[task * STEP * array.pitch] : 0;
+#endif
   UNROLL_ON_GPU for (uint task = 0; task < TASKS; task++) {
     const place at = place_in_slice(slice + task * STEP, along, OPERAND_SOURCE_COL_MAJOR);
     local OPERAND_PACKED(bits) *to = (local OPERAND_PACKED(bits) *)memory +

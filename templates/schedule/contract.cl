@@ -5,6 +5,7 @@
 #define SPLITS_K 1
 #define IS_GROUPED 0
 #define GROUPS_ARE_COLUMNS 0  // the caller's rows, in a swapped kernel
+#define GROUP_ROW_PARTS 1     // 2 if each of those is complex, and the kernel has two for it
 #define IS_INDEXED 0
 #define OPERAND_HAS_INDICES 1
 #define OPERAND_COUNT_AT 0  // among the extras

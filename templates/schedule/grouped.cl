@@ -14,7 +14,8 @@ INLINE job block_job(const worker *self, uint block, uint k, uint depth) {
   uint group = 0, first = 0, end = 0, down = 0;
   NO_UNROLL for (; group < groups; group++, first = end) {
     const int given = ((global const int *)self->ends)[matrix_offset(sizes->ends, (uint2)(group, 0))];
-    end = clamp(given, (int)first, (int)slice_of(whole, GROUPS_ARE_COLUMNS));
+    end = GROUP_ROW_PARTS * clamp(given, (int)first / GROUP_ROW_PARTS,
+                                  (int)slice_of(whole, GROUPS_ARE_COLUMNS) / GROUP_ROW_PARTS);
     down = (end - first + height - 1) / height;
     if (block < down * across) break;
     block -= down * across;

@@ -12,7 +12,7 @@ INLINE void operand_prefetch(window source, uint nth) {
 INLINE int operand_unguarded_depth(window source, int outer) {
 #if OPERAND_IS_DIRECT_ACROSS_K
   if (outer <= source.along_left) return STAGE_K;
-#if OPERAND_HAS_SCALES || OPERAND_HAS_ZERO_POINTS || OPERAND_BLOCK_ELEMENTS > 1
+#if OPERAND_HAS_SCALES || OPERAND_HAS_ZERO_POINTS || OPERAND_BLOCK_ELEMENTS > 1 || OPERAND_IS_COMPLEX
   return 0;
 #else
   const uint overhang = (outer - source.along_left) * OPERAND_BLOCK_BYTES;

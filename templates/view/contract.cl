@@ -2,12 +2,15 @@
 
 #define HAS_PACKED_OPERAND 1  // so windows know their place in a block
 #define WINDOWS_KNOW_PLACE 1  // in their matrix
+#define COMPLEX_AT 0          // among the extras
 #define OPERAND_IS_LHS 1
 #define OPERAND_COL_MAJOR 0                     // in global memory
 #define OPERAND_SOURCE_COL_MAJOR 0              // before any pack; its scales lie so too
 #define OPERAND_STORAGE ((storage){0, 1, 4})    // of what the loader moves
+#define OPERAND_IS_COMPLEX 0                    // and has to be rearranged,
+#define OPERAND_IS_EXPANDED 1                   // to 2 x 2 for each element
 #define OPERAND_ALIGNMENT 16                    // bytes that offsets and strides are multiples of
-#define OPERAND_LINE 4                          // elements
+#define OPERAND_LINE 4                          // elements; or 1
 #define OPERAND_SLICES 64                       // of a stage, in global memory
 #define OPERAND_SLICE_LENGTH 16
 #define OPERAND_STAGE_DEPTH 16                  // how far a window moves along k for each stage
@@ -32,6 +35,7 @@
 
 #include "window.cl"
 #include "bytes.cl"
+#include "parts.cl"
 
 // `lookup` gives single values, by their place in one of the operand's matrices.
 INLINE float operand_scale_at(const worker *self, uint2 matrix, place at);

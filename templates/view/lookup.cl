@@ -35,8 +35,15 @@ INLINE OPERAND_ZERO_POINT_TYPE operand_zero_point_at(const worker *self, uint2 m
 // Of an operand in one of the language's own types.
 INLINE OPERAND_GLOBAL(bits) operand_code_at(const worker *self, uint2 matrix, place at) {
   const strides array = self->sizes->operand;
-  const ulong nth = slice_of(at, OPERAND_COL_MAJOR) * array.pitch + along_of(at, OPERAND_COL_MAJOR);
-  return ((global const OPERAND_GLOBAL(bits) *)self->operand)[matrix_offset(array, matrix) + nth];
+  const uint slice = slice_of(at, OPERAND_COL_MAJOR), along = along_of(at, OPERAND_COL_MAJOR);
+  global const OPERAND_GLOBAL(bits) *codes =
+      (global const OPERAND_GLOBAL(bits) *)self->operand + matrix_offset(array, matrix);
+#if OPERAND_IS_COMPLEX
+  const OPERAND_GLOBAL(bits) part = codes[part_index(array.pitch, slice, along, OPERAND_IS_EXPANDED)];
+  return OPERAND_IS_EXPANDED && part_signs(self->sizes, slice, along) & 1 ? -part : part;
+#else
+  return codes[slice * array.pitch + along];
+#endif
 }
 
 INLINE float operand_value_at(const worker *self, uint2 matrix, place at) {

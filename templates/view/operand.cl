@@ -5,7 +5,13 @@ INLINE window operand_open(const worker *self, region part) {
   part.at = operand_in_bytes(part.at);
   part.size = operand_in_bytes(part.size);
 #endif
-#if OPERAND_STAGES_START_BLOCKS
+#if OPERAND_IS_COMPLEX
+  const region whole = {part.matrix, {0, 0}, place_add(part.at, part.size)};
+  window view = open_window(self, self->operand, self->sizes->operand, whole,
+                            (storage){OPERAND_COL_MAJOR, 1, OPERAND_BLOCK_BYTES});
+  view.pitch /= 2;
+  return operand_move(view, part.at);
+#elif OPERAND_STAGES_START_BLOCKS
   window view = open_window(self, self->operand, self->sizes->operand, part, OPERAND_STORAGE);
   view.phase = 0;  // which the compiler cannot tell
   return view;

@@ -12,10 +12,10 @@ typedef struct {
   uint2 matrix;
 #endif
 #if HAS_ALPHAS
-  RESULT alpha;
+  VECTOR(RESULT, FACTOR_PARTS) alpha;
 #endif
 #if HAS_BETAS
-  RESULT beta;
+  VECTOR(RESULT, FACTOR_PARTS) beta;
 #endif
 } output;
 
@@ -25,7 +25,7 @@ INLINE output move_output(output view, place by) {
   view.rows_left -= by.row;
   view.cols_left -= by.col;
 #if HAS_BIAS
-  view.bias += BIAS_PER_COL ? by.col : by.row;
+  view.bias += BIAS_PER_COL ? by.col : by.row * FACTOR_PARTS;
 #endif
 #if OUTPUT_KNOWS_PLACE
   view.at = place_add(view.at, by);
@@ -46,11 +46,13 @@ INLINE output open_output(const worker *self, region part) {
                   out.pitch, c.pitch, part.at.row + part.size.row, part.at.col + part.size.col};
 #if HAS_ALPHAS
   if (self->alpha != 0)
-    whole.alpha = ((global const RESULT *)self->alphas)[matrix_offset(self->sizes->alphas, part.matrix)];
+    whole.alpha = VECTOR(vload, FACTOR_PARTS)(
+        0, (global const RESULT *)self->alphas + matrix_offset(self->sizes->alphas, part.matrix));
 #endif
 #if HAS_BETAS
   if (self->beta != 0)
-    whole.beta = ((global const RESULT *)self->betas)[matrix_offset(self->sizes->betas, part.matrix)];
+    whole.beta = VECTOR(vload, FACTOR_PARTS)(
+        0, (global const RESULT *)self->betas + matrix_offset(self->sizes->betas, part.matrix));
 #endif
 #if HAS_BIAS && IS_INDEXED
   const uint2 owner = BIAS_PER_COL ? rhs_matrix(self, part.matrix) : lhs_matrix(self, part.matrix);

@@ -83,7 +83,7 @@ def complaints_about(forms):
 
 def spellings_of(name):
     """How a fragment or the generator may spell a name of a contract."""
-    bare = re.sub("^(OPERAND|c|bias)_", "", name)
+    bare = re.sub("^(OPERAND|C|c|bias)_", "", name)
     return {name, bare, f"operand_{bare}", f"LHS_{bare}", for_side(name, "lhs")}
 
 

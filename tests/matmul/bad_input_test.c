@@ -87,7 +87,7 @@ static void assert_weights_refused(tw_matrix weights, size_t bytes, void *memory
 
 static void short_weights_are_refused_with_their_format(void **state) {
   (void)state;
-  for (tw_dtype format = TW_Q8_0; (int)format < TW_DTYPE_COUNT; format++) {
+  for (tw_dtype format = TW_Q8_0; tw_dtype_has_scales(format); format++) {
     const size_t column = format_bytes(format, DEPTH);
     const size_t block = format_block_elements(format);
     char words[128];
@@ -107,7 +107,7 @@ static void short_weights_are_refused_with_their_format(void **state) {
 static void weights_with_f16_scales_are_refused_at_odd_bytes(void **state) {
   (void)state;
   static alignas(16) uint8_t memory[1024];
-  for (tw_dtype format = TW_Q8_0; (int)format < TW_DTYPE_COUNT; format++) {
+  for (tw_dtype format = TW_Q8_0; tw_dtype_has_scales(format); format++) {
     if (!format_halves_of(format).count) continue;
     char words[128];
     (void)snprintf(words, sizeof words, "%s blocks start at even bytes", format_name(format));

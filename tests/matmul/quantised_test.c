@@ -16,7 +16,7 @@ static void assert_right(const test_device *device, matmul_case spec) {
 }
 
 static void ggml_weights_are_right_for_one_row(void **state) {
-  for (tw_dtype format = TW_Q8_0; (int)format < TW_DTYPE_COUNT; format++) {
+  for (tw_dtype format = TW_Q8_0; tw_dtype_has_scales(format); format++) {
     if (!is_sampled(format, 4)) continue;
     assert_right(
         *state,
@@ -27,7 +27,7 @@ static void ggml_weights_are_right_for_one_row(void **state) {
 
 // On NVIDIA these stay packed in the stage, and the copy engine moves those that it can.
 static void aligned_ggml_weights_are_right_for_a_few_rows(void **state) {
-  for (tw_dtype format = TW_Q8_0; (int)format < TW_DTYPE_COUNT; format++) {
+  for (tw_dtype format = TW_Q8_0; tw_dtype_has_scales(format); format++) {
     if (!is_sampled(format + 1, 6)) continue;
     const bool large_blocks = format_block_elements(format) == 256;
     const tw_problem problem = {.m = 13,
@@ -40,7 +40,7 @@ static void aligned_ggml_weights_are_right_for_a_few_rows(void **state) {
 }
 
 static void ggml_blocks_are_right_on_either_side_of_each_activation_type(void **state) {
-  for (tw_dtype format = TW_Q8_0; (int)format < TW_DTYPE_COUNT; format++) {
+  for (tw_dtype format = TW_Q8_0; tw_dtype_has_scales(format); format++) {
     if (!is_sampled(format + 1, 4)) continue;
     const bool large_blocks = format_block_elements(format) == 256;
     tw_problem problem = {.m = 67,

@@ -70,6 +70,7 @@ static void both_decoders_agree_on_any_bytes(void **state) {
   uint64_t random = 1;
   for (size_t nth = 0; nth < COUNT; nth++) words[nth] = tw_random(&random);
   for (int dtype = TW_F32; dtype < TW_DTYPE_COUNT; dtype++) {
+    if (tw_dtype_is_complex(dtype)) continue;
     for (size_t index = 0; index < COUNT; index++) {
       assert_same(dtype, tw_decode(dtype, words, index),
                   format_read(dtype, (const uint8_t *)words, index));

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 #include <tilewright/recipe.h>
 
+#include <tilewright/dtype.h>
+
 #include "base/numbers.h"
 #include "cache/key.h"
 #include "generate/launch.h"
@@ -154,7 +156,7 @@ static void narrow_lines_travel_by_cp_async_or_not_asynchronously_at_all(void **
   assert_ptr_equal(kernel.operands[TW_LHS].transfer, &tw_transfer_cp_async);
   assert_int_equal(kernel.operands[TW_LHS].config.vector_size, 2);
   assert_int_equal(kernel.operands[TW_RHS].config.vector_size, 4);
-  for (tw_dtype format = TW_Q8_0; (int)format < TW_DTYPE_COUNT; format++) {
+  for (tw_dtype format = TW_Q8_0; tw_dtype_has_scales(format); format++) {
     const tw_problem blocks = {.m = 8,
                                .n = 8192,
                                .k = 4096,

@@ -1,7 +1,7 @@
 support_library = static_library(
   'test-support',
   files(
-    'device.c',
+    'complex_case.c', 'device.c',
     'formats.c',
     'ggml_formats.c',
     'harness.c',

@@ -44,8 +44,10 @@ size_t contest_copies(const tw_profile_info *device, const tw_reference *data) {
 
 size_t contest_copies_of(const tw_profile_info *device, const tw_problem *problem,
                          size_t footprint) {
-  const double flops = 2.0 * (double)problem->m * (double)problem->n * (double)problem->k *
-                       (double)problem->batch[0] * (double)problem->batch[1];
+  const double products =
+      problem->groups ? 1 : (double)problem->batch[0] * (double)problem->batch[1];
+  const double flops = (is_complex(problem->a.dtype) ? 8.0 : 2.0) * (double)problem->m *
+                       (double)problem->n * (double)problem->k * products;
   // The flops a byte below which memory sets the pace, for a device of that kind.
   const bool on_matrix_hardware =
       step_bytes(problem->a.dtype) < 4 || problem->precision != TW_PRECISION_FULL;

@@ -6,7 +6,11 @@
 #include <tilewright/dtype.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
-#define ROLE_COUNT (TW_ROLE_B_ZERO_POINTS + 1)
+// Those that the command's problems can have.
+#define ROLE_COUNT (TW_ROLE_B_INDICES + 1)
+
+static inline bool is_complex(tw_dtype dtype) { return dtype == TW_C64 || dtype == TW_C128; }
+static inline bool needs_f64(tw_dtype dtype) { return dtype == TW_F64 || dtype == TW_C128; }
 
 // The bytes in one step of an offset or a stride.
 static inline size_t step_bytes(tw_dtype dtype) {

@@ -13,6 +13,7 @@
 #include "common/fail.h"
 #include "common/messages.h"
 #include "fit/heat.h"
+#include "fit/timings_file.h"
 #include "fit/workers.h"
 #include "options/choices.h"
 #include "options/wording.h"
@@ -72,7 +73,8 @@ static void add_problem(tw_survey *survey, const problem_spec *row) {
   spec_format(row, label);
   const tw_problem problem = spec_problem(row, 0);
   tw_error error;
-  const tw_status status = tw_survey_add(survey, label, &problem, row->config_count > 0, &error);
+  tw_status status = check_can_be_fitted(row, &error);
+  if (status == TW_OK) status = tw_survey_add(survey, label, &problem, row->config_count > 0, &error);
   if (in_option_words(status, row, &error) != TW_OK) {
     print_note("%s: %s", label, error.message);
     return;

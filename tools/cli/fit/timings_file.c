@@ -7,6 +7,11 @@
 #include "common/input.h"
 #include "options/suite.h"
 
+tw_status check_can_be_fitted(const problem_spec *row, tw_error *error) {
+  if (!row->groups && !row->experts.b.count) return TW_OK;
+  return REFUSE("a fit takes no groups or experts, whose costs follow from those of batches");
+}
+
 tw_status read_suite_line(const char *line, tw_problem *problem, tw_error *error) {
   static const problem_spec DEFAULTS;
   suite parsed;
@@ -16,10 +21,11 @@ tw_status read_suite_line(const char *line, tw_problem *problem, tw_error *error
     const char *colon = strchr(cause.message, ':');
     return FAIL(error, cause.status, "%s", colon ? colon + 2 : "a problem needs a shape");
   }
+  const tw_status status = check_can_be_fitted(&parsed.rows[0], error);
   *problem = spec_problem(&parsed.rows[0], 0);
   problem->config = NULL;
   suite_release(&parsed);
-  return TW_OK;
+  return status;
 }
 
 tw_status add_timings_file(tw_timings *timings, const char *path, tw_error *error) {

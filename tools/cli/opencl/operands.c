@@ -53,16 +53,22 @@ static size_t size_of(const tw_reference *data, int role) {
   return size;
 }
 
+static size_t touched_size(const tw_reference *data, int role) {
+  const tw_problem *problem = tw_reference_problem(data);
+  const size_t experts = role == TW_ROLE_B && problem->indexing ? problem->indexing->b.count : 1;
+  return size_of(data, role) / experts * MIN(problem->batch[0], experts);
+}
+
 size_t operands_bytes(const tw_reference *data) {
   size_t bytes = 0;
-  for (int role = 0; role < ROLE_COUNT; role++) bytes += size_of(data, role);
+  for (int role = 0; role < ROLE_COUNT; role++) bytes += touched_size(data, role);
   return bytes;
 }
 
 size_t operands_footprint(const tw_reference *data) {
   size_t bytes = 0;
   for (int role = 0; role < ROLE_COUNT; role++)
-    bytes += roundup(size_of(data, role), COPY_ALIGNMENT);
+    bytes += roundup(touched_size(data, role), COPY_ALIGNMENT);
   return bytes;
 }
 
@@ -87,6 +93,10 @@ tw_status operands_create(const session *on, const memory *kind, const tw_refere
                        error));
     }
   }
+  if (created->problem->groups) created->groups = *created->problem->groups;
+  if (created->problem->indexing) created->indexing = *created->problem->indexing;
+  created->groups.ends.buffer = created->buffers[TW_ROLE_ENDS];
+  created->indexing.b.indices.buffer = created->buffers[TW_ROLE_B_INDICES];
   return kind->finish(on, error);
 }
 
@@ -122,13 +132,15 @@ static fields fields_of(tw_problem *problem, int role) {
 }
 
 void bind_buffers(tw_problem *problem, void *const buffers[ROLE_COUNT]) {
-  for (int role = 0; role < ROLE_COUNT; role++) *fields_of(problem, role).buffer = buffers[role];
+  for (int role = 0; role < TW_ROLE_ENDS; role++) *fields_of(problem, role).buffer = buffers[role];
 }
 
 tw_problem operands_problem(const operands *held, size_t copy) {
   tw_problem problem = *held->problem;
   bind_buffers(&problem, held->buffers);
-  for (int role = 0; role < ROLE_COUNT; role++) {
+  if (problem.groups) problem.groups = &held->groups;
+  if (problem.indexing) problem.indexing = &held->indexing;
+  for (int role = 0; role < TW_ROLE_ENDS; role++) {
     if (!held->buffers[role]) continue;
     const fields operand = fields_of(&problem, role);
     *operand.offset += copy * held->pitches[role] / step_bytes(operand.dtype);

@@ -30,9 +30,11 @@ typedef struct operands {
   size_t least_samples;  // that a check takes, however deep k is; may be 0
   void *buffers[ROLE_COUNT];
   size_t pitches[ROLE_COUNT];  // bytes from one copy to the next
+  tw_groups groups;            // the problem's, with the first copy's buffers
+  tw_indexing indexing;
 } operands;
 
-// The bytes of all the operands, and those that one copy of them takes with its gaps.
+// The bytes of the operands that a call touches, and those with the gaps after them.
 size_t operands_bytes(const tw_reference *data);
 size_t operands_footprint(const tw_reference *data);
 
@@ -47,7 +49,7 @@ void *operands_address(const operands *held, tw_role role, size_t copy);
 // For OpenCL's memory: the data's problem on one copy.
 tw_problem operands_problem(const operands *held, size_t copy);
 
-// Gives the problem a buffer for each role, or NULL.
+// Gives the problem a buffer for each role that is a field of its own, or NULL.
 void bind_buffers(tw_problem *problem, void *const buffers[ROLE_COUNT]);
 
 // Puts a copy's output back as it was before any call.

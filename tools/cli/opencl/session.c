@@ -87,7 +87,8 @@ tw_status check_fits(const session *on, const tw_problem *problem, tw_error *err
   static const char *const NAMES[ROLE_COUNT] = {[TW_ROLE_A] = "A",
                                                 [TW_ROLE_B] = "B",
                                                 [TW_ROLE_C] = "the result",
-                                                [TW_ROLE_BIAS] = "the bias"};
+                                                [TW_ROLE_BIAS] = "the bias",
+                                                [TW_ROLE_B_INDICES] = "the indices"};
   cl_ulong limit = 0;
   clGetDeviceInfo(on->device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, INTO(limit));
   for (int role = 0; role < ROLE_COUNT; role++) {

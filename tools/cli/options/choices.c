@@ -2,6 +2,7 @@
 
 #include "common/fail.h"
 #include "common/messages.h"
+#include "common/numbers.h"
 #include "options/draw.h"
 
 tw_status check_one_config(const options *given, tw_error *error) {
@@ -71,7 +72,7 @@ static tw_status skip_f64(suite *problems, tw_error *error) {
   const size_t drawn = problems->count;
   problems->count = 0;
   for (const problem_spec *row = problems->rows; row < problems->rows + drawn; row++) {
-    if (row->dtype != TW_F64) problems->rows[problems->count++] = *row;
+    if (!needs_f64(row->dtype)) problems->rows[problems->count++] = *row;
   }
   if (!problems->count) {
     suite_release(problems);

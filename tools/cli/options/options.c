@@ -41,10 +41,13 @@ static const option_row ROWS[] = {
     {"shape", "MxNxK", WITH_PROBLEM, IN_SPEC, .help = "A is M x K, B is K x N"},
     {"dtype", "TYPE", RUN, IN_SPEC, .help = "round A and B to this type first, such as bf16"},
     {"dtype", "TYPE", WITH_PROBLEM, IN_SPEC,
-     .help = "f32 (default), f64, f16, bf16, i8, e4m3 or e5m2"},
+     .help = "f32 (default), f64, f16, bf16, i8, e4m3, e5m2, c64 or c128"},
     {"layout", "XY", WITH_PROBLEM, IN_SPEC,
      .help = "nn (default), nt, tn or tt; t is stored transposed"},
     {"batch", "B", WITH_PROBLEM, IN_SPEC, .help = "B products in one call"},
+    {"groups", "G", WITH_PROBLEM & ~FIT, IN_SPEC, .help = "send each row to one of G matrices B"},
+    {"experts", "E", WITH_PROBLEM & ~FIT, IN_SPEC,
+     .help = "each product takes the same A, and one of E matrices B by index"},
     {"config", "TEXT", WITH_PROBLEM | RUN, IN_SPEC,
      .help = "keys to pin, such as lhs.tiling=ordered,planes=4"},
     {"precision", "NAME", WITH_PROBLEM | RUN, IN_SPEC,
@@ -199,7 +202,7 @@ tw_status options_parse(command_id command, int argc, char **argv, options *pars
   }
   parsed->arguments = argv + optind;
   parsed->argument_count = (size_t)(argc - optind);
-  return TW_OK;
+  return spec_check(&parsed->spec, error);
 }
 
 void options_print_help(command_id command) {

@@ -103,6 +103,12 @@ tw_status spec_set(problem_spec *spec, const char *key, const char *value, tw_er
   if (strcmp(key, "out-dtype") == 0) return parse_dtype(key, value, &spec->out_dtype, error);
   if (strcmp(key, "rhs-format") == 0) return parse_dtype(key, value, &spec->rhs_format, error);
   if (strcmp(key, "batch") == 0) return parse_count(key, value, TW_MAX_EXTENT, &spec->batch, error);
+  if (strcmp(key, "groups") == 0)
+    return parse_count(key, value, TW_MAX_GROUPS, &spec->groups, error);
+  if (strcmp(key, "experts") == 0) {
+    spec->experts = (tw_indexing){sizeof spec->experts, .b.indices.dtype = TW_I32};
+    return parse_count(key, value, TW_MAX_EXTENT, &spec->experts.b.count, error);
+  }
   if (strcmp(key, "lhs-scales") == 0) {
     return parse_scales(key, value, &EACH_ROW, &spec->lhs_scales, error);
   }
@@ -132,10 +138,15 @@ tw_status spec_set(problem_spec *spec, const char *key, const char *value, tw_er
   } else {
     return REFUSE(
         "unknown word \"%.80s=\"; use dtype, out-dtype, rhs-format, scale-block, "
-        "lhs-scales, rhs-scales, precision, bias, activation or config",
+        "lhs-scales, rhs-scales, groups, experts, precision, bias, activation or config",
         key);
   }
   return TW_OK;
+}
+
+tw_status spec_check(const problem_spec *spec, tw_error *error) {
+  if (!spec->groups || (spec->batch <= 1 && !spec->experts.b.count)) return TW_OK;
+  return REFUSE("groups share the rows of one product, so they take no batch and no experts");
 }
 
 size_t spec_variant_count(const problem_spec *spec) { return MAX(spec->config_count, 1); }
@@ -148,7 +159,8 @@ const char *spec_layout(const problem_spec *spec) {
 }
 
 double spec_gflop(const problem_spec *spec) {
-  return 2e-9 * (double)spec->m * (double)spec->n * (double)spec->k * (double)MAX(spec->batch, 1);
+  return (is_complex(spec->dtype) ? 8e-9 : 2e-9) * (double)spec->m * (double)spec->n *
+         (double)spec->k * (double)MAX(spec->batch, 1);
 }
 
 static tw_matrix gapless_matrix(tw_dtype dtype, char letter, size_t rows, size_t cols) {
@@ -177,10 +189,23 @@ static scale_spec rhs_scales_of(const problem_spec *spec) {
   return (scale_spec){0};
 }
 
+// Experts all take the same A, as they do for one token.
+static void give_each_its_own_rhs(const problem_spec *spec, tw_problem *problem) {
+  static const tw_groups GROUPS = {sizeof GROUPS, {.dtype = TW_I32}};
+  problem->a.batch_strides[0] = 0;
+  if (!spec->groups) {
+    problem->indexing = &spec->experts;
+    return;
+  }
+  problem->groups = &GROUPS;
+  problem->batch[0] = spec->groups;
+  problem->c.batch_strides[0] = 0;
+}
+
 tw_problem spec_problem(const problem_spec *spec, size_t nth_variant) {
   const char *layout = spec_layout(spec);
   const tw_dtype dtype = spec_dtype(spec);
-  return (tw_problem){
+  tw_problem problem = {
       .struct_size = sizeof(tw_problem),
       .m = spec->m,
       .n = spec->n,
@@ -199,6 +224,8 @@ tw_problem spec_problem(const problem_spec *spec, size_t nth_variant) {
       .activation = spec->activation,
       .config = spec->config_count ? spec->configs[nth_variant] : NULL,
   };
+  if (spec->groups || spec->experts.b.count) give_each_its_own_rhs(spec, &problem);
+  return problem;
 }
 
 problem_spec spec_plain(const problem_spec *spec) {
@@ -237,6 +264,8 @@ void spec_format(const problem_spec *spec, char text[SPEC_TEXT_CAPACITY]) {
            spec_layout(spec));
   if (spec->batch > 1) append_number(text, "", spec->batch);
   if (spec_dtype(spec) != TW_F32) append_word(text, "dtype=", tw_dtype_name(spec->dtype));
+  if (spec->groups) append_number(text, "groups=", spec->groups);
+  if (spec->experts.b.count) append_number(text, "experts=", spec->experts.b.count);
   if (spec->out_dtype) append_word(text, "out-dtype=", tw_dtype_name(spec->out_dtype));
   if (spec->rhs_format) append_word(text, "rhs-format=", tw_dtype_name(spec->rhs_format));
   if (spec->scale_block) append_number(text, "scale-block=", spec->scale_block);

@@ -18,8 +18,10 @@ typedef struct scale_spec {
 // All zeros is an f32 problem with no shape yet. The strings belong to whoever set them.
 typedef struct problem_spec {
   size_t m, n, k;
-  size_t batch;        // 0: no batch dimension
-  const char *layout;  // NULL: the default
+  size_t batch;         // 0: no batch dimension
+  size_t groups;        // that share the m rows
+  tw_indexing experts;  // among which each product of the batch takes its B
+  const char *layout;   // NULL: the default
   tw_dtype dtype;
   tw_dtype out_dtype;
   tw_dtype rhs_format;
@@ -40,10 +42,13 @@ tw_status spec_set(problem_spec *spec, const char *key, const char *value, tw_er
 // A spec with no config has one variant all the same, which pins nothing.
 size_t spec_variant_count(const problem_spec *spec);
 
-// A gapless problem with no buffers, pinned to the nth config.
+// That its words go together.
+tw_status spec_check(const problem_spec *spec, tw_error *error);
+
+// A gapless problem with no buffers, pinned to the nth config. It may point into the spec.
 tw_problem spec_problem(const problem_spec *spec, size_t nth_variant);
 
-// The spec that gives the same product from plain operands, with no epilogue.
+// The spec that gives the same product from plain operands, with no epilogue. Groups become one.
 problem_spec spec_plain(const problem_spec *spec);
 
 // The spec as a line of a suite, without its configs.

@@ -38,7 +38,7 @@ static tw_status parse_row(char *line, problem_spec *row, tw_error *error) {
     return REFUSE("a layout must follow the shape: nn, nt, tn or tt");
   }
   if (!row->config_count) row->config_count = default_configs;
-  return TW_OK;
+  return spec_check(row, error);
 }
 
 static tw_status parse_rows(const problem_spec *defaults, suite *parsed, tw_error *error) {

@@ -18,6 +18,10 @@
 static struct {
   GEMM(sgemm, float);
   GEMM(dgemm, double);
+  GEMM(cgemm, cl_float2);
+  GEMM(zgemm, cl_double2);
+  BATCHED_GEMM(batched_cgemm, cl_float2);
+  BATCHED_GEMM(batched_zgemm, cl_double2);
   BATCHED_GEMM(batched_sgemm, float);
   BATCHED_GEMM(batched_dgemm, double);
 } clblast;
@@ -28,6 +32,10 @@ static tw_status open_clblast(const session *on, char version[PEER_VERSION_CAPAC
   static const char *const FILES[] = {"libclblast.so.1", NULL};
   static const symbol SYMBOLS[] = {{"CLBlastSgemm", &clblast.sgemm},
                                    {"CLBlastDgemm", &clblast.dgemm},
+                                   {"CLBlastCgemm", &clblast.cgemm},
+                                   {"CLBlastZgemm", &clblast.zgemm},
+                                   {"CLBlastCgemmStridedBatched", &clblast.batched_cgemm},
+                                   {"CLBlastZgemmStridedBatched", &clblast.batched_zgemm},
                                    {"CLBlastSgemmStridedBatched", &clblast.batched_sgemm},
                                    {"CLBlastDgemmStridedBatched", &clblast.batched_dgemm},
                                    {NULL, NULL}};
@@ -39,7 +47,7 @@ static tw_status open_clblast(const session *on, char version[PEER_VERSION_CAPAC
 static bool adapt_to_clblast(problem_spec *spec) {
   spec->out_dtype = TW_DTYPE_DEFAULT;
   spec->precision = TW_PRECISION_FULL;
-  return spec->dtype == TW_F32 || spec->dtype == TW_F64;
+  return spec->dtype == TW_F32 || spec->dtype == TW_F64 || is_complex(spec->dtype);
 }
 
 static tw_status call_clblast(const contestant *self, size_t copy, tw_error *error) {
@@ -51,16 +59,15 @@ static tw_status call_clblast(const contestant *self, size_t copy, tw_error *err
 #define MATRIX(name) problem.name.buffer, problem.name.offset, problem.name.ld
 #define BATCH(name) MATRIX(name), problem.name.batch_strides[0]
   const size_t batch = problem.batch[0];
-  int code = 0;
-  if (problem.a.dtype == TW_F64) {
-    code = batch == 1 ? clblast.dgemm(SHAPE, 1, MATRIX(a), MATRIX(b), 0, MATRIX(c), &queue, NULL)
-                      : clblast.batched_dgemm(SHAPE, 1, BATCH(a), BATCH(b), 0, BATCH(c), batch,
-                                              &queue, NULL);
-  } else {
-    code = batch == 1 ? clblast.sgemm(SHAPE, 1, MATRIX(a), MATRIX(b), 0, MATRIX(c), &queue, NULL)
-                      : clblast.batched_sgemm(SHAPE, 1, BATCH(a), BATCH(b), 0, BATCH(c), batch,
-                                              &queue, NULL);
-  }
+#define CALL(gemm, one, zero)                                                                 \
+  (batch == 1 ? clblast.gemm(SHAPE, one, MATRIX(a), MATRIX(b), zero, MATRIX(c), &queue, NULL) \
+              : clblast.batched_##gemm(SHAPE, one, BATCH(a), BATCH(b), zero, BATCH(c), batch, \
+                                       &queue, NULL))
+  const tw_dtype dtype = problem.a.dtype;
+  const int code = dtype == TW_C128  ? CALL(zgemm, (cl_double2){{1}}, (cl_double2){{0}})
+                   : dtype == TW_C64 ? CALL(cgemm, (cl_float2){{1}}, (cl_float2){{0}})
+                   : dtype == TW_F64 ? CALL(dgemm, 1, 0)
+                                     : CALL(sgemm, 1, 0);
   return code ? FAIL(error, TW_OPENCL_FAILED, "CLBlast status %d", code) : TW_OK;
 }
 

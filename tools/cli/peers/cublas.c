@@ -20,8 +20,9 @@ static struct {
 } lt;
 
 static const int CUDA_TYPES[] = {
-    [TW_F32] = CUDA_F32,   [TW_F64] = CUDA_F64, [TW_F16] = CUDA_F16, [TW_BF16] = CUDA_BF16,
-    [TW_E4M3] = CUDA_E4M3, [TW_I8] = CUDA_I8,   [TW_I32] = CUDA_I32,
+    [TW_F32] = CUDA_F32,   [TW_F64] = CUDA_F64,   [TW_F16] = CUDA_F16,
+    [TW_BF16] = CUDA_BF16, [TW_E4M3] = CUDA_E4M3, [TW_I8] = CUDA_I8,
+    [TW_I32] = CUDA_I32,   [TW_C64] = CUDA_C64,   [TW_C128] = CUDA_C128,
 };
 
 static tw_status cuda_status(int code, const char *function, tw_error *error) {
@@ -143,7 +144,8 @@ static bool adapt_to_cublas(problem_spec *spec) {
       return true;
     default:
       spec->out_dtype = TW_DTYPE_DEFAULT;
-      return spec->dtype == TW_F32 || spec->dtype == TW_F64 || spec->dtype == TW_I8;
+      return spec->dtype == TW_F32 || spec->dtype == TW_F64 || spec->dtype == TW_I8 ||
+             is_complex(spec->dtype);
   }
 }
 
@@ -193,32 +195,23 @@ static tw_status prepare_cublas(const tw_problem *problem, tw_error *error) {
 }
 
 static int compute_type(const tw_problem *problem) {
-  if (problem->a.dtype == TW_F64) return COMPUTE_F64;
+  if (needs_f64(problem->a.dtype)) return COMPUTE_F64;
   if (problem->a.dtype == TW_I8) return COMPUTE_I32;
-  const bool tf32 = problem->a.dtype == TW_F32 && problem->precision == TW_PRECISION_TF32;
+  const bool has_f32 = problem->a.dtype == TW_F32 || problem->a.dtype == TW_C64;
+  const bool tf32 = has_f32 && problem->precision == TW_PRECISION_TF32;
   return tf32 ? COMPUTE_TF32 : COMPUTE_F32;
 }
 
-static const void *one_of_type(int compute) {
-  static const float FLOAT_ONE = 1;
-  static const double DOUBLE_ONE = 1;
-  static const int32_t INTEGER_ONE = 1;
-  if (compute == COMPUTE_F64) return &DOUBLE_ONE;
-  if (compute == COMPUTE_I32) return &INTEGER_ONE;
-  return &FLOAT_ONE;
-}
-
 static tw_status call_cublas(const contestant *self, size_t copy, tw_error *error) {
-  static const uint64_t ZERO = 0;  // in every type
   const tw_problem *problem = self->operands->problem;
   const void *a = operands_address(self->operands, TW_ROLE_A, copy);
   const void *b = operands_address(self->operands, TW_ROLE_B, copy);
   void *c = operands_address(self->operands, TW_ROLE_C, copy);
   const int compute = compute_type(problem);
-  const void *one = one_of_type(compute);
+  const void *one = blas_one(problem->a.dtype);
   if (problem->a.dtype == TW_E4M3) {
     return CUDA_CALL(cublasLtMatmul, lt.handle, lt.desc, one, b, lt.layouts[TW_ROLE_B], a,
-                     lt.layouts[TW_ROLE_A], &ZERO, c, lt.layouts[TW_ROLE_C], c,
+                     lt.layouts[TW_ROLE_A], blas_zero(), c, lt.layouts[TW_ROLE_C], c,
                      lt.layouts[TW_ROLE_C], lt.choice.algorithm, workspace, WORKSPACE_BYTES, NULL);
   }
 #define SHAPE                                                                            \
@@ -227,11 +220,11 @@ static tw_status call_cublas(const contestant *self, size_t copy, tw_error *erro
 #define MATRIX(name) name, CUDA_TYPES[problem->name.dtype], (int)problem->name.ld
 #define BATCH(name) MATRIX(name), (long long)problem->name.batch_strides[0]
   if (problem->batch[0] == 1) {
-    return CUDA_CALL(cublasGemmEx, blas_handle, SHAPE, one, MATRIX(b), MATRIX(a), &ZERO, MATRIX(c),
-                     compute, BLAS_GEMM_DEFAULT);
+    return CUDA_CALL(cublasGemmEx, blas_handle, SHAPE, one, MATRIX(b), MATRIX(a), blas_zero(),
+                     MATRIX(c), compute, BLAS_GEMM_DEFAULT);
   }
-  return CUDA_CALL(cublasGemmStridedBatchedEx, blas_handle, SHAPE, one, BATCH(b), BATCH(a), &ZERO,
-                   BATCH(c), (int)problem->batch[0], compute, BLAS_GEMM_DEFAULT);
+  return CUDA_CALL(cublasGemmStridedBatchedEx, blas_handle, SHAPE, one, BATCH(b), BATCH(a),
+                   blas_zero(), BATCH(c), (int)problem->batch[0], compute, BLAS_GEMM_DEFAULT);
 }
 
 const peer CUBLAS_PEER = {"cublas",        &CUDA_MEMORY,   open_cublas,

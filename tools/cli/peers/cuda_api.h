@@ -12,6 +12,8 @@ enum {
   CUDA_F64 = 1,
   CUDA_F16 = 2,
   CUDA_I8 = 3,
+  CUDA_C64 = 4,
+  CUDA_C128 = 5,
   CUDA_I32 = 10,
   CUDA_BF16 = 14,
   CUDA_E4M3 = 28,

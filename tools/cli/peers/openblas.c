@@ -16,8 +16,12 @@
 static struct {
   GEMM(sgemm, float);
   GEMM(dgemm, double);
+  GEMM(cgemm, const void *);
+  GEMM(zgemm, const void *);
   GEMV(sgemv, float);
   GEMV(dgemv, double);
+  GEMV(cgemv, const void *);
+  GEMV(zgemv, const void *);
   char *(*core_name)(void);
   char *(*config)(void);
   int (*thread_count)(void);
@@ -60,6 +64,10 @@ static tw_status open_openblas(const session *on, char version[PEER_VERSION_CAPA
   static const char *const FILES[] = {"libopenblas.so.0", NULL};
   static const symbol SYMBOLS[] = {{"cblas_sgemm", &blas.sgemm},
                                    {"cblas_dgemm", &blas.dgemm},
+                                   {"cblas_cgemm", &blas.cgemm},
+                                   {"cblas_zgemm", &blas.zgemm},
+                                   {"cblas_cgemv", &blas.cgemv},
+                                   {"cblas_zgemv", &blas.zgemv},
                                    {"cblas_sgemv", &blas.sgemv},
                                    {"cblas_dgemv", &blas.dgemv},
                                    {"openblas_get_corename", &blas.core_name},
@@ -75,7 +83,7 @@ static tw_status open_openblas(const session *on, char version[PEER_VERSION_CAPA
 }
 
 static bool adapt_to_openblas(problem_spec *spec) {
-  if (spec->dtype != TW_F64) spec->dtype = TW_F32;
+  if (spec->dtype != TW_F64 && !is_complex(spec->dtype)) spec->dtype = TW_F32;
   spec->out_dtype = TW_DTYPE_DEFAULT;
   spec->precision = TW_PRECISION_FULL;
   return true;
@@ -87,7 +95,11 @@ static void gemv(const tw_problem *problem, bool k_is_contiguous, int outputs, c
   const int transpose = k_is_contiguous ? BLAS_AS_STORED : BLAS_TRANSPOSED;
   const int rows = k_is_contiguous ? outputs : (int)problem->k;
   const int cols = k_is_contiguous ? (int)problem->k : outputs;
-  if (problem->a.dtype == TW_F64) {
+  if (is_complex(problem->a.dtype)) {
+    (problem->a.dtype == TW_C64 ? blas.cgemv : blas.zgemv)(BLAS_ROW_MAJOR, transpose, rows, cols,
+                                                           blas_one(problem->a.dtype), matrix, cols,
+                                                           x, 1, blas_zero(), y, 1);
+  } else if (problem->a.dtype == TW_F64) {
     blas.dgemv(BLAS_ROW_MAJOR, transpose, rows, cols, 1, matrix, cols, x, 1, 0, y, 1);
   } else {
     blas.sgemv(BLAS_ROW_MAJOR, transpose, rows, cols, 1, matrix, cols, x, 1, 0, y, 1);
@@ -102,6 +114,10 @@ static void multiply(const tw_problem *problem, const void *a, const void *b, vo
     gemv(problem, problem->b.layout == TW_COL_MAJOR, n, b, a, c);
   } else if (n == 1) {
     gemv(problem, problem->a.layout == TW_ROW_MAJOR, m, a, b, c);
+  } else if (is_complex(problem->a.dtype)) {
+    (problem->a.dtype == TW_C64 ? blas.cgemm : blas.zgemm)(BLAS_ROW_MAJOR, a_op, b_op, m, n, k,
+                                                           blas_one(problem->a.dtype), a, lda, b,
+                                                           ldb, blas_zero(), c, n);
   } else if (problem->a.dtype == TW_F64) {
     blas.dgemm(BLAS_ROW_MAJOR, a_op, b_op, m, n, k, 1, a, lda, b, ldb, 0, c, n);
   } else {

@@ -52,4 +52,17 @@ static inline int blas_transpose(const tw_matrix *matrix) {
   return matrix->layout == TW_COL_MAJOR ? BLAS_TRANSPOSED : BLAS_AS_STORED;
 }
 
+// Scalars by address, for a product of that type. The imaginary parts follow.
+static inline const void *blas_one(tw_dtype dtype) {
+  static const float FLOAT[2] = {1};
+  static const double DOUBLE[2] = {1};
+  static const int32_t INTEGER = 1;
+  return needs_f64(dtype) ? (const void *)DOUBLE : dtype == TW_I8 ? (const void *)&INTEGER : FLOAT;
+}
+
+static inline const void *blas_zero(void) {
+  static const double ZERO[2] = {0};  // in every type
+  return ZERO;
+}
+
 #endif

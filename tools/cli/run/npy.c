@@ -15,8 +15,8 @@ static const char HOST_ORDER = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<
 static const uint64_t MAX_ELEMENTS = (uint64_t)1 << 56;
 enum { MAGIC_BYTES = 6, VERSION_END = 8, SHORT_PREAMBLE = 10, LONG_PREAMBLE = 12 };
 
-static const char NUMPY_KINDS[] = {
-    [TW_F16] = 'f', [TW_F32] = 'f', [TW_F64] = 'f', [TW_I8] = 'i', [TW_U8] = 'u', [TW_I32] = 'i'};
+static const char NUMPY_KINDS[] = {[TW_F16] = 'f', [TW_F32] = 'f', [TW_F64] = 'f', [TW_I8] = 'i',
+                                   [TW_U8] = 'u',  [TW_I32] = 'i', [TW_C64] = 'c', [TW_C128] = 'c'};
 
 bool npy_can_store(tw_dtype dtype) { return dtype < COUNT(NUMPY_KINDS) && NUMPY_KINDS[dtype]; }
 
@@ -94,17 +94,17 @@ static bool take_shape(slice *text, npy_shape *shape) {
 }
 
 static tw_status parse_type(slice name, npy_array *array, tw_error *error) {
-  static const char *const KNOWN[] = {"f2", "f4", "f8", "i1", "i2", "i4",
-                                      "i8", "u1", "u2", "u4", "u8", "b1"};
-  const bool has_order = name.length == 3 && name.data[0] && strchr("<>|=", name.data[0]);
-  for (size_t nth = 0; nth < COUNT(KNOWN) && name.length == 2U + has_order; nth++) {
-    if (memcmp(name.data + has_order, KNOWN[nth], 2) != 0) continue;
+  static const char *const KNOWN[] = {"f2", "f4", "f8", "i1", "i2", "i4", "i8",
+                                      "u1", "u2", "u4", "u8", "b1", "c8", "c16"};
+  const bool has_order = name.length > 0 && name.data[0] && strchr("<>|=", name.data[0]);
+  for (size_t nth = 0; nth < COUNT(KNOWN); nth++) {
+    if (!is_word((slice){name.data + has_order, name.length - has_order}, KNOWN[nth])) continue;
     array->kind = KNOWN[nth][0];
-    array->item_bytes = (size_t)(KNOWN[nth][1] - '0');
+    array->item_bytes = strtoul(KNOWN[nth] + 1, NULL, 10);
     array->is_swapped = name.data[0] == (HOST_ORDER == '<' ? '>' : '<') && array->item_bytes > 1;
     return TW_OK;
   }
-  return REFUSE("its type '%.*s' is not a real number of up to 64 bits; save it as float32",
+  return REFUSE("its type '%.*s' is not a number with parts of up to 64 bits; save it as float32",
                 (int)MIN(name.length, 80), name.data);
 }
 

@@ -17,7 +17,7 @@ typedef struct npy_shape {
 typedef struct npy_array {
   npy_shape shape;
   size_t count;  // of elements
-  char kind;     // 'f'loat, 'i'nteger, 'u'nsigned or 'b'oolean
+  char kind;     // 'f'loat, 'c'omplex, 'i'nteger, 'u'nsigned or 'b'oolean
   size_t item_bytes;
   bool is_swapped;  // the other byte order than the host's
   bool is_fortran;

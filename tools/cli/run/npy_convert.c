@@ -6,7 +6,7 @@
 #include "run/npy.h"
 
 typedef union item {
-  unsigned char bytes[8];
+  unsigned char bytes[16];
   int8_t i8;
   int16_t i16;
   int32_t i32;
@@ -18,9 +18,10 @@ typedef union item {
 
 static item item_at(const npy_array *array, size_t index) {
   const unsigned char *stored = array->data + index * array->item_bytes;
+  const size_t last_of_part = array->item_bytes / (array->kind == 'c' ? 2 : 1) - 1;
   item value = {{0}};
   for (size_t nth = 0; nth < array->item_bytes; nth++) {
-    value.bytes[nth] = stored[array->is_swapped ? array->item_bytes - 1 - nth : nth];
+    value.bytes[nth] = stored[array->is_swapped ? nth ^ last_of_part : nth];
   }
   return value;
 }

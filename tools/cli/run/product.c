@@ -10,6 +10,7 @@ static size_t extent_from_end(const npy_array *array, size_t nth) {
 
 // The bytes of the narrowest float that NumPy would promote the array to.
 static size_t float_bytes(const npy_array *array) {
+  if (array->kind == 'c') return array->item_bytes / 2;
   return array->kind == 'f' ? array->item_bytes : MIN(2 * array->item_bytes, 8);
 }
 
@@ -19,6 +20,8 @@ static tw_status choose_dtype(const problem_spec *spec, const npy_array *a, cons
   const size_t bytes = MAX(float_bytes(a), float_bytes(b));
   if (spec->dtype) {
     *dtype = spec->dtype;
+  } else if (a->kind == 'c' || b->kind == 'c') {
+    *dtype = bytes == 8 ? TW_C128 : TW_C64;
   } else if (a->kind == 'f' || b->kind == 'f') {
     *dtype = bytes == 8 ? TW_F64 : (bytes == 4 ? TW_F32 : TW_F16);
   } else if (npy_dtype(a) == TW_I8 && npy_dtype(b) == TW_I8) {
@@ -36,7 +39,9 @@ static tw_status choose_out_dtype(const problem_spec *spec, product *planned, tw
   const npy_array *bias = planned->inputs[TW_ROLE_BIAS];
   const bool stays_whole = problem->b.dtype == TW_I8 && !planned->inputs[TW_ROLE_B_SCALES] &&
                            spec->activation <= TW_RELU && !(bias && bias->kind == 'f');
-  tw_dtype out = problem->dtype == TW_F16 || problem->dtype == TW_F64 ? problem->dtype : TW_F32;
+  const tw_dtype wide =
+      problem->dtype == TW_F64 || is_complex(problem->dtype) ? problem->dtype : TW_F32;
+  tw_dtype out = problem->dtype == TW_F16 ? TW_F16 : wide;
   if (problem->dtype == TW_I8 && stays_whole) out = TW_I32;
   if (spec->out_dtype) out = spec->out_dtype;
   if (!npy_can_store(out)) {
@@ -44,7 +49,7 @@ static tw_status choose_out_dtype(const problem_spec *spec, product *planned, tw
                   tw_dtype_name(out));
   }
   planned->problem.c.dtype = planned->dtypes[TW_ROLE_C] = out;
-  planned->dtypes[TW_ROLE_BIAS] = problem->dtype == TW_F64 ? TW_F64 : TW_F32;
+  planned->dtypes[TW_ROLE_BIAS] = wide;
   if (out == TW_I32 && bias && bias->kind != 'f') planned->dtypes[TW_ROLE_BIAS] = TW_I32;
   return TW_OK;
 }

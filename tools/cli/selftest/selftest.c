@@ -34,6 +34,8 @@ static problem_spec small_twin(const problem_spec *spec) {
   small.n = shrink(spec->n, 320, 64);
   small.k = shrink(spec->k, spec->k < DEEP_K ? 768 : 8192, 256);
   small.batch = MIN(spec->batch, MAX_BATCH);
+  small.groups = MIN(spec->groups, MAX_BATCH);
+  small.experts.b.count = MIN(spec->experts.b.count, MAX_BATCH);
   return small;
 }
 
@@ -85,7 +87,7 @@ static void run_case(selftest *test, const problem_spec *spec, size_t variant) {
   char label[SPEC_TEXT_CAPACITY];
   spec_format(spec, label);
   const tw_problem problem = spec_problem(spec, variant);
-  if (spec->dtype == TW_F64 && !tw_profile_has_feature(test->on.profile, "f64")) {
+  if (needs_f64(spec->dtype) && !tw_profile_has_feature(test->on.profile, "f64")) {
     printf("%s: skipped, the device has no f64\n", label);
     test->skipped++;
     return;

@@ -1,0 +1,11 @@
+// Complex, in double precision.
+#include "problem/dtype.h"
+
+const tw_dtype_info tw_dtype_c128 = {
+    .name = "c128",
+    .kind = TW_KIND_COMPLEX,
+    .block_elements = 1,
+    .block_bytes = 16,
+    .uses = TW_USE_INPUT | TW_USE_OUTPUT | TW_USE_DEFAULT_OUTPUT,
+    .part = TW_F64,
+};

@@ -9,6 +9,7 @@ extern "C" {
 #endif
 
 enum { TW_PATH_CAPACITY = 4096 };
+enum { TW_MAX_RANGE_SHAPES = 1 << 20 };
 
 typedef struct tw_disk_cache_contents {
   size_t struct_size;  // sizeof(tw_disk_cache_contents), set by the caller
@@ -27,9 +28,16 @@ TW_API tw_status tw_disk_cache_clear(const char *directory, tw_disk_cache_conten
 TW_API tw_status tw_disk_cache_check(const char *directory, tw_error *error);
 
 // Compiles the problem's kernel, as a plan does, or copies it from the shipped cache.
-// TW_OK means that the context's own cache directory now holds it.
+// TW_OK means that the context's own cache directory now holds it. A context that compiles in the
+// background adds the problem's general kernel.
 TW_API tw_status tw_disk_cache_warm(tw_context *context, const tw_problem *problem,
                                     tw_error *error);
+
+// The same for every shape from `least`, which is m, n and k, up to the problem's own. Each
+// distinct kernel is compiled once. Where a matrix has an ld of 0, its batch strides shrink with
+// its rows. Shapes that cannot exist, such as a k that ends inside a block, are left out.
+TW_API tw_status tw_disk_cache_warm_range(tw_context *context, const tw_problem *problem,
+                                          const size_t least[3], tw_error *error);
 
 #ifdef __cplusplus
 }

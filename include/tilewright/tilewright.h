@@ -49,6 +49,9 @@ typedef struct tw_context_options {
   // The most that the pool of scratch grows to. Default: 1/32 of the device's memory, from 32 to
   // 256 MiB.
   uint64_t scratch_bytes;
+  // As $TILEWRIGHT_BACKGROUND=1: a call that pins nothing runs on another kernel until a thread of
+  // the context's has compiled its own. The last bits of a result may change at that switch.
+  bool compile_in_background;
 } tw_context_options;
 
 typedef struct tw_cache_stats {
@@ -64,7 +67,11 @@ TW_API tw_status tw_context_create(cl_context opencl, cl_device_id device,
                                    const tw_context_options *options, tw_context **context,
                                    tw_error *error);
 // Work that is already enqueued still completes, and a plan works until it is destroyed too.
+// It waits for a compile in the background that has begun, and drops the others.
 TW_API void tw_context_destroy(tw_context *context);
+// Returns once the kernels that earlier calls left to the background have taken over, or have
+// failed, which the log reports.
+TW_API tw_status tw_context_wait_for_compiles(tw_context *context, tw_error *error);
 TW_API tw_status tw_context_cache_stats(tw_context *context, tw_cache_stats *stats,
                                         tw_error *error);
 

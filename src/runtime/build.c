@@ -135,6 +135,16 @@ static tw_status compile(const tw_driver *driver, const tw_kernel *kernel, const
   return TW_OK;
 }
 
+// A driver may put off loading a binary's code until its first launch, which no call is to wait
+// for.
+static tw_status launch_once(const tw_driver *driver, const tw_kernel *kernel,
+                             const tw_executable *executable, tw_error *error) {
+  if (!driver->compiles_in_background) return TW_OK;
+  tw_driver trusting = *driver;
+  trusting.proves_kernels = false;
+  return tw_prove(&trusting, kernel, executable, error);
+}
+
 static bool load(const tw_driver *driver, const tw_kernel *kernel, const tw_source *source,
                  tw_executable *executable) {
   tw_text binary;
@@ -145,7 +155,8 @@ static bool load(const tw_driver *driver, const tw_kernel *kernel, const tw_sour
   }
   tw_error reason;
   const bool loaded = build_binary(driver, source, &binary, executable, &reason) == TW_OK &&
-                      create_entries(kernel, executable, &reason) == TW_OK;
+                      create_entries(kernel, executable, &reason) == TW_OK &&
+                      launch_once(driver, kernel, executable, &reason) == TW_OK;
   free(binary.data);
   if (!loaded) {
     tw_log(&driver->logger, TW_LOG_WARNING, "the driver refuses a cached binary: %s",

@@ -6,14 +6,10 @@
 
 #include "base/error.h"
 
-tw_status tw_choice_create(tw_program_table *programs, const tw_criteria *criteria,
-                           const tw_kernel *kernel, const char *why, tw_choice **choice,
-                           tw_error *error) {
-  tw_geometry geometry;
-  TW_TRY(
-      tw_geometry_within(kernel, &criteria->workload, criteria->workspace_limit, &geometry, error));
-  tw_program *program = NULL;
-  TW_TRY(tw_program_get(programs, kernel, &criteria->epilogue, &program, error));
+// Takes over the reference to the program.
+static tw_status assemble(const tw_criteria *criteria, const tw_kernel *kernel,
+                          const tw_geometry *geometry, tw_program *program, const char *why,
+                          tw_choice **choice, tw_error *error) {
   tw_choice *made = malloc(sizeof *made);
   if (!made) {
     tw_program_release(program);
@@ -23,16 +19,38 @@ tw_status tw_choice_create(tw_program_table *programs, const tw_criteria *criter
   made->criteria = *criteria;
   made->criteria.config.text = made->criteria.epilogue.text = NULL;
   made->kernel = *kernel;
-  made->geometry = geometry;
+  made->geometry = *geometry;
   made->program = program;
   made->why = why;
+  made->epilogue_source = NULL;
   *choice = made;
   return TW_OK;
+}
+
+tw_status tw_choice_create(tw_program_table *programs, const tw_criteria *criteria,
+                           const tw_kernel *kernel, const char *why, tw_choice **choice,
+                           tw_error *error) {
+  tw_geometry geometry;
+  TW_TRY(
+      tw_geometry_within(kernel, &criteria->workload, criteria->workspace_limit, &geometry, error));
+  tw_program *program = NULL;
+  TW_TRY(tw_program_get(programs, kernel, &criteria->epilogue, &program, error));
+  return assemble(criteria, kernel, &geometry, program, why, choice, error);
+}
+
+tw_status tw_choice_copy(const tw_choice *model, const tw_criteria *criteria, tw_choice **choice,
+                         tw_error *error) {
+  tw_geometry geometry;
+  TW_TRY(tw_geometry_within(&model->kernel, &criteria->workload, criteria->workspace_limit,
+                            &geometry, error));
+  atomic_fetch_add(&model->program->references, 1);
+  return assemble(criteria, &model->kernel, &geometry, model->program, model->why, choice, error);
 }
 
 void tw_choice_release(tw_choice *choice) {
   if (!choice || atomic_fetch_sub(&choice->references, 1) != 1) return;
   tw_program_release(choice->program);
+  free(choice->epilogue_source);
   free(choice);
 }
 
@@ -50,13 +68,13 @@ uint64_t tw_choice_table_hits(tw_choice_table *table) {
   return hits;
 }
 
-static uint64_t hash_of(const tw_criteria *criteria) {
+uint64_t tw_criteria_hash(const tw_criteria *criteria) {
   uint64_t hash = XXH3_64bits(&criteria->workload, sizeof criteria->workload);
   hash ^= XXH3_64bits(&criteria->workspace_limit, sizeof criteria->workspace_limit);
   return 3 * (3 * hash + criteria->config.key.low) + criteria->epilogue.key.low;
 }
 
-static bool same_criteria(const tw_criteria *left, const tw_criteria *right) {
+bool tw_criteria_equal(const tw_criteria *left, const tw_criteria *right) {
   return memcmp(&left->workload, &right->workload, sizeof left->workload) == 0 &&
          left->workspace_limit == right->workspace_limit &&
          tw_key_equal(left->config.key, right->config.key) &&
@@ -66,7 +84,7 @@ static bool same_criteria(const tw_criteria *left, const tw_criteria *right) {
 // Under the lock. The slot that holds the choice by these criteria, or NULL.
 static tw_choice_slot *find(tw_choice_slot *set, uint32_t tag, const tw_criteria *criteria) {
   for (tw_choice_slot *slot = set; slot < set + TW_CHOICE_WAYS; slot++) {
-    if (slot->choice && slot->tag == tag && same_criteria(&slot->choice->criteria, criteria)) {
+    if (slot->choice && slot->tag == tag && tw_criteria_equal(&slot->choice->criteria, criteria)) {
       return slot;
     }
   }
@@ -82,7 +100,7 @@ static tw_choice_slot *least_recently_used(tw_choice_slot *set) {
 }
 
 tw_choice *tw_choice_table_find(tw_choice_table *table, const tw_criteria *criteria) {
-  const uint64_t hash = hash_of(criteria);
+  const uint64_t hash = tw_criteria_hash(criteria);
   tw_choice *choice = NULL;
   pthread_mutex_lock(&table->lock);
   tw_choice_slot *slot = find(table->slots[hash % TW_CHOICE_SETS], hash >> 32, criteria);
@@ -97,7 +115,7 @@ tw_choice *tw_choice_table_find(tw_choice_table *table, const tw_criteria *crite
 }
 
 void tw_choice_table_add(tw_choice_table *table, tw_choice *choice) {
-  const uint64_t hash = hash_of(&choice->criteria);
+  const uint64_t hash = tw_criteria_hash(&choice->criteria);
   const uint32_t tag = hash >> 32;
   tw_choice_slot *set = table->slots[hash % TW_CHOICE_SETS];
   atomic_fetch_add(&choice->references, 1);

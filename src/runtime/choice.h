@@ -14,6 +14,9 @@ typedef struct tw_criteria {
   tw_keyed_text epilogue;
 } tw_criteria;
 
+uint64_t tw_criteria_hash(const tw_criteria *criteria);
+bool tw_criteria_equal(const tw_criteria *left, const tw_criteria *right);
+
 // It does not change, so whoever holds a reference reads it with no lock.
 typedef struct tw_choice {
   atomic_uint references;
@@ -21,13 +24,17 @@ typedef struct tw_choice {
   tw_kernel kernel;
   tw_geometry geometry;
   tw_program *program;
-  const char *why;  // static text
+  const char *why;        // static text
+  char *epilogue_source;  // a general choice's own copy, for compiles that outlast their call
 } tw_choice;
 
 // Builds this very kernel: it asks neither the selector nor the guard.
 tw_status tw_choice_create(tw_program_table *programs, const tw_criteria *criteria,
                            const tw_kernel *kernel, const char *why, tw_choice **choice,
                            tw_error *error);
+// The same kernel and program for other criteria, which the kernel must be able to serve.
+tw_status tw_choice_copy(const tw_choice *model, const tw_criteria *criteria, tw_choice **choice,
+                         tw_error *error);
 void tw_choice_release(tw_choice *choice);
 
 typedef struct tw_choice_slot {

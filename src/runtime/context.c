@@ -96,6 +96,8 @@ static tw_status create(cl_context opencl, cl_device_id device, const tw_context
   tw_guard_init(&context->guard, &context->driver);
   tw_program_table_init(&context->programs, &context->driver);
   tw_choice_table_init(&context->choices);
+  tw_general_table_init(&context->generals);
+  tw_backlog_init(&context->backlog);
   tw_pool_init(&context->pool, opencl, context->driver.profile.scratch_bytes);
   pthread_mutex_init(&context->tuning_lock, NULL);
   locate_tuning_file(context, options);
@@ -119,6 +121,8 @@ tw_status tw_context_create(cl_context opencl, cl_device_id device,
 
 void tw_context_destroy(tw_context *context) {
   if (!context || atomic_fetch_sub(&context->references, 1) != 1) return;
+  tw_backlog_release(&context->backlog);
+  tw_general_table_release(&context->generals);
   tw_tuning_release(&context->tuning);
   pthread_mutex_destroy(&context->tuning_lock);
   tw_pool_release(&context->pool);
@@ -127,6 +131,12 @@ void tw_context_destroy(tw_context *context) {
   tw_guard_release(&context->guard);
   tw_driver_close(&context->driver);
   free(context);
+}
+
+tw_status tw_context_wait_for_compiles(tw_context *context, tw_error *error) {
+  if (!context) return TW_FAIL(error, TW_INVALID_ARGUMENT, "context is NULL");
+  tw_backlog_wait(&context->backlog);
+  return TW_OK;
 }
 
 tw_status tw_context_cache_stats(tw_context *context, tw_cache_stats *stats, tw_error *error) {

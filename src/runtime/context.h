@@ -3,7 +3,9 @@
 #define TW_RUNTIME_CONTEXT_H
 
 #include "cache/tuning.h"
+#include "runtime/backlog.h"
 #include "runtime/choice.h"
+#include "runtime/general.h"
 #include "runtime/guard.h"
 #include "runtime/pool.h"
 
@@ -14,6 +16,8 @@ struct tw_context {
   tw_guard guard;
   tw_program_table programs;
   tw_choice_table choices;
+  tw_general_table generals;
+  tw_backlog backlog;
   tw_pool pool;
 
   char tuning_file[PATH_MAX];  // "" if there is none

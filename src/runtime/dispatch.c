@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "device/facts.h"
 #include "select/select.h"
 #include "slots/pack.h"
 
@@ -16,8 +17,7 @@ tw_criteria tw_criteria_of(const tw_context *context, const tw_call *call) {
   };
 }
 
-// Another kernel would fail in the same way.
-static bool is_final(const tw_criteria *criteria, tw_status status) {
+bool tw_is_final(const tw_criteria *criteria, tw_status status) {
   if (status == TW_COMPILE_FAILED) return criteria->workload.signature.has_epilogue_source;
   return status == TW_OUT_OF_MEMORY || status == TW_OPENCL_FAILED;
 }
@@ -37,14 +37,14 @@ static tw_status try_ranking(tw_context *context, const tw_criteria *criteria,
     if (*outdated) break;
     status = tw_choice_create(&context->programs, criteria, &kernel, why ? why : candidate->why,
                               choice, error);
-    if (status == TW_OK || is_final(criteria, status)) break;
+    if (status == TW_OK || tw_is_final(criteria, status)) break;
     char config[TW_CONFIG_TEXT_CAPACITY];
     tw_config_format(&candidate->config, config);
     tw_log(&context->driver.logger, TW_LOG_WARNING, "the driver %s %s: %s",
            status == TW_WRONG_RESULT ? "miscompiles" : "refuses", config, error->message);
     if (status == TW_WRONG_RESULT && wrong.status == TW_OK) wrong = *error;
   }
-  if (status == TW_OK || is_final(criteria, status) || wrong.status == TW_OK) return status;
+  if (status == TW_OK || tw_is_final(criteria, status) || wrong.status == TW_OK) return status;
   *error = wrong;
   return wrong.status;
 }
@@ -96,7 +96,7 @@ static tw_status choose(tw_context *context, const tw_criteria *criteria, tw_cho
   tw_status status = TW_UNSUPPORTED;
   if (line)
     status = choose_with(context, criteria, &tuned, &pins, "from the tuning file", choice, &cause);
-  if (status != TW_OK && !is_final(criteria, status)) {
+  if (status != TW_OK && !tw_is_final(criteria, status)) {
     if (line) {
       // A lack of scratch is no fault of the entry.
       tw_log(&context->driver.logger, status == TW_INVALID_ARGUMENT ? TW_LOG_INFO : TW_LOG_WARNING,
@@ -109,13 +109,29 @@ static tw_status choose(tw_context *context, const tw_criteria *criteria, tw_cho
   return status;
 }
 
+tw_status tw_choose_portable(tw_context *context, const tw_criteria *criteria, const char *why,
+                             tw_choice **choice, tw_error *error) {
+  tw_pins pins;
+  TW_TRY(tw_config_parse(criteria->config.text, &pins, error));
+  tw_profile profile = context->driver.profile;
+  tw_profile_drop_features(&profile, TW_VENDOR_FEATURES);
+  const tw_request request = {&criteria->workload, &profile, &pins, criteria->workspace_limit};
+  tw_ranking ranking;
+  TW_TRY(tw_select(&request, &ranking, error));
+  bool outdated = false;
+  return try_ranking(context, criteria, &profile, &ranking, why, &outdated, choice, error);
+}
+
+tw_choice *tw_recall_choice(tw_context *context, const tw_criteria *criteria) {
+  tw_choice *choice = tw_choice_table_find(&context->choices, criteria);
+  if (choice) tw_program_touch(&context->programs, choice->program);
+  return choice;
+}
+
 tw_status tw_dispatch(tw_context *context, const tw_criteria *criteria, tw_choice **choice,
                       tw_error *error) {
-  *choice = tw_choice_table_find(&context->choices, criteria);
-  if (*choice) {
-    tw_program_touch(&context->programs, (*choice)->program);
-    return TW_OK;
-  }
+  *choice = tw_recall_choice(context, criteria);
+  if (*choice) return TW_OK;
   const tw_status status = choose(context, criteria, choice, error);
   if (status == TW_OK) tw_choice_table_add(&context->choices, *choice);
   if (atomic_exchange(&context->programs.has_evicted, false)) {

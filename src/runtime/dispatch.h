@@ -17,4 +17,15 @@ tw_criteria tw_criteria_of(const tw_context *context, const tw_call *call);
 tw_status tw_dispatch(tw_context *context, const tw_criteria *criteria, tw_choice **choice,
                       tw_error *error);
 
+// Only the first of those steps: a reference, or NULL.
+tw_choice *tw_recall_choice(tw_context *context, const tw_criteria *criteria);
+
+// The selector's best without the vendor features. It asks neither the guard's trials nor the
+// tuning file, and the context does not remember it.
+tw_status tw_choose_portable(tw_context *context, const tw_criteria *criteria, const char *why,
+                             tw_choice **choice, tw_error *error);
+
+// Whether another kernel would fail in the same way.
+bool tw_is_final(const tw_criteria *criteria, tw_status status);
+
 #endif

@@ -33,6 +33,8 @@ tw_status tw_driver_open(cl_context opencl, cl_device_id device, const tw_contex
                         .device = device,
                         .proves_kernels = !options->no_kernel_proof &&
                                           !tw_environment_is_on("TILEWRIGHT_NO_KERNEL_PROOF"),
+                        .compiles_in_background = options->compile_in_background ||
+                                                  tw_environment_is_on("TILEWRIGHT_BACKGROUND"),
                         .logger = {options->log, options->log_user}};
   TW_TRY(tw_probe(device, options->portable_only, &driver->profile, error));
   tw_take_fitted_costs(options, &driver->logger, &driver->profile);

@@ -12,6 +12,7 @@ typedef struct tw_driver {
   tw_profile profile;  // before any known-answer check
   tw_key key;          // differs between any two set-ups that might not run each other's binaries
   bool proves_kernels;
+  bool compiles_in_background;
   tw_logger logger;
   tw_store store;
 } tw_driver;

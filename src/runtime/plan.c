@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "runtime/dispatch.h"
+#include "runtime/matmul.h"
 #include "runtime/submit.h"
 #include "slots/pack.h"
 
@@ -101,6 +102,8 @@ size_t tw_plan_workspace_size(const tw_plan *plan) {
 
 const tw_kernel *tw_plan_kernel(const tw_plan *plan) { return &plan->choice->kernel; }
 
+tw_key tw_plan_source_key(const tw_plan *plan) { return plan->choice->program->source_key; }
+
 const char *tw_plan_why(const tw_plan *plan) { return plan->choice->why; }
 
 static tw_status check_texts(const tw_plan *plan, const tw_problem *problem, tw_error *error) {
@@ -140,12 +143,12 @@ tw_status tw_plan_run(tw_plan *plan, cl_command_queue queue, const tw_problem *p
     signature->may_sum_codes = planned->may_sum_codes;
     TW_TRY(tw_kernel_accepts(&choice->kernel, signature, error));
     call.problem.config = plan->pins;
-    return tw_matmul(plan->context, queue, &call.problem, wait_count, wait_list, event, error);
+    return tw_enqueue_problem(plan->context, &call.problem, true, &submission, event, error);
   }
   signature->may_sum_codes = planned->may_sum_codes;
   signature->needs_pairs = planned->needs_pairs;
   if (memcmp(signature, planned, sizeof *signature) != 0)
     TW_TRY(tw_kernel_accepts(&choice->kernel, signature, error));
-  return tw_submit(plan->context, choice, plan->unpacked, plan->pins, &call, &submission, event,
-                   error);
+  const tw_recourse recourse = {plan->unpacked, plan->pins, tw_dispatch};
+  return tw_submit(plan->context, choice, &recourse, &call, &submission, event, error);
 }

@@ -4,9 +4,11 @@
 
 #include <tilewright/tilewright.h>
 
+#include "cache/key.h"
 #include "slots/kernel.h"
 
 const tw_kernel *tw_plan_kernel(const tw_plan *plan);
+tw_key tw_plan_source_key(const tw_plan *plan);
 const char *tw_plan_why(const tw_plan *plan);  // the selector's reason, or that it was tuned
 
 // A plan for this very kernel, which asks neither the selector nor the guard.

@@ -101,37 +101,41 @@ static tw_status refuse_scratch(const attempt *state, const tw_choice *choice, t
                  state->lacking_bytes, (double)state->context->pool.limit / (1 << 20));
 }
 
-static tw_status enqueue_frugal(attempt *state, const tw_choice *choice, const char *pins,
-                                tw_error *error) {
+static tw_status enqueue_frugal(attempt *state, const tw_choice *choice,
+                                const tw_recourse *recourse, tw_error *error) {
   const tw_call *call = state->call;
   const tw_criteria criteria = {
       .workload = call->workload,
       .workspace_limit = call->problem.workspace ? call->workspace_bytes : 0,
-      .config = tw_keyed_text_of(pins),
+      .config = tw_keyed_text_of(recourse->pins),
       .epilogue = {call->problem.epilogue_source, choice->criteria.epilogue.key},
   };
   tw_choice *frugal = NULL;
   tw_error cause;
-  tw_status status = tw_dispatch(state->context, &criteria, &frugal, &cause);
+  tw_status status = recourse->dispatch(state->context, &criteria, &frugal, &cause);
   if (status == TW_INVALID_ARGUMENT || status == TW_OUT_OF_MEMORY)
     return refuse_scratch(state, choice, error);
   if (status != TW_OK) {
     if (error) *error = cause;
     return status;
   }
-  status = enqueue(state, frugal, &frugal->geometry, error);
+  tw_geometry geometry;
+  status = tw_geometry_within(&frugal->kernel, &call->workload, criteria.workspace_limit, &geometry,
+                              error);
+  if (status == TW_OK) status = enqueue(state, frugal, &geometry, error);
   tw_choice_release(frugal);
   return status;
 }
 
-tw_status tw_submit(tw_context *context, const tw_choice *choice, const tw_choice *unpacked,
-                    const char *pins, tw_call *call, const tw_submission *submission,
-                    cl_event *event, tw_error *error) {
+tw_status tw_submit(tw_context *context, const tw_choice *choice, const tw_recourse *recourse,
+                    tw_call *call, const tw_submission *submission, cl_event *event,
+                    tw_error *error) {
   const tw_logger *logger = &context->driver.logger;
   if (!tw_has_alpha(&call->problem) && !tw_has_beta(&call->problem) &&
       !atomic_exchange(&context->warned_of_zero_alpha, true)) {
     tw_log(logger, TW_LOG_WARNING, "alpha and beta are both 0; a plain product needs alpha = 1");
   }
+  const tw_choice *unpacked = recourse->unpacked;
   attempt state = {context, call, submission, event};
   TW_TRY(enqueue_in_panels(&state, choice, unpacked != NULL, error));
   if (!state.lacking_bytes) return TW_OK;
@@ -145,5 +149,5 @@ tw_status tw_submit(tw_context *context, const tw_choice *choice, const tw_choic
     if (!state.lacking_bytes) return TW_OK;
   }
   if (call->problem.workspace && !packs) return refuse_scratch(&state, choice, error);
-  return enqueue_frugal(&state, choice, pins, error);
+  return enqueue_frugal(&state, choice, recourse, error);
 }

@@ -2,11 +2,11 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "clblast/report.h"
 
 // A context keeps the caller's OpenCL context alive, and nothing tells the layer when the caller is
 // done with it. So only the most recently used are kept.
@@ -16,28 +16,19 @@ typedef struct shared_context {
   cl_context opencl;
   cl_device_id device;
   tw_context *context;
-  bool logs;
   atomic_uint references;
 } shared_context;
 
 static pthread_mutex_t kept_lock = PTHREAD_MUTEX_INITIALIZER;
 static shared_context *kept[KEPT_CONTEXTS];  // most recently used first
 
-static void print_line(void *user, tw_log_level level, const char *message) {
-  (void)user;
-  (void)level;
-  fprintf(stderr, "tilewright: %s\n", message);
-}
-
 static tw_status create(cl_context opencl, cl_device_id device, shared_context **created,
                         tw_error *error) {
   shared_context *shared = malloc(sizeof *shared);
   if (!shared) return TW_NO_MEMORY(error);
-  const char *log = getenv("TILEWRIGHT_CLBLAST_LOG");
-  *shared = (shared_context){
-      .opencl = opencl, .device = device, .logs = log && !strcmp(log, "1"), .references = 1};
+  *shared = (shared_context){.opencl = opencl, .device = device, .references = 1};
   const tw_context_options options = {.struct_size = sizeof options,
-                                      .log = shared->logs ? print_line : NULL};
+                                      .log = tw_clblast_log_function()};
   const tw_status status = tw_context_create(opencl, device, &options, &shared->context, error);
   if (status != TW_OK) {
     free(shared);
@@ -77,20 +68,13 @@ static tw_status acquire(cl_context opencl, cl_device_id device, shared_context 
   return status;
 }
 
-tw_status tw_clblast_matmul(cl_command_queue queue, const tw_problem *problem, cl_event *event,
+tw_status tw_clblast_matmul(const tw_clblast_queue *queue, const tw_problem *problem,
+                            cl_uint wait_count, const cl_event *wait_list, cl_event *event,
                             tw_error *error) {
-  cl_context opencl;
-  cl_device_id device;
-  if (clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &opencl, NULL) ||
-      clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL)) {
-    tw_describe(error, TW_OPENCL_FAILED, "the queue is not valid");
-    error->opencl_code = CL_INVALID_COMMAND_QUEUE;
-    return TW_OPENCL_FAILED;
-  }
   shared_context *shared;
-  TW_TRY(acquire(opencl, device, &shared, error));
-  const tw_status status = tw_matmul(shared->context, queue, problem, 0, NULL, event, error);
-  if (status != TW_OK && shared->logs) print_line(NULL, TW_LOG_WARNING, error->message);
+  TW_TRY(acquire(queue->opencl, queue->device, &shared, error));
+  const tw_status status =
+      tw_matmul(shared->context, queue->handle, problem, wait_count, wait_list, event, error);
   release(shared);
   return status;
 }

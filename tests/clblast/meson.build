@@ -28,7 +28,48 @@ test(
 )
 
 # The real CLBlast compiles its kernels before it checks a call, which takes long.
-foreach suite, layer : {'clblast': clblast_layer, 'peer': []}
-  program = executable(suite + '-status', 'status_test.c', link_with: layer, kwargs: client)
-  test(suite + '-status', program, suite: suite, kwargs: test_defaults)
+test(
+  'clblast-status',
+  executable('clblast-status', 'status_test.c', link_with: clblast_layer, kwargs: client),
+  suite: 'clblast',
+  kwargs: test_defaults,
+)
+test(
+  'peer-status',
+  executable('peer-status', 'status_test.c', kwargs: client),
+  args: clblast_layer,
+  suite: 'peer',
+  kwargs: test_defaults,
+)
+
+if add_languages('cpp', native: false, required: get_option('tests').enabled())
+  cpp_client = executable(
+    'clblast-cpp', 'cpp_test.cpp', 'driver.c',
+    cpp_args: '-DCL_TARGET_OPENCL_VERSION=120',
+    override_options: ['cpp_std=c++14'],
+    export_dynamic: true,
+    kwargs: client,
+  )
+  test(
+    'clblast-cpp', find_program('env'),
+    args: ['LD_PRELOAD=' + clblast_layer.full_path(), cpp_client],
+    depends: clblast_layer,
+    suite: 'clblast',
+    kwargs: test_defaults,
+  )
+  test('peer-cpp', cpp_client, args: 'any_*', suite: 'peer', kwargs: test_defaults)
+endif
+
+foreach name, settings : {
+  'clblast-log': ['clblast', 'Log'],
+  'clblast-pyclblast': ['clblast', 'Pyclblast.test_preloaded'],
+  'clblast-tuner': ['slow', 'Tuner'],
+  'peer-pyclblast': ['peer', 'Pyclblast.test_alone'],
+}
+  test(
+    name, system_python,
+    args: ['-B', files('clients_test.py'), clblast_layer, settings[1]],
+    suite: settings[0],
+    kwargs: test_defaults,
+  )
 endforeach

@@ -32,8 +32,8 @@ archive_builds_and_installs() {
   meson dist -C origin/build --no-tests --formats gztar
   mkdir unpacked
   tar -xf origin/build/meson-dist/tilewright-*.tar.gz -C unpacked --strip-components 1
-  meson setup unpacked/build unpacked --prefix "$work/prefix" --libdir lib --buildtype release \
-    --werror -Dtests=disabled
+  CXX=false meson setup unpacked/build unpacked --prefix "$work/prefix" --libdir lib \
+    --buildtype release --werror -Dtests=disabled
   meson install -C unpacked/build
   cp -r unpacked/tests/package/user unpacked/examples/{smallest.c,opencl_setup.h} .
   mv smallest.c opencl_setup.h user
@@ -56,8 +56,18 @@ static_library_defines_only_tw_symbols() {
 }
 
 clblast_layer_exports_only_its_entry_points() {
-  diff <(defined --dynamic prefix/lib/libtilewright-clblast.so) \
-    <(printf '%s\n' CLBlast{S,D,H}gemm{,StridedBatched} CLBlastClearCache | sort)
+  diff <(defined --dynamic --demangle prefix/lib/libtilewright-clblast.so |
+    sed 's/^clblast::StatusCode //; s/(.*//' | sort) \
+    <(printf '%s\n' {CLBlast,clblast::}ClearCache \
+      CLBlast{S,D,H,C,Z}{gemm{,Batched,StridedBatched,WithTempBuffer},gemv,GemmTempBufferSize} \
+      clblast::{Gemm{,Batched,StridedBatched,TempBufferSize},Gemv}'<'{float,double,'unsigned short','std::complex<'{float,double}'> '}'>' |
+      sort)
+}
+
+libraries_need_no_cpp_runtime() {
+  readelf --dynamic prefix/lib/libtilewright{,-clblast}.so >needed
+  grep 'NEEDED.*libOpenCL' needed
+  ! grep 'NEEDED.*c++' needed
 }
 
 # Each header must stand alone, and only those that need a device may include OpenCL's.
@@ -120,6 +130,7 @@ check command_runs_and_has_a_man_page
 check library_exports_exactly_what_its_headers_declare
 check static_library_defines_only_tw_symbols
 check clblast_layer_exports_only_its_entry_points
+check libraries_need_no_cpp_runtime
 check generator_headers_need_no_opencl
 check pkg_config_serves_c_and_cpp
 check cmake_finds_a_moved_installation

@@ -21,6 +21,11 @@ add_project_arguments(
   language: 'c',
 )
 
+# A wheel carries xxHash and Jansson inside it.
+if get_option('wheel')
+  add_project_arguments('-DXXH_INLINE_ALL', language: 'c')
+endif
+
 cmocka = dependency('cmocka', required: get_option('tests').disable_auto_if(meson.is_subproject()))
 wanted = {}
 foreach part : ['command', 'clblast', 'examples']
@@ -29,6 +34,13 @@ endforeach
 
 subdir('templates')
 subdir('src')
+if get_option('wheel') or get_option('python') != ''
+  subdir('python')
+endif
+if get_option('wheel')
+  subdir('tools')
+  subdir_done()
+endif
 subdir('src/package')
 if wanted['clblast']
   subdir('src/clblast')
@@ -41,6 +53,9 @@ if wanted['command'] and wanted['examples']
 endif
 if wanted['command'] and wanted['examples'] and wanted['clblast'] and cmocka.found()
   subdir('tests')
+  if get_option('python') != ''
+    subdir('tests/python')
+  endif
 elif get_option('tests').enabled()
   error('The tests need the options command, clblast and examples.')
 endif

@@ -4,12 +4,6 @@ foreach name, program : examples
 endforeach
 test('example-standalone', standalone, args: dumped_kernel, suite: 'docs', kwargs: test_defaults)
 test(
-  'example-pyopencl', system_python,
-  args: ['examples/with_pyopencl.py', tilewright_library],
-  suite: 'docs',
-  kwargs: test_defaults,
-)
-test(
   'manual', system_python,
   args: [files('manual_test.py'), meson.project_build_root() / 'src', cc.cmd_array()],
   suite: 'docs',

@@ -60,7 +60,8 @@ command_sources = files(
   'selftest/selftest.c',
   'tune.c',
 )
-command_dependencies = [inspect, fit, dependency('jansson'), cc.find_library('dl')]
+jansson = dependency('jansson', static: get_option('wheel'))
+command_dependencies = [inspect, fit, jansson, cc.find_library('dl')]
 
 # All but main(), for the tests and the fuzzers too.
 command_parts = declare_dependency(

@@ -126,6 +126,21 @@ class DeviceTest(CommandCase):
         self.assertIn(": 0 entries", self.call("cache", "info"))
         self.assertEqual((cache / "notes.txt").read_text(), "precious")
 
+    def test_warm_takes_ranges(self):
+        self.environment["TILEWRIGHT_CACHE_DIR"] = str(self.directory / "cache")
+        self.call("cache", "warm", "--shape", "1 .. 40x64x64", "--config", QUICK, *DEVICE)
+        suite = self.suite("1x64x64 nn", "23x64x64 nn", "40x64x64 nn")
+        self.bench(*suite, "--config", QUICK, "--peers", "none", "--verbose", says=" 0 misses")
+        self.call("cache", "warm", "--shape", "9..2x8x8", *DEVICE, status=1, says="runs backwards")
+        self.call("bench", "--shape", "1..2x8x8", status=2, says="only `cache warm` takes")
+
+    def test_bench_checks_groups_experts_and_complex_types(self):
+        lines = "50x24x32 nt groups=5", "1x24x32 nt 3 experts=7", "9x8x7 tn dtype=c64"
+        rows = self.bench(*self.suite(*lines), "--config", QUICK, "--peers", "none")
+        self.assertEqual(tuple(row["problem"] for row in rows), lines)
+        self.assertAlmostEqual(rows[2]["gflops"] * rows[2]["microseconds"], 8e-3 * 9 * 8 * 7, 3)
+        self.call("bench", *self.suite("8x8x8 nn 2 groups=2"), status=1, says="take no batch")
+
     def test_warm_and_bench_draw_the_same_problems(self):
         self.environment["TILEWRIGHT_CACHE_DIR"] = str(self.directory / "cache")
         draw = "--random", "12", "--seed", "0", "--max-gflop", "0.05", "--config", QUICK, *DEVICE

@@ -51,7 +51,7 @@ static void a_file_cut_anywhere_is_refused(void **state) {
 static void a_bad_header_is_refused_with_its_cause(void **state) {
   (void)state;
   static const char *const CASES[][2] = {
-      {"{'descr': '<c8', 'fortran_order': False, 'shape': ()}", "'<c8'"},
+      {"{'descr': '<c32', 'fortran_order': False, 'shape': ()}", "'<c32'"},
       {"{'descr': '|O', 'fortran_order': False, 'shape': ()}", "'|O'"},
       {"{'descr': [('x', '<f4')], 'fortran_order': False, 'shape': ()}", "records"},
       {"{'descr': '<f4', 'fortran_order': False}", "dictionary"},

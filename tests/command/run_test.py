@@ -74,6 +74,13 @@ class RunTest(CommandCase):
             a, b = pair.split()
             self.check(abs(integers(37, 29)).astype(a), integers(29, 41, dtype=b))
 
+    def test_complex_arrays_in_any_order_promote_too(self):
+        a, b = (integers(*shape) + 1j * integers(*shape) for shape in ((37, 29), (29, 41)))
+        self.check(a.astype("c8"), b.astype(">c8"), "--bias", self.save("bias.npy", b[0].real),
+                   expected=(a @ b + b[0].real).astype("c8"))
+        self.check(a.real.astype("f8"), np.asfortranarray(b.astype("c8")))
+        self.refuse(a, b, "--dtype", "f32", says="would lose its imaginary parts")
+
     def test_int8_sums_in_int32(self):
         a, b = (RANDOM.integers(-128, 128, shape, np.int8) for shape in ((37, 29), (29, 41)))
         self.check(a, b, expected=a.astype(np.int32) @ b)
@@ -107,7 +114,7 @@ class RunTest(CommandCase):
         self.refuse(a, integers(63, 5), says="A has 64 columns, but B has 63 rows")
         self.refuse(integers(2, 3, 64), integers(4, 64, 5), says="2 and 4 do not broadcast")
         self.refuse(np.float32(1), b, says="scalar")
-        self.refuse(a.astype(np.complex64), b, says="a.npy: its type '<c8'")
+        self.refuse(a.astype("U3"), b, says="a.npy: its type '<U3'")
         self.refuse(a.astype(np.int64), b.astype(np.int64), says="--dtype")
         self.refuse(a + 0.5, b, "--dtype", "i8", says="a.npy: element 0")
         self.refuse(a, b, "--out-dtype", "bf16", says="cannot hold bf16")

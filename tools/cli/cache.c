@@ -47,7 +47,12 @@ static void warm_one(const session *on, const problem_spec *row, size_t variant,
   progress_show((double)shared->saved / (double)total, label);
   const tw_problem problem = spec_problem(row, variant);
   tw_error error;
-  if (in_option_words(tw_disk_cache_warm(on->context, &problem, &error), row, &error) == TW_OK) {
+  size_t least[] = {row->m, row->n, row->k};
+  for (size_t axis = 0; axis < COUNT(least); axis++) {
+    if (row->least[axis]) least[axis] = row->least[axis];
+  }
+  const tw_status status = tw_disk_cache_warm_range(on->context, &problem, least, &error);
+  if (in_option_words(status, row, &error) == TW_OK) {
     shared->saved++;
   } else {
     print_note("%s%s%s: %s", label, problem.config ? " config=" : "",

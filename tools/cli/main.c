@@ -61,7 +61,8 @@ static const command COMMANDS[] = {
     {"cache", CACHE, 1, cache_check, cache_main, "info | clear | warm --suite FILE",
      "Show or empty the cache of compiled kernels, or compile ahead",
      "  tilewright cache info\n"
-     "  tilewright cache warm --suite shapes.txt --dtype f16 --dir app/kernels\n"},
+     "  tilewright cache warm --suite shapes.txt --dtype f16 --dir app/kernels\n"
+     "  tilewright cache warm --shape 1..4096x14336x4096 --rhs-format q4_k --dtype f16\n"},
     {"selftest", SELFTEST, 0, NULL, selftest_main, "[--device WHICH]",
      "Check every path that a device would use against known answers",
      "  tilewright selftest > report.txt\n"

@@ -74,7 +74,8 @@ static void add_problem(tw_survey *survey, const problem_spec *row) {
   const tw_problem problem = spec_problem(row, 0);
   tw_error error;
   tw_status status = check_can_be_fitted(row, &error);
-  if (status == TW_OK) status = tw_survey_add(survey, label, &problem, row->config_count > 0, &error);
+  if (status == TW_OK)
+    status = tw_survey_add(survey, label, &problem, row->config_count > 0, &error);
   if (in_option_words(status, row, &error) != TW_OK) {
     print_note("%s: %s", label, error.message);
     return;

@@ -187,7 +187,7 @@ tw_status options_parse(command_id command, int argc, char **argv, options *pars
     if (row->letter) letters[letter_count++] = row->letter;
     if (row->letter && row->value) letters[letter_count++] = ':';
   }
-  *parsed = (options){.seed.value = DEFAULT_DRAW_SEED};
+  *parsed = (options){.spec.takes_ranges = command == CACHE, .seed.value = DEFAULT_DRAW_SEED};
   for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
     const option_row *row = row_of_code(command, code);
     if (row) {

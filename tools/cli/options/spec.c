@@ -40,19 +40,34 @@ static tw_status parse_dtype(const char *key, const char *value, tw_dtype *dtype
   return TW_OK;
 }
 
-// Reads `count` numbers from 1 to `limit`, with an x between each two.
-static bool parse_numbers(const char *text, size_t limit, size_t *const *numbers, size_t count) {
+static bool take_number(char **rest, size_t limit, size_t *number) {
+  if (!isdigit((unsigned char)**rest)) return false;
+  const unsigned long long value = strtoull(*rest, rest, 10);
+  *number = (size_t)value;
+  return value >= 1 && value <= limit;
+}
+
+// Reads `count` numbers from 1 to `limit`, with an x between each two. Unless `firsts` is NULL,
+// each may end a range such as 1..8, whose start goes there.
+static bool parse_ranges(const char *text, size_t limit, size_t *const *numbers, size_t *firsts,
+                         size_t count) {
   char tidy[NUMBERS_CAPACITY];
   if (snprintf(tidy, sizeof tidy, "%s", text) >= NUMBERS_CAPACITY) return false;
   tidy_line(tidy);
   char *rest = tidy;
   for (size_t nth = 0; nth < count; nth++) {
-    if (!isdigit((unsigned char)*rest)) return false;
-    const unsigned long long number = strtoull(rest, &rest, 10);
-    if (number < 1 || number > limit || *rest++ != (nth + 1 < count ? 'x' : '\0')) return false;
-    *numbers[nth] = (size_t)number;
+    if (!take_number(&rest, limit, numbers[nth])) return false;
+    const bool is_range = firsts && strncmp(rest, "..", 2) == 0;
+    if (firsts) firsts[nth] = is_range ? *numbers[nth] : 0;
+    rest += is_range ? 2 : 0;
+    if (is_range && !take_number(&rest, limit, numbers[nth])) return false;
+    if (*rest++ != (nth + 1 < count ? 'x' : '\0')) return false;
   }
   return true;
+}
+
+static bool parse_numbers(const char *text, size_t limit, size_t *const *numbers, size_t count) {
+  return parse_ranges(text, limit, numbers, NULL, count);
 }
 
 tw_status parse_count(const char *name, const char *text, size_t limit, size_t *count,
@@ -63,7 +78,10 @@ tw_status parse_count(const char *name, const char *text, size_t limit, size_t *
 
 static tw_status parse_shape(problem_spec *spec, const char *text, tw_error *error) {
   size_t *const extents[] = {&spec->m, &spec->n, &spec->k};
-  if (parse_numbers(text, TW_MAX_EXTENT, extents, COUNT(extents))) return TW_OK;
+  if (parse_ranges(text, TW_MAX_EXTENT, extents, spec->least, COUNT(extents))) {
+    if (spec->takes_ranges || !strstr(text, "..")) return TW_OK;
+    return REFUSE("shape \"%.80s\" has a range, which only `cache warm` takes", text);
+  }
   return REFUSE("shape \"%.80s\" is not MxNxK with each from 1 to %u, such as 512x256x64", text,
                 TW_MAX_EXTENT);
 }
@@ -260,8 +278,12 @@ static void append_scales(char text[SPEC_TEXT_CAPACITY], const char *prefix, sca
 }
 
 void spec_format(const problem_spec *spec, char text[SPEC_TEXT_CAPACITY]) {
-  snprintf(text, SPEC_TEXT_CAPACITY, "%zux%zux%zu %s", spec->m, spec->n, spec->k,
-           spec_layout(spec));
+  char starts[3][24] = {""};
+  for (size_t axis = 0; axis < COUNT(starts); axis++) {
+    if (spec->least[axis]) snprintf(starts[axis], sizeof starts[axis], "%zu..", spec->least[axis]);
+  }
+  snprintf(text, SPEC_TEXT_CAPACITY, "%s%zux%s%zux%s%zu %s", starts[0], spec->m, starts[1], spec->n,
+           starts[2], spec->k, spec_layout(spec));
   if (spec->batch > 1) append_number(text, "", spec->batch);
   if (spec_dtype(spec) != TW_F32) append_word(text, "dtype=", tw_dtype_name(spec->dtype));
   if (spec->groups) append_number(text, "groups=", spec->groups);

@@ -18,6 +18,8 @@ typedef struct scale_spec {
 // All zeros is an f32 problem with no shape yet. The strings belong to whoever set them.
 typedef struct problem_spec {
   size_t m, n, k;
+  size_t least[3];  // of each, where it is a range up to that; else 0
+  bool takes_ranges;
   size_t batch;         // 0: no batch dimension
   size_t groups;        // that share the m rows
   tw_indexing experts;  // among which each product of the batch takes its B

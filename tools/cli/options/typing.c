@@ -33,7 +33,7 @@ void tidy_line(char *line) {
       after_space = true;
       continue;
     }
-    const char *joiners = in_shape ? "x=," : "=,";
+    const char *joiners = in_shape ? "x=,." : "=,";
     if (after_space && !strchr(joiners, previous) && !strchr(joiners, next)) {
       *line++ = ' ';
       in_shape = false;

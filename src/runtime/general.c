@@ -27,7 +27,8 @@ tw_criteria tw_general_criteria(const tw_criteria *call, const tw_profile *profi
     signature->operands[side].alignment = tw_dtype_unit_bytes(signature->operands[side].dtype);
   signature->out.alignment =
       TW_MIN(tw_dtype_unit_bytes(signature->out.dtype), tw_dtype_unit_bytes(signature->c_dtype));
-  signature->may_sum_codes = false;  // which holds only up to some k
+  signature->may_sum_codes = false;                                // which holds only up to some k
+  signature->needs_pairs = signature->out.form != TW_NOT_COMPLEX;  // for any alpha and beta
   return criteria;
 }
 

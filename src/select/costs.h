@@ -2,9 +2,9 @@
 #ifndef TW_SELECT_COSTS_H
 #define TW_SELECT_COSTS_H
 
+#include "device/profile.h"
 #include "select/cpu_terms.h"
 #include "select/gpu_terms.h"
-#include "device/profile.h"
 #include "slots/seed.h"
 
 #define TW_NUMBER_TERM(name) TW_TERM_##name,

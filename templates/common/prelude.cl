@@ -10,6 +10,8 @@
 #define STRING_NOW(a) #a
 #define STRING(a) STRING_NOW(a)
 // A vector of one element is a scalar.
+#undef vload  // PoCL has macros of these names
+#undef vstore
 #define vload(nth, from) ((from)[nth])
 #define vstore(value, nth, to) ((to)[nth] = (value))
 #if SUM_IS_INTEGER

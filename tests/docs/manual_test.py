@@ -15,12 +15,13 @@ PAGES = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
 # A block of C that includes nothing is the body of a function that has these at hand.
 SURROUNDINGS = """
 #include <stdio.h>
+#include <tilewright/cache.h>
 #include <tilewright/tilewright.h>
 #include <tilewright/tune.h>
 extern cl_context opencl;
 extern cl_device_id device;
 extern cl_command_queue queue;
-extern cl_mem a, b, c, d, bias, scales;
+extern cl_mem a, b, c, d, bias, scales, ends, experts, up;
 extern size_t m, n, k;
 extern tw_context *context;
 extern tw_problem problem;

@@ -14,10 +14,10 @@ static tw_problem complex_problem(void) {
   return problem;
 }
 
-#define ASSERT_REFUSED(change, words)                                                      \
-  do {                                                                                     \
-    tw_problem problem = complex_problem();                                                \
-    change; \
+#define ASSERT_REFUSED(change, words)                                                           \
+  do {                                                                                          \
+    tw_problem problem = complex_problem();                                                     \
+    change;                                                                                     \
     ASSERT_FAILS(tw_problem_resolve(&problem, &problem, &failure), TW_INVALID_ARGUMENT, words); \
   } while (0)
 

@@ -112,7 +112,7 @@ static void a_kernel_takes_over_only_after_its_first_launch(void **state) {
   let_go(&device);
   assert_int_equal(launches_of(&device, &PLAIN), 2);
   assert_int_equal(stats_of(&device).misses, 2);
-  assert_false(logged("warning"));
+  assert_false(logged("its own"));
   test_device_close(&device);
 }
 

@@ -1,6 +1,8 @@
 // The general kernel of each built-in profile, with no device.
 #include "runtime/general.h"
 
+#include <tilewright/dtype.h>
+
 #include "base/numbers.h"
 #include "device/facts.h"
 #include "select/select.h"
@@ -42,6 +44,7 @@ static void check_general_kernel(const tw_profile *profile, tw_problem problem) 
     assert_memory_equal(&other.workload, &general.workload, sizeof other.workload);
     tw_workload workload = workload_of(problem);
     workload.signature.may_sum_codes = false;
+    workload.signature.needs_pairs = kernel.signature.needs_pairs;
     ASSERT_OK(tw_kernel_accepts(&kernel, &workload.signature, &failure));
     tw_geometry geometry;
     ASSERT_OK(tw_geometry_of(&kernel, &workload, &geometry, &failure));
@@ -56,15 +59,16 @@ static void every_type_and_layout_has_one_that_takes_any_size_with_no_scratch(vo
     tw_profile_drop_features(&profile, TW_VENDOR_FEATURES);
     for (tw_dtype dtype = TW_F32; (int)dtype < TW_DTYPE_COUNT; dtype++) {
       for (unsigned layouts = 0; layouts < 8 && dtype != TW_I32; layouts++) {
-        const tw_problem problem = {.m = 64,
-                                    .n = 64,
-                                    .k = 512,
-                                    .alpha = 1,
-                                    .dtype = dtype <= TW_I8 ? dtype : TW_F16,
-                                    .a.layout = (tw_layout)(layouts & 1),
-                                    .b = {.layout = (tw_layout)(layouts >> 1 & 1), .dtype = dtype},
-                                    .c.layout = (tw_layout)(layouts >> 2)};
-        if (dtype < TW_Q8_0 || problem.b.layout == TW_COL_MAJOR)
+        const tw_problem problem = {
+            .m = 64,
+            .n = 64,
+            .k = 512,
+            .alpha = 1,
+            .dtype = dtype <= TW_I8 || tw_dtype_is_complex(dtype) ? dtype : TW_F16,
+            .a.layout = (tw_layout)(layouts & 1),
+            .b = {.layout = (tw_layout)(layouts >> 1 & 1), .dtype = dtype},
+            .c.layout = (tw_layout)(layouts >> 2)};
+        if (!tw_dtype_has_scales(dtype) || problem.b.layout == TW_COL_MAJOR)
           check_general_kernel(&profile, problem);
       }
     }

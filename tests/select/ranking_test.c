@@ -1,8 +1,8 @@
 // What the selector chooses when nothing is pinned.
 #include <stdlib.h>
-#include <tilewright/recipe.h>
 
 #include <tilewright/dtype.h>
+#include <tilewright/recipe.h>
 
 #include "base/numbers.h"
 #include "cache/key.h"

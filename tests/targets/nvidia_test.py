@@ -89,7 +89,7 @@ class Nvidia(TargetTest):
                 self.check("ada", words, rf"mma.sync\S*{name}")
 
     def test_two_consumers_have_a_cheap_activation(self):
-        for name, *instructions in ("gelu", "ex2.approx"), ("silu", "ex2.approx", "rcp.approx"):
+        for name, *instructions in ("gelu", "ex2.approx"), ("silu", "tanh.approx"):
             words = f"{LARGE} --dtype f16 --bias col --activation {name}"
             words += " --config consumers=2,planes=8"
             self.check("h100", words, "wgmma", "setmaxnreg", *instructions)
@@ -110,7 +110,20 @@ class Nvidia(TargetTest):
         for name in "q5_0", "q5_1", "iq4_nl":
             self.check("h100", f"{words} {name}", "prmt", "fma.rn.f16x2")
         for name in "q2_k", "q3_k", "q5_k", "iq4_xs":
-            self.check("h100", f"{words} {name} --config rhs.loader=sync-partial-cyclic", "prmt")
+            keys = "rhs.loader=sync-partial-cyclic,stage_k=64"
+            self.check("h100", f"{words} {name} --config {keys}", "prmt")
+
+    def test_groups_and_experts_keep_their_fast_paths(self):
+        for shape in "16384x1536x2048 --groups 128", "4096x14336x4096 --groups 8":
+            self.check("h100", f"--shape {shape} --dtype bf16 --layout nt", "wgmma", "bulk.tensor")
+        self.check("h100", "--shape 256x1536x2048 --groups 128 --dtype bf16 --layout nt", "mma")
+        words = "--shape 1x1536x2048 --batch 8 --experts 128 --dtype f16 --rhs-format q4_k"
+        self.check("h100", words, "prmt")
+
+    def test_complex_products_take_the_real_instructions(self):
+        for layout in "nn", "tt":
+            self.check("h100", f"{LARGE} --dtype c128 --layout {layout}", r"mma.sync\S*f64")
+            self.check("h100", f"{LARGE} --dtype c64 --layout {layout} --bias row", "fma.rn.f32")
 
     def test_one_row_is_summed_by_shuffles(self):
         words = "--shape 1x14336x4096 --dtype f16 --layout nt --config tile=vecmat"

@@ -163,3 +163,5 @@ family.wmma_rdna4_large = 0.4, 1, 1, 1, 1
 family.wmma_rdna4_small = 0.2, 1, 1, 1, 1
 family.dpas_large = 0.4, 1, 1, 1, 1
 family.dpas_small = 0.2, 1, 1, 1, 1
+family.mma_turing_large = 0.6, 1, 1, 1, 1
+family.mma_turing_small = 0.3, 1, 1, 1, 1

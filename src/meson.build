@@ -13,7 +13,8 @@ variants = {
   ],
   'TILE': [
     'slots/tiles',
-    ['register', 'simd', 'vecmat', 'mma', 'wgmma', 'mfma', 'wmma', 'wmma_rdna4', 'dpas'],
+    ['register', 'simd', 'vecmat', 'mma', 'wgmma', 'mfma', 'wmma', 'wmma_rdna4', 'dpas',
+     'mma_turing'],
   ],
   'PIPELINE': [
     'slots/pipelines',

@@ -113,6 +113,7 @@ cmocka_tests = {
   'runtime/faults': {'suite': 'device', 'dependencies': spy},
   'runtime/fitted_costs': {'suite': 'device', 'dependencies': spy},
   'runtime/little_scratch': {'suite': 'device', 'dependencies': spy},
+  'runtime/other_drivers': {'suite': 'device', 'dependencies': spy},
   'runtime/programs': {'suite': 'device', 'dependencies': spy},
   'runtime/proof': {'suite': 'device', 'dependencies': spy},
   'runtime/proof_problem': {'suite': 'unit'},

@@ -1,5 +1,6 @@
 #include "device/facts.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/lines.h"
@@ -39,14 +40,27 @@ static tw_profile cpu_profile(const tw_device_facts *facts) {
   return profile;
 }
 
+static const char *nvidia_model(unsigned sm) {
+  if (sm >= 120) return "blackwell-rtx";
+  if (sm >= 100) return "blackwell";
+  if (sm >= 90) return "h100";
+  if (sm == 86 || sm == 89) return "ada";
+  return sm >= 80 ? "a100" : "turing";
+}
+
 static tw_profile nvidia_profile(const tw_device_facts *facts) {
+  // The driver of CUDA 12.5. Before it, `tensormap.replace` counts strides in units of 16 bytes.
+  enum { FIRST_DRIVER_FOR_TENSOR_MAPS = 555 };
   const unsigned sm = 10 * facts->nvidia_major + facts->nvidia_minor;
-  tw_profile profile = modelled_on(sm < 86 ? "a100" : sm == 90 || sm == 100 ? "h100" : "ada");
+  tw_profile profile = modelled_on(nvidia_model(sm));
   if (sm >= 70) profile.features |= TW_FEATURE_PTX;
-  if (sm >= 80) profile.features |= TW_FEATURE_CP_ASYNC | TW_FEATURE_TENSOR_CORES;
+  if (sm == 75) profile.features |= TW_FEATURE_TURING_TENSOR_CORES;
+  if (sm >= 80)
+    profile.features |= TW_FEATURE_LARGE_LOCAL | TW_FEATURE_CP_ASYNC | TW_FEATURE_TENSOR_CORES;
   if (sm >= 89) profile.features |= TW_FEATURE_FP8_TENSOR_CORES;
-  if (sm == 90) profile.features |= TW_FEATURE_TMA | TW_FEATURE_GROUP_TENSOR_CORES;
-  if (sm == 80 || sm == 86 || sm == 89 || sm == 90) profile.features |= TW_FEATURE_LARGE_LOCAL;
+  if (sm == 90) profile.features |= TW_FEATURE_GROUP_TENSOR_CORES;
+  if (sm == 90 && strtol(facts->driver_version, NULL, 10) >= FIRST_DRIVER_FOR_TENSOR_MAPS)
+    profile.features |= TW_FEATURE_TMA;
   return profile;
 }
 
@@ -56,11 +70,16 @@ static tw_profile amd_profile(const tw_device_facts *facts) {
     const char *model;
     uint32_t feature;
   } FAMILIES[] = {
-      {"gfx908", "mi300", TW_FEATURE_CDNA_MATRIX}, {"gfx90a", "mi300", TW_FEATURE_CDNA_MATRIX},
-      {"gfx94", "mi300", TW_FEATURE_CDNA_MATRIX},  {"gfx95", "mi300", TW_FEATURE_CDNA_MATRIX},
-      {"gfx11", "rdna3", TW_FEATURE_RDNA3_MATRIX}, {"gfx120", "rdna4", TW_FEATURE_RDNA4_MATRIX},
+      {"gfx908", "mi300", TW_FEATURE_CDNA_MATRIX},
+      {"gfx90a", "mi300", TW_FEATURE_CDNA_MATRIX},
+      {"gfx94", "mi300", TW_FEATURE_CDNA_MATRIX},
+      {"gfx95", "mi300", TW_FEATURE_CDNA_MATRIX},
+      {"gfx11", "rdna3", TW_FEATURE_RDNA3_MATRIX},
+      {"gfx120", "rdna4", TW_FEATURE_RDNA4_MATRIX},
+      {"gfx10", "rdna2"},
   };
-  tw_profile profile = modelled_on(facts->amd_wavefront == 64 ? "mi300" : "rdna3");
+  // Mesa reports no wavefront, and may give no number in the name.
+  tw_profile profile = modelled_on(facts->amd_wavefront == 32 ? "rdna2" : "gcn");
   for (size_t nth = 0; nth < TW_COUNT(FAMILIES); nth++) {
     if (!strstr(facts->name, FAMILIES[nth].prefix)) continue;
     profile = modelled_on(FAMILIES[nth].model);
@@ -74,25 +93,31 @@ static tw_profile amd_profile(const tw_device_facts *facts) {
   return profile;
 }
 
+static bool has_intels_gpu_driver(const tw_device_facts *facts) {
+  return facts->vendor_id == VENDOR_INTEL && !facts->is_cpu && facts->intel_sub_group_sizes[0] &&
+         !strstr(facts->name, "Mesa");
+}
+
 static tw_profile intel_profile(const tw_device_facts *facts, uint32_t *compute_units) {
   size_t narrowest = SIZE_MAX;
-  bool has_sixteen = false;
   for (size_t nth = 0; nth < TW_COUNT(facts->intel_sub_group_sizes); nth++) {
     const size_t size = facts->intel_sub_group_sizes[nth];
     if (size) narrowest = TW_MIN(narrowest, size);
-    has_sixteen |= size == 16;
   }
-  tw_profile profile = modelled_on(narrowest == 16 ? "intel-pvc" : "intel-arc");
-  // The driver counts vector engines, but a work-group runs on a core of several.
-  *compute_units /= narrowest == 16 ? 8 : 16;
-  if ((narrowest == 8 || narrowest == 16) &&
-      tw_facts_have_extension(facts, "cl_intel_subgroup_matrix_multiply_accumulate")) {
-    profile.plane_dim = narrowest;  // the only width at which the instruction is defined
-    profile.features |= TW_FEATURE_SUB_GROUPS | TW_FEATURE_XMX;
-  } else if (has_sixteen) {
-    profile.plane_dim = 16;
-    profile.features |= TW_FEATURE_SUB_GROUPS;
-  }
+  const bool has_dpas =
+      tw_facts_have_extension(facts, "cl_intel_subgroup_matrix_multiply_accumulate");
+  const bool is_before_xe = facts->max_units <= 256;
+  tw_profile profile = modelled_on(narrowest == 16 ? "intel-pvc"
+                                   : has_dpas      ? "intel-arc"
+                                   : is_before_xe  ? "intel-gen9"
+                                                   : "intel-xe-lp");
+  // Intel's driver counts vector engines, but a work-group runs on a core of several. Others count
+  // cores.
+  if (has_intels_gpu_driver(facts)) *compute_units /= narrowest == 16 || is_before_xe ? 8 : 16;
+  if (narrowest != 8 && narrowest != 16) return profile;
+  // Only at that width has a unit all of the 128 registers, and is `dpas` defined.
+  profile.plane_dim = narrowest;
+  profile.features |= TW_FEATURE_SUB_GROUPS | (has_dpas ? TW_FEATURE_XMX : 0);
   return profile;
 }
 
@@ -134,4 +159,18 @@ tw_profile tw_profile_of_facts(const tw_device_facts *facts) {
   if (tw_facts_have_extension(facts, "cl_khr_fp64")) profile.features |= TW_FEATURE_F64;
   tw_profile_drop_features(&profile, 0);
   return profile;
+}
+
+const char *tw_facts_obstacle(const tw_device_facts *facts) {
+  if (!facts->is_little_endian) return "is big-endian";
+  if (facts->is_embedded && !tw_facts_have_extension(facts, "cles_khr_int64"))
+    return "has no 64-bit integers (cles_khr_int64)";
+  return NULL;
+}
+
+const char *tw_facts_build_options(const tw_device_facts *facts) {
+  // Otherwise a kernel's offsets into a buffer wrap at 4 GiB.
+  return has_intels_gpu_driver(facts) && facts->memory_bytes > UINT32_MAX
+             ? " -cl-intel-greater-than-4GB-buffer-required"
+             : "";
 }

@@ -6,10 +6,13 @@
 enum {
   F64 = TW_FEATURE_F64,
   SUB_GROUPS = TW_FEATURE_SUB_GROUPS,
+  SM_75 = F64 | TW_FEATURE_PTX | TW_FEATURE_TURING_TENSOR_CORES,
   SM_80 =
       F64 | TW_FEATURE_PTX | TW_FEATURE_LARGE_LOCAL | TW_FEATURE_CP_ASYNC | TW_FEATURE_TENSOR_CORES,
   SM_89 = SM_80 | TW_FEATURE_FP8_TENSOR_CORES,
   SM_90 = SM_89 | TW_FEATURE_TMA | TW_FEATURE_GROUP_TENSOR_CORES,
+  AMD = F64 | SUB_GROUPS,
+  GEN9 = F64 | SUB_GROUPS,
   CDNA = F64 | SUB_GROUPS | TW_FEATURE_CDNA_MATRIX,
   RDNA3 = F64 | SUB_GROUPS | TW_FEATURE_RDNA3_MATRIX,
   RDNA4 = F64 | SUB_GROUPS | TW_FEATURE_RDNA4_MATRIX,
@@ -36,12 +39,19 @@ static const tw_profile PROFILES[] = {
   {"mali",         0, 0,         10,  850, 16,  256,  32768,  32768, 16,  64, 128,   40,   1024},
   {"adreno",       0, 0,          6,  700, 64,  256,  32768,  32768, 16,  64, 512,   60,   1024},
   {"apple",        0, 0,         10, 1400, 32,  256,  32768,  32768, 16, 128, 256,  100,   8192},
+  {"turing",       0, SM_75,     40, 1590, 32, 1024,  49152,  49152, 16, 255, 128,  320,   4096},
+  {"blackwell",    0, SM_89,    148, 1965, 32, 1024,  49152, 232448, 16, 255, 256, 8000, 129024},
+  {"blackwell-rtx", 0, SM_89,   170, 2410, 32, 1024,  49152, 101376, 16, 255, 256, 1792,  98304},
+  {"gcn",          0, AMD,       60, 1750, 64,  256,  65536,  65536, 16, 256, 128, 1024,   4096},
+  {"rdna2",        0, AMD,       40, 2250, 32,  256,  65536,  65536, 16, 256, 256,  512, 131072},
+  {"intel-gen9",   0, GEN9,       3, 1150,  8,  256,  65536,  65536, 16, 128, 128,   38,    768},
+  {"intel-xe-lp",  0, SUB_GROUPS, 6, 1300,  8,  512,  65536,  65536, 16, 128, 256,   68,   3840},
 };
 // clang-format on
 
 static const char *const FEATURE_NAMES[TW_FEATURE_COUNT] = {
     "f64", "sub-groups", "ptx",  "large-local", "cp-async",   "mma",  "mma-fp8",
-    "tma", "wgmma",      "mfma", "wmma-rdna3",  "wmma-rdna4", "dpas",
+    "tma", "wgmma",      "mfma", "wmma-rdna3",  "wmma-rdna4", "dpas", "mma-turing",
 };
 
 const char *tw_feature_name(tw_feature feature) { return FEATURE_NAMES[__builtin_ctz(feature)]; }

@@ -20,11 +20,12 @@ typedef enum tw_feature {
   TW_FEATURE_CDNA_MATRIX = 1 << 9,
   TW_FEATURE_RDNA3_MATRIX = 1 << 10,
   TW_FEATURE_RDNA4_MATRIX = 1 << 11,
-  TW_FEATURE_XMX = 1 << 12,  // Intel, for planes of 8 or 16
+  TW_FEATURE_XMX = 1 << 12,                  // Intel, for planes of 8 or 16
+  TW_FEATURE_TURING_TENSOR_CORES = 1 << 13,  // sm_75
 } tw_feature;
 
 enum {
-  TW_FEATURE_COUNT = 13,
+  TW_FEATURE_COUNT = 14,
   // These need a known-answer run before they are trusted, and `portable_only` clears them.
   TW_VENDOR_FEATURES = ((1 << TW_FEATURE_COUNT) - 1) & ~TW_FEATURE_F64,
   TW_TENSOR_CORE_FEATURES = TW_FEATURE_TENSOR_CORES | TW_FEATURE_GROUP_TENSOR_CORES,
@@ -52,6 +53,15 @@ struct tw_profile {
   size_t scratch_bytes;  // that a context's pool may hold; 0 if there is no context. Never saved.
   float costs[TW_MAX_COSTS];  // as select/costs.h numbers them; 0 for the built-in value
 };
+
+// These go by figures, so that they hold for a saved profile, and without the vendor's features.
+static inline bool tw_is_like_amd(const tw_profile *profile) {
+  return profile->features & TW_AMD_FEATURES || (!profile->is_cpu && profile->unit_registers == 256);
+}
+
+static inline bool tw_is_like_intel(const tw_profile *profile) {
+  return !profile->is_cpu && profile->plane_dim <= 16 && profile->unit_registers == 128;
+}
 
 const char *tw_feature_name(tw_feature feature);
 const tw_profile *tw_profile_builtin(const char *name);  // NULL if there is none

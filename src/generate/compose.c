@@ -58,7 +58,7 @@ static void compose_groundwork(tw_outline *outline) {
       {"TEAMS", config->teams}, {"CAPS_REGISTERS", tw_register_cap(kernel) > 0},
       {"GROUP_UNITS", kernel->units}, {"TEAM_BYTES", kernel->team_bytes},
       {"LOCAL_ALIGNMENT", is_swizzled_by_hardware ? 1024 : 128}, {"ON_CPU", kernel->is_on_cpu},
-      {"ON_AMD", (kernel->device_features & TW_AMD_FEATURES) != 0},
+      {"ON_AMD", kernel->is_on_amd},
       {"USES_F64", (kernel->features & TW_FEATURE_F64) != 0},
       {"USES_PTX", (plane->feature & TW_FEATURE_PTX) != 0},
       {"USES_PTX_FP8", kernel->features & TW_TENSOR_CORE_FEATURES &&
@@ -116,7 +116,8 @@ static void compose_instructions(tw_outline *outline) {
   if (features & TW_FEATURE_CP_ASYNC) tw_use(outline, "ptx/cp_async");
   if (features & TW_FEATURE_PTX) tw_use(outline, "ptx/convert");
   if (features & TW_FEATURE_PTX) tw_use(outline, "ptx/quick");
-  if (features & TW_TENSOR_CORE_FEATURES) tw_use(outline, "ptx/quarters");
+  if (features & (TW_TENSOR_CORE_FEATURES | TW_FEATURE_TURING_TENSOR_CORES))
+    tw_use(outline, "ptx/quarters");
   if (tw_needs_retarget(outline->kernel)) tw_use(outline, "ptx/retarget");
   if (features & TW_FEATURE_TMA) {
     tw_use(outline, "ptx/mbarrier");

@@ -167,9 +167,10 @@ static void store_extras(const tw_kernel *kernel, const tw_panel *panel, const t
   }
 }
 
-// With no problem, every buffer is NULL.
+// Some drivers refuse NULL, so `spare` stands in for each buffer that the launch does not touch.
 static void store(const tw_kernel *kernel, const tw_geometry *geometry, tw_kernel_sizes *sizes,
-                  const tw_problem *problem, double alpha, double beta, tw_arguments *arguments) {
+                  const tw_problem *problem, tw_buffer spare, double alpha, double beta,
+                  tw_arguments *arguments) {
   tw_parameter parameters[TW_MAX_PARAMETERS];
   const size_t count = tw_parameters_of(kernel, parameters);
   size_t inputs = 0;
@@ -184,7 +185,7 @@ static void store(const tw_kernel *kernel, const tw_geometry *geometry, tw_kerne
         *strides = strides_in_panel(kernel, &geometry->panel, problem, role, &buffer);
       }
     }
-    arguments->buffers[nth] = buffer;
+    arguments->buffers[nth] = buffer ? buffer : spare;
     arguments->list[TW_FIRST_BUFFER_ARGUMENT + nth] =
         (tw_argument){sizeof(tw_buffer), &arguments->buffers[nth]};
   }
@@ -231,11 +232,11 @@ void tw_arguments_of(const tw_kernel *kernel, const tw_geometry *geometry,
   // Complex scalars are among the extras, and these then only say which of them are 0.
   const bool are_flags = kernel->signature.needs_pairs;
   const double alpha = are_flags ? 1 : problem->alpha;
-  store(kernel, geometry, &sizes, problem, multiplies ? alpha : 0,
+  store(kernel, geometry, &sizes, problem, problem->d.buffer, multiplies ? alpha : 0,
         are_flags ? tw_has_beta(problem) : problem->beta, arguments);
 }
 
-void tw_arguments_empty(const tw_kernel *kernel, tw_arguments *arguments) {
+void tw_arguments_empty(const tw_kernel *kernel, tw_buffer spare, tw_arguments *arguments) {
   tw_kernel_sizes sizes = {.m = 1,
                            .n = 1,
                            .outer_batches = 1,
@@ -245,5 +246,13 @@ void tw_arguments_empty(const tw_kernel *kernel, tw_arguments *arguments) {
                            .band = 1,
                            .parts = 1,
                            .reduce_ways = 1};
-  store(kernel, NULL, &sizes, NULL, 0, 0, arguments);
+  store(kernel, NULL, &sizes, NULL, spare, 0, 0, arguments);
+}
+
+size_t tw_argument_bytes(const tw_kernel *kernel) {
+  tw_arguments arguments;
+  tw_arguments_empty(kernel, NULL, &arguments);
+  size_t bytes = (arguments.count - TW_FIRST_BUFFER_ARGUMENT) * sizeof(uint64_t);
+  for (size_t nth = 0; nth < TW_FIRST_BUFFER_ARGUMENT; nth++) bytes += arguments.list[nth].size;
+  return bytes;
 }

@@ -60,6 +60,8 @@ const char *tw_argument_name(size_t nth);  // of the epilogue's array, in the ke
 // from its start.
 void tw_arguments_of(const tw_kernel *kernel, const tw_geometry *geometry,
                      const tw_problem *problem, tw_arguments *arguments);
-void tw_arguments_empty(const tw_kernel *kernel, tw_arguments *arguments);
+// For a launch that touches no memory. Any buffer will do for `spare`.
+void tw_arguments_empty(const tw_kernel *kernel, tw_buffer spare, tw_arguments *arguments);
+size_t tw_argument_bytes(const tw_kernel *kernel);  // in all, with pointers of 64 bits
 
 #endif

@@ -29,6 +29,15 @@ tw_buffer *tw_problem_buffer(tw_problem *problem, tw_role role) {
   return (tw_buffer *)((char *)problem + ROLES[role].buffer_offset);
 }
 
+_Static_assert(offsetof(tw_matrix, offset) - offsetof(tw_matrix, buffer) ==
+                   offsetof(tw_array, offset) - offsetof(tw_array, buffer),
+               "an offset lies equally far from its buffer in both");
+
+size_t *tw_problem_offset(tw_problem *problem, tw_role role) {
+  return (size_t *)((char *)tw_problem_buffer(problem, role) - offsetof(tw_matrix, buffer) +
+                    offsetof(tw_matrix, offset));
+}
+
 static tw_region matrix_region(const tw_problem *problem, const tw_matrix *matrix, size_t rows,
                                size_t cols) {
   const tw_dtype_info *info = tw_dtype_info_of(matrix->dtype);

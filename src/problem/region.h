@@ -51,6 +51,7 @@ size_t tw_region_distance(const tw_problem *problem, tw_role role, size_t row, s
 tw_role tw_problem_spans(const tw_problem *problem, tw_span spans[TW_ROLE_COUNT]);
 // For a role below TW_OWN_ROLE_COUNT.
 tw_buffer *tw_problem_buffer(tw_problem *problem, tw_role role);
+size_t *tw_problem_offset(tw_problem *problem, tw_role role);
 // What stands for a role's first coordinate in the batch; NULL for the product's own.
 const tw_index *tw_index_of(const tw_problem *problem, tw_role role);
 // Whether C and D are the same elements of the same buffer.

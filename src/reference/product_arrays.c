@@ -1,6 +1,7 @@
 #include "reference/product_arrays.h"
 
 #include "base/error.h"
+#include "base/numbers.h"
 #include "base/random.h"
 #include "problem/codec.h"
 
@@ -19,7 +20,7 @@ tw_status tw_check_products_can_be_drawn(const tw_problem *problem, tw_error *er
 
 static void draw_ends(const tw_problem *problem, const tw_region *region, uint64_t *random,
                       int32_t *ends) {
-  const size_t groups = problem->batch[0];
+  const size_t groups = TW_MAX(problem->batch[0], 1);
   for (size_t nth = 0; nth < groups; nth++) ends[tw_region_slice(region, nth)] = 0;
   for (size_t row = 0; row < problem->m; row++)
     ends[tw_region_slice(region, tw_random(random) % groups)]++;

@@ -34,7 +34,9 @@ static tw_status report_build_log(const tw_driver *driver, const tw_source *sour
 
 static tw_status build_program(const tw_driver *driver, const tw_source *source, cl_program program,
                                tw_error *error) {
-  const cl_int code = clBuildProgram(program, 1, &driver->device, source->options, NULL, NULL);
+  char options[2 * sizeof source->options];
+  (void)snprintf(options, sizeof options, "%s%s", source->options, driver->terms.options);
+  const cl_int code = clBuildProgram(program, 1, &driver->device, options, NULL, NULL);
   // Drivers differ in the code with which they refuse a kernel for its resources.
   if (code != CL_SUCCESS && code != CL_OUT_OF_HOST_MEMORY) {
     return report_build_log(driver, source, program, code, error);
@@ -170,6 +172,12 @@ tw_status tw_executable_build(const tw_driver *driver, const tw_kernel *kernel,
                               const tw_source *source, tw_executable *executable,
                               tw_cache_stats *stats, tw_error *error) {
   *executable = (tw_executable){0};
+  const size_t argument_bytes = tw_argument_bytes(kernel);
+  if (argument_bytes > driver->terms.argument_bytes) {
+    return TW_FAIL(error, TW_UNSUPPORTED,
+                   "the kernel's arguments take %zu bytes, and the device allows %zu",
+                   argument_bytes, driver->terms.argument_bytes);
+  }
   const double start = tw_now();
   const bool loaded = load(driver, kernel, source, executable);
   tw_text binary = {0};

@@ -12,6 +12,8 @@ typedef struct placement {
   cl_mem root;    // the buffer that it is part of; NULL for the caller's host memory
   size_t origin;  // in the root, or else the address
   size_t size;
+  cl_mem parent;     // of a sub-buffer
+  size_t in_parent;  // where it starts there
 } placement;
 
 static tw_status locate(const tw_driver *driver, const char *name, cl_mem buffer,
@@ -41,8 +43,10 @@ static tw_status locate(const tw_driver *driver, const char *name, cl_mem buffer
   cl_mem parent = NULL;
   TW_TRY(TW_CL(error, clGetMemObjectInfo(buffer, CL_MEM_ASSOCIATED_MEMOBJECT, TW_INTO(parent))));
   place->root = parent ? parent : buffer;
+  place->parent = parent;
   if (parent) {
-    TW_TRY(TW_CL(error, clGetMemObjectInfo(buffer, CL_MEM_OFFSET, TW_INTO(place->origin))));
+    TW_TRY(TW_CL(error, clGetMemObjectInfo(buffer, CL_MEM_OFFSET, TW_INTO(place->in_parent))));
+    place->origin = place->in_parent;
     TW_TRY(TW_CL(error, clGetMemObjectInfo(parent, CL_MEM_FLAGS, TW_INTO(flags))));
   }
   if (flags & CL_MEM_USE_HOST_PTR) {
@@ -103,6 +107,29 @@ static tw_status check_overlaps(const tw_call *call, tw_role roles, const tw_spa
   return TW_OK;
 }
 
+// OpenCL leaves it undefined to use a buffer and its sub-buffer at once, if either is written. So
+// the kernel then gets the parent for both.
+static tw_status reach_through_parent(tw_problem *problem, tw_role roles, const tw_span *spans,
+                                      const placement *places, tw_error *error) {
+  cl_mem parent = places[TW_ROLE_D].parent ? places[TW_ROLE_D].parent : spans[TW_ROLE_D].buffer;
+  bool is_in_use = false;
+  for (tw_role role = 0; role < roles; role++)
+    is_in_use |= places[role].size && spans[role].buffer == parent;
+  for (tw_role role = 0; is_in_use && role < roles; role++) {
+    if (places[role].parent != parent) continue;
+    if (role >= TW_OWN_ROLE_COUNT) {
+      return TW_FAIL(error, TW_INVALID_ARGUMENT,
+                     "%s is a sub-buffer of a buffer that the call both takes and writes, which "
+                     "OpenCL leaves undefined; pass that buffer and an offset",
+                     tw_role_name(role));
+    }
+    *tw_problem_buffer(problem, role) = parent;
+    *tw_problem_offset(problem, role) +=
+        places[role].in_parent / tw_dtype_unit_bytes(tw_problem_region(problem, role).dtype);
+  }
+  return TW_OK;
+}
+
 // Blocks that do not fit are most often those of another format, so the message names this one.
 static tw_status refuse_short(const char *name, tw_dtype dtype, size_t held, size_t needed,
                               tw_error *error) {
@@ -152,6 +179,7 @@ tw_status tw_call_check(const tw_driver *driver, const tw_problem *problem, bool
   const char *output_name = problem->d.buffer || problem->d.dtype ? "d" : "c";
   tw_span spans[TW_ROLE_COUNT];
   placement places[TW_ROLE_COUNT];
+  places[TW_ROLE_D] = (placement){0};
   const tw_role roles = tw_problem_spans(&call->problem, spans);
   for (tw_role role = 0; role < roles; role++) {
     const tw_span *span = &spans[role];
@@ -179,7 +207,8 @@ tw_status tw_call_check(const tw_driver *driver, const tw_problem *problem, bool
     }
   }
   call->workspace_bytes = workspace.size;
-  return check_overlaps(call, roles, spans, places, &workspace, output_name, error);
+  TW_TRY(check_overlaps(call, roles, spans, places, &workspace, output_name, error));
+  return reach_through_parent(&call->problem, roles, spans, places, error);
 }
 
 tw_status tw_submission_check(const tw_driver *driver, tw_submission *submission, tw_error *error) {

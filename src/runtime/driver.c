@@ -6,7 +6,6 @@
 #include "base/paths.h"
 #include "runtime/fitted_costs.h"
 #include "runtime/opencl.h"
-#include "runtime/probe.h"
 
 static tw_status key_of(cl_device_id device, tw_key *key, tw_error *error) {
   static const struct {
@@ -36,7 +35,11 @@ tw_status tw_driver_open(cl_context opencl, cl_device_id device, const tw_contex
                         .compiles_in_background = options->compile_in_background ||
                                                   tw_environment_is_on("TILEWRIGHT_BACKGROUND"),
                         .logger = {options->log, options->log_user}};
-  TW_TRY(tw_probe(device, options->portable_only, &driver->profile, error));
+  TW_TRY(tw_probe(device, options->portable_only, &driver->profile, &driver->terms, error));
+  if (driver->terms.obstacle) {
+    return TW_FAIL(error, TW_UNSUPPORTED, "the device %s, so Tilewright cannot use it",
+                   driver->terms.obstacle);
+  }
   tw_take_fitted_costs(options, &driver->logger, &driver->profile);
   TW_TRY(key_of(device, &driver->key, error));
   tw_store_locate(options, &driver->store);

@@ -3,7 +3,7 @@
 #ifndef TW_RUNTIME_DRIVER_H
 #define TW_RUNTIME_DRIVER_H
 
-#include "device/profile.h"
+#include "runtime/probe.h"
 #include "runtime/store.h"
 
 typedef struct tw_driver {
@@ -11,6 +11,7 @@ typedef struct tw_driver {
   cl_device_id device;
   tw_profile profile;  // before any known-answer check
   tw_key key;          // differs between any two set-ups that might not run each other's binaries
+  tw_build_terms terms;
   bool proves_kernels;
   bool compiles_in_background;
   tw_logger logger;

@@ -7,15 +7,22 @@
 
 enum { SEED = 1 };
 
-static tw_status launch_empty(cl_command_queue queue, const tw_kernel *kernel,
-                              const tw_executable *executable, tw_error *error) {
+static tw_status launch_empty(const tw_driver *driver, cl_command_queue queue,
+                              const tw_kernel *kernel, const tw_executable *executable,
+                              tw_error *error) {
+  cl_int code = CL_SUCCESS;
+  cl_mem spare = clCreateBuffer(driver->opencl, CL_MEM_READ_WRITE, 1, NULL, &code);
+  TW_TRY(tw_opencl_status(error, code, "clCreateBuffer"));
   tw_geometry geometry;
   tw_arguments arguments;
   tw_geometry_empty(kernel, &geometry);
-  tw_arguments_empty(kernel, &arguments);
+  tw_arguments_empty(kernel, spare, &arguments);
   const tw_submission submission = {.queue = queue, .in_order = true};
-  TW_TRY(tw_executable_launch(executable, &geometry, &arguments, &submission, NULL, error));
-  return TW_CL(error, clFinish(queue));
+  tw_status status =
+      tw_executable_launch(executable, &geometry, &arguments, &submission, NULL, error);
+  if (status == TW_OK) status = TW_CL(error, clFinish(queue));
+  (void)clReleaseMemObject(spare);
+  return status;
 }
 
 static tw_status solve(cl_command_queue queue, const tw_proof_problem *proof,
@@ -38,13 +45,13 @@ static tw_status solve(cl_command_queue queue, const tw_proof_problem *proof,
 
 static tw_status run(const tw_driver *driver, cl_command_queue queue, const tw_kernel *kernel,
                      const tw_executable *executable, tw_error *error) {
-  if (!driver->proves_kernels) return launch_empty(queue, kernel, executable, error);
+  if (!driver->proves_kernels) return launch_empty(driver, queue, kernel, executable, error);
   for (tw_proof_kind kind = 0; kind < TW_PROOF_KIND_COUNT; kind++) {
     tw_proof_problem proof;
     if (!tw_proof_problem_of(kernel, kind, &proof)) {
       tw_log(&driver->logger, TW_LOG_INFO,
              "a kernel is not proven: its scales' blocks are too deep");
-      return launch_empty(queue, kernel, executable, error);
+      return launch_empty(driver, queue, kernel, executable, error);
     }
     const tw_status status = solve(queue, &proof, executable, error);
     if (status == TW_WRONG_RESULT) {

@@ -67,11 +67,11 @@ static void complete_partitions(tw_draft *draft) {
   config->planes = config->partitions_m * config->partitions_n * each;
 }
 
-// Sums may take half of a GPU unit's registers.
+// Sums may take half of a GPU unit's registers. Intel's compiler spills beyond an eighth.
 static uint32_t halvings_to_fit(const tw_draft *draft, uint32_t partition_sums) {
   if (draft->profile->is_cpu || draft->tile->sums_cannot_spill) return 0;
-  const uint32_t most =
-      tw_or_one((draft->profile->unit_registers + 1) / (draft->tile->spills_early ? 8 : 2));
+  const uint32_t share = tw_is_like_intel(draft->profile) ? 8 : 2;
+  const uint32_t most = tw_or_one((draft->profile->unit_registers + 1) / share);
   const uint32_t words = partition_sums / draft->config.plane_dim * tw_draft_sum_bytes(draft) / 4;
   uint32_t halvings = 0;
   while (words >> halvings > most) halvings++;

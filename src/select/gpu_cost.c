@@ -106,8 +106,11 @@ static double issue_clocks(const tw_costed_call *call, const tw_operand *operand
 
 static double spilling_clocks(const tw_costed_call *call) {
   const tw_kernel *kernel = call->kernel;
-  const double excess = (double)tw_working_registers(kernel) - call->profile->unit_registers;
-  const bool is_known = !kernel->tile.kind->has_large_fragments && excess > 0;
+  // Intel's compiler needs half of the registers for what it moves ahead.
+  const bool is_tight = tw_is_like_intel(call->profile) && !kernel->tile.instruction;
+  const double usable = call->profile->unit_registers * (is_tight ? 0.5 : 1);
+  const double excess = tw_working_registers(kernel) - usable;
+  const bool is_known = (is_tight || !kernel->tile.kind->has_large_fragments) && excess > 0;
   return is_known ? excess * kernel->own.planes * TERM(gpu_spill_clocks) : 0;
 }
 

@@ -230,6 +230,8 @@ tw_status tw_kernel_derive(const tw_signature *signature, const tw_config *confi
   kernel->features = mentions_f64(signature) ? TW_FEATURE_F64 : 0;
   kernel->unit_kind = tw_unit_kind_of(config->plane_dim);
   kernel->is_on_cpu = profile->is_cpu;
+  kernel->is_on_amd = tw_is_like_amd(profile);
+  kernel->compiler_reads_ahead = tw_is_like_amd(profile) || tw_is_like_intel(profile);
   kernel->device_features = profile->features;
   kernel->units = (config->planes + config->load_planes) * config->plane_dim * config->teams;
   kernel->reduce_units =

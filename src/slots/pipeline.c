@@ -68,7 +68,8 @@ tw_status tw_derive_pipeline(tw_kernel *kernel, tw_error *error) {
       config->load_planes, pipeline->name);
   // Two sets of fragments take turns, so a stage needs an even number of steps.
   const tw_tile *tile = kernel->tile.kind;
-  kernel->looks_ahead = pipeline->can_look_ahead && tile->works_in_steps &&
+  const bool is_left_to_compiler = kernel->compiler_reads_ahead && !kernel->tile.instruction;
+  kernel->looks_ahead = pipeline->can_look_ahead && !is_left_to_compiler && tile->works_in_steps &&
                         !tile->has_large_fragments && !kernel->scaling.in_groups &&
                         kernel->tile.steps % 2 == 0 && stages_lhs && stages_rhs;
   return TW_OK;

@@ -52,7 +52,6 @@ typedef struct tw_tile {
   bool wants_panels;         // each tile contiguous, as a BLAS packs them
   bool takes_any_stage;      // it reads operands well as they lie, in any type
   bool sums_cannot_spill;    // one instruction names them all
-  bool spills_early;         // its compiler keeps sums in only an eighth of the registers
   bool has_large_fragments;  // so there is room for one set only
 
   // What it offers.

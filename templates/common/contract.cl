@@ -38,7 +38,7 @@
 #define EXTRAS 3  // numbers that follow their strides; or 0
 #define USES_WORKSPACE 1
 
-// The generator spells these out. VECTOR(float, 4) is float4, and VECTOR(vload, 1) is vload.
+// The generator spells these out. VECTOR(float, 4) is float4, and VECTOR(float, 1) is float.
 #define JOIN_NOW(a, b) a##b
 #define JOIN(a, b) JOIN_NOW(a, b)
 #define VECTOR(stem, width) JOIN(stem, JOIN(WIDTH_, width))

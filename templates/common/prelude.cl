@@ -10,14 +10,12 @@
 #define STRING_NOW(a) #a
 #define STRING(a) STRING_NOW(a)
 // A vector of one element is a scalar.
-#undef vload  // PoCL has macros of these names
-#undef vstore
-#define vload(nth, from) ((from)[nth])
-#define vstore(value, nth, to) ((to)[nth] = (value))
+#define vload1(nth, from) ((from)[nth])
+#define vstore1(value, nth, to) ((to)[nth] = (value))
 #if SUM_IS_INTEGER
 #define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
 #else
-#define MULTIPLY_ADD(a, b, c) fma(a, b, c)
+#define MULTIPLY_ADD(a, b, c) MAY_FUSE(a, b, c)
 #endif
 // A constant in the epilogue's precision. A device without f64 must not see a double.
 #if USES_F64

@@ -18,7 +18,7 @@ INLINE codec_floats codec_decode(codec_line line) {
   }
   return values;
 #else
-  return fma(CONVERT(float, CODEC_WIDTH)(codec_spread(parts.codes)), (codec_floats)parts.scale,
-             (codec_floats)(parts.minimum - parts.scale * codec_ZERO));
+  return MAY_FUSE(CONVERT(float, CODEC_WIDTH)(codec_spread(parts.codes)), (codec_floats)parts.scale,
+                  (codec_floats)(parts.minimum - parts.scale * codec_ZERO));
 #endif
 }

@@ -10,12 +10,15 @@ INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alig
   return line;
 }
 
-// With its sign moved up, a code is the upper byte of an f16 that is 16384 times too small.
+// Each code becomes the upper byte of its value in f16. None is subnormal: some devices flush those.
 INLINE codec_floats codec_unscaled(codec_line line) {
   const codec_bytes codes = codec_field(line.codes, line.shift, 15);
-  const codec_bytes upper = (codes << 1 | codes << 4) & 0x8e8e8e8eU;
+  const codec_bytes size = codes & 0x07070707U;
+  const codec_bytes from_one = (size + 0x06060606U) >> 3 & 0x01010101U;
+  const codec_bytes above_zero = (size | from_one) & 0x01010101U;
+  const codec_bytes upper = 2 * (size + from_one) + 0x36 * above_zero + (codes - size) * 16;
   const VECTOR(ushort, CODEC_WIDTH) wide = CONVERT(ushort, CODEC_WIDTH)(codec_spread(upper) << 8);
-  return 16384 * VECTOR(vload_half, CODEC_WIDTH)(0, (const half *)&wide);
+  return VECTOR(vload_half, CODEC_WIDTH)(0, (const half *)&wide);
 }
 
 // Exponent 0 is 2^-127, a subnormal, and 255 is NaN: both have just the top bit of the mantissa.

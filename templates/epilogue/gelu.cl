@@ -5,11 +5,11 @@ INLINE VECTOR(RESULT, SUM_RUN) activate(VECTOR(RESULT, SUM_RUN) x) {
 #else
   // A minimax fit of the logarithm gives the tail beyond |x| within 1e-6, and falls without end.
   const results size = fabs(x);
-  results power = fma(size, (results)-4.72886871e-4f, (results)7.15786635e-3f);
-  power = fma(size, power, (results)-5.21608066e-2f);
-  power = fma(size, power, (results)-0.459513589f);
-  power = fma(size, power, (results)-1.15103489f);
-  power = fma(size, power, (results)-1.00000226f);
-  return fma(size, 0.5f - base_to_the(power), 0.5f * x);
+  results power = MAY_FUSE(size, (results)-4.72886871e-4f, (results)7.15786635e-3f);
+  power = MAY_FUSE(size, power, (results)-5.21608066e-2f);
+  power = MAY_FUSE(size, power, (results)-0.459513589f);
+  power = MAY_FUSE(size, power, (results)-1.15103489f);
+  power = MAY_FUSE(size, power, (results)-1.00000226f);
+  return MAY_FUSE(size, 0.5f - base_to_the(power), 0.5f * x);
 #endif
 }

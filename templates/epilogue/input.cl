@@ -8,7 +8,7 @@ INLINE VECTOR(RESULT, SUM_RUN) operand_read_added(
 #elif ON_CPU
     line = UNALIGNED(OPERAND(line), from);
 #else
-    line = VECTOR(vload, SUM_RUN)(0, from);
+    line = JOIN(vload, SUM_RUN)(0, from);
 #endif
   } else if (count > 0) {
     UNROLL_ON_GPU for (int i = 0; i < SUM_RUN; i++)

@@ -5,7 +5,7 @@ INLINE float plain_sum(const worker *self, job work, place at) {
   NO_UNROLL for (uint k = 0; k < work.lhs.size.col && !isnan(sum); k++) {
     const place lhs = place_add(work.lhs.at, lhs_place(at.row, k));
     const place rhs = place_add(work.rhs.at, rhs_place(at.col, k));
-    sum = fma(lhs_value_at(self, work.lhs.matrix, lhs), rhs_value_at(self, work.rhs.matrix, rhs),
+    sum = MAY_FUSE(lhs_value_at(self, work.lhs.matrix, lhs), rhs_value_at(self, work.rhs.matrix, rhs),
               sum);
   }
   return sum;
@@ -20,7 +20,7 @@ INLINE bool needs_mending(const worker *self, job work, float sum, uint nth, uin
 INLINE void mend_sums(const worker *self, job work, tile_sums *sums) {
   sum_run zero_if_finite = 0;
   UNROLL_ON_GPU for (uint nth = 0; nth < UNIT_SUMS / SUM_RUN; nth++)
-    zero_if_finite = fma(tile_run(sums, nth), (sum_run)0, zero_if_finite);
+    zero_if_finite = MAY_FUSE(tile_run(sums, nth), (sum_run)0, zero_if_finite);
   uint count = isnan(dot(zero_if_finite, zero_if_finite)) ? UNIT_SUMS / SUM_RUN : 0;
 #if LHS_USES_ENGINE || RHS_USES_ENGINE
   // Past m or n, a stage holds whatever was there before.

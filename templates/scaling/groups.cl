@@ -16,7 +16,7 @@ INLINE void add_piece(const worker *self, tile_sums *sums, stage_pair from, uint
   tile_multiply_piece(self, fresh, from, piece);
   UNROLL_ON_GPU for (uint nth = 0; nth < PIECE_RUNS; nth++) {
     const uint run = piece * PIECE_RUNS + nth;
-    tile_set_run(sums, run, fma(fresh[nth], lhs[nth] * rhs[nth], tile_run(sums, run)));
+    tile_set_run(sums, run, MAY_FUSE(fresh[nth], lhs[nth] * rhs[nth], tile_run(sums, run)));
   }
   tile_wait(sums);
 }

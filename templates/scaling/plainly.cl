@@ -5,7 +5,7 @@ INLINE void multiply_stages(const worker *self, tile_sums *sums, stage_pair from
   NO_UNROLL for (uint k = 0; k < depth; k++) {
     UNROLL_ON_GPU for (uint nth = 0; nth < UNIT_SUMS / SUM_RUN; nth++) {
       tile_set_run(sums, nth,
-                   fma(lhs_run_values(self, from.lhs_part, from.lhs, nth, k),
+                   MAY_FUSE(lhs_run_values(self, from.lhs_part, from.lhs, nth, k),
                        rhs_run_values(self, from.rhs_part, from.rhs, nth, k), tile_run(sums, nth)));
     }
   }

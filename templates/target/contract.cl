@@ -5,6 +5,7 @@
 // A variant defines:
 #define NO_UNROLL _Pragma("unroll 1")
 #define UNROLL_ON_GPU UNROLL  // for loops over arrays, outside the inner loops
+#define MAY_FUSE(a, b, c) ((a) * (b) + (c))  // with one rounding or two, whichever is quicker
 INLINE void prefetch_line(global const uchar *address);
 INLINE void cpu_barrier(void);  // fences code that diverges
 

@@ -9,6 +9,11 @@ INLINE void prefetch_line(global const uchar *at) { __builtin_prefetch((void *)(
 #else
 INLINE void prefetch_line(global const uchar *at) {}
 #endif
+#if defined(__FMA__) || defined(__aarch64__)
+#define MAY_FUSE(a, b, c) fma(a, b, c)
+#else
+#define MAY_FUSE(a, b, c) ((a) * (b) + (c))  // `fma` may be done in software
+#endif
 #if GROUP_UNITS > 1
 // The checks round a vectorised loop can make PoCL take a unit's own branch for the whole group's.
 #define NO_UNROLL _Pragma("clang loop unroll(disable) vectorize(disable) interleave(disable)")

@@ -3,3 +3,9 @@
 #define UNROLL_ON_GPU UNROLL
 INLINE void prefetch_line(global const uchar *address) {}
 INLINE void cpu_barrier(void) {}
+#if USES_PTX
+#define MAY_FUSE(a, b, c) fma(a, b, c)
+#else
+// Several drivers compute `fma` in software. Their compilers fuse this only if the hardware can.
+#define MAY_FUSE(a, b, c) ((a) * (b) + (c))
+#endif

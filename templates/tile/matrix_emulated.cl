@@ -19,12 +19,12 @@ INLINE void matrix_multiply(const worker *self, VECTOR(MATRIX_SUM, SUM_RUN) *sum
   local SUM *mine = elements + self->lane * LANE_ELEMENTS;
   UNROLL for (uint word = 0; word < LHS_WORDS; word++) {
     const LHS_RUN_CODEC(line) run = REINTERPRET(LHS_TILE_STORAGE, LHS_RUN)(lhs[word]);
-    VECTOR(vstore, LHS_RUN)(CONVERT(SUM, LHS_RUN)(LHS_RUN_CODEC(decode)(run)), word, mine);
+    JOIN(vstore, LHS_RUN)(CONVERT(SUM, LHS_RUN)(LHS_RUN_CODEC(decode)(run)), word, mine);
   }
   mine += LHS_ELEMENTS;
   UNROLL for (uint word = 0; word < RHS_WORDS; word++) {
     const RHS_RUN_CODEC(line) run = REINTERPRET(RHS_TILE_STORAGE, RHS_RUN)(rhs[word]);
-    VECTOR(vstore, RHS_RUN)(CONVERT(SUM, RHS_RUN)(RHS_RUN_CODEC(decode)(run)), word, mine);
+    JOIN(vstore, RHS_RUN)(CONVERT(SUM, RHS_RUN)(RHS_RUN_CODEC(decode)(run)), word, mine);
   }
   plane_barrier();
   UNROLL_ON_GPU for (uint nth = 0; nth < TILE_M * TILE_N / PLANE_DIM; nth++) {

@@ -75,7 +75,7 @@ INLINE void tile_finish(const worker *self, tile_sums *sums) {
 }
 
 INLINE sum_run tile_run(const tile_sums *sums, uint nth) {
-  return VECTOR(vload, SUM_RUN)(nth, sums->totals);
+  return JOIN(vload, SUM_RUN)(nth, sums->totals);
 }
 
 INLINE void tile_set_run(tile_sums *sums, uint nth, sum_run run) {

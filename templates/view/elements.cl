@@ -14,7 +14,7 @@ INLINE OPERAND_GLOBAL(line) operand_fetch_codes(window line, bool guarded) {
   if (count == OPERAND_LINE && !is_piecewise)
     return OPERAND_ALIGNMENT >= sizeof(OPERAND_GLOBAL(line))
                ? *(global const OPERAND_GLOBAL(line) *)from
-               : VECTOR(vload, OPERAND_LINE)(0, from);
+               : JOIN(vload, OPERAND_LINE)(0, from);
   OPERAND_GLOBAL(line) codes = 0;
   if (count > 0 || is_piecewise) {
     UNROLL for (int i = 0; i < OPERAND_LINE; i++)

@@ -46,12 +46,12 @@ INLINE output open_output(const worker *self, region part) {
                   out.pitch, c.pitch, part.at.row + part.size.row, part.at.col + part.size.col};
 #if HAS_ALPHAS
   if (self->alpha != 0)
-    whole.alpha = VECTOR(vload, FACTOR_PARTS)(
+    whole.alpha = JOIN(vload, FACTOR_PARTS)(
         0, (global const RESULT *)self->alphas + matrix_offset(self->sizes->alphas, part.matrix));
 #endif
 #if HAS_BETAS
   if (self->beta != 0)
-    whole.beta = VECTOR(vload, FACTOR_PARTS)(
+    whole.beta = JOIN(vload, FACTOR_PARTS)(
         0, (global const RESULT *)self->betas + matrix_offset(self->sizes->betas, part.matrix));
 #endif
 #if HAS_BIAS && IS_INDEXED
@@ -89,7 +89,7 @@ INLINE void store_run(output run, OUT(line) line, bool guarded) {
 #elif ON_CPU
     UNALIGNED(OUT(line), run.out) = line;
 #else
-    VECTOR(vstore, SUM_RUN)(line, 0, run.out);
+    JOIN(vstore, SUM_RUN)(line, 0, run.out);
 #endif
   } else if (count > 0) {
     UNROLL_ON_GPU for (int i = 0; i < SUM_RUN; i++)

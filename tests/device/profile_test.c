@@ -39,7 +39,7 @@ static void every_builtin_survives_a_file(void **state) {
     tw_profile_destroy(read);
   }
   unlink(path);
-  assert_int_equal(count, 15);
+  assert_int_equal(count, 22);
 }
 
 static void a_hand_edited_file_reads_like_a_clean_one(void **state) {

@@ -14,7 +14,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   tw_profile_format(&profile, &printed);
   tw_profile again;
   const tw_status status = tw_profile_parse(printed.data, printed.length, &again, NULL);
-  assert(status == TW_OK && memcmp(&profile, &again, sizeof profile) == 0);
+  // Both are cleared before they are filled, and a cost must come back bit for bit.
+  assert(status == TW_OK &&
+         memcmp((const char *)&profile, (const char *)&again, sizeof profile) == 0);
   free(printed.data);
 
   const tw_problem problem = {.struct_size = sizeof problem,

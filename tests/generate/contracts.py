@@ -63,8 +63,8 @@ def names_needed_by(piece):
     arguments = re.findall(r"\b[A-Z_]+\((\w+)\)", piece)
     names += [f"{stem}_{word}" for stem in ("codec", "sample") for word in arguments]
     if "VECTOR" in piece or "JOIN" in piece:
-        names += ["vload", "WGMMA_SUMS_16"]
-    return [*names, "vstore"]
+        names += ["vload1", "WGMMA_SUMS_16"]
+    return [*names, "vstore1"]
 
 
 def is_prototype(piece):

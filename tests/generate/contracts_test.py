@@ -26,7 +26,7 @@ DEMANDS = {
     "view/(scaled|lookup)|pack/square": ONE_WIDE,
     "reader/packed|scaling/factors": dict(CODEC_SPACE="local"),
     "tile/dpas_holders": dict(PLANE_DIM=16),
-    "ptx/mma|tile/wgmma": dict(SUM_RUN=2),
+    "ptx/mma.*|tile/wgmma": dict(SUM_RUN=2),
     "tile/matrix_(words|emulated)": ONE_WIDE,
     "tile/dpas": dict(SUM_RUN=1, LHS_WORD="ushort", RHS_WORD="uint4", TARGET="-target spir64"),
     "tile/mfma": AMD | dict(OPERAND_WORD="uint2", CPU="gfx942"),

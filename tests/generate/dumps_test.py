@@ -29,6 +29,8 @@ TARGETS = {
     "h100": NVIDIA,
     "a100": NVIDIA,
     "ada": NVIDIA,
+    "turing": NVIDIA,
+    "gcn": ("amd", AMD + "gfx906"),
     "mi300": ("amd", AMD + "gfx942"),
     "rdna3": ("amd", AMD + "gfx1100"),
     "rdna4": ("amd", AMD + "gfx1200"),

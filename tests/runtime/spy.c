@@ -73,12 +73,16 @@ QUERY(clGetProgramInfo, cl_program)
 PLAIN(clFlush, (cl_command_queue queue), (queue))
 PLAIN(clFinish, (cl_command_queue queue), (queue))
 PLAIN(clWaitForEvents, (cl_uint count, const cl_event *events), (count, events))
-PLAIN(clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void *value),
-      (kernel, index, size, value))
 PLAIN(clEnqueueWriteBuffer,
       (cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
        const void *from, cl_uint count, const cl_event *waits, cl_event *event),
       (queue, buffer, blocking, offset, size, from, count, waits, event))
+
+WRAP(cl_int, clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void *value)) {
+  MAY_FAIL();
+  const cl_int code = spy.on_argument ? spy.on_argument(size, value) : CL_SUCCESS;
+  return code ? code : __real_clSetKernelArg(kernel, index, size, value);
+}
 
 #define COUNTED(name, type, change)   \
   WRAP(cl_int, name, (type object)) { \
@@ -143,14 +147,19 @@ static cl_program stand_in(cl_int *code) {
 
 WRAP(cl_program, clCreateProgramWithSource,
      (cl_context context, cl_uint count, const char **texts, const size_t *sizes, cl_int *code)) {
-  static const char FAULT[] =
-      "#undef fma\n#define fma(a, b, c) ((c) - (a) * (b))\n#undef mad\n#define mad fma\n";
+  static const char SITE[] = "MULTIPLY_ADD(a, b, c) ";
   if (spy.only_program) return stand_in(code);
+  if (spy.preamble) {
+    const char *parts[] = {spy.preamble, texts[0]};
+    return CREATE(clCreateProgramWithSource(context, 2, parts, NULL, code));
+  }
   if (!count_down(&spy.miscompiles)) {
     return CREATE(clCreateProgramWithSource(context, count, texts, sizes, code));
   }
-  const char *faulty[] = {FAULT, texts[0]};
-  return CREATE(clCreateProgramWithSource(context, 2, faulty, NULL, code));
+  const char *meaning = strstr(texts[0], SITE) + strlen(SITE);
+  const char *faulty[] = {texts[0], "((c) - (a) * (b))  // ", meaning};
+  const size_t lengths[] = {(size_t)(meaning - texts[0]), strlen(faulty[1]), strlen(meaning)};
+  return CREATE(clCreateProgramWithSource(context, 3, faulty, lengths, code));
 }
 
 WRAP(cl_program, clCreateProgramWithBinary,
@@ -166,7 +175,10 @@ WRAP(cl_int, clBuildProgram,
   MAY_FAIL();
   spy.builds++;
   if (spy.on_build) spy.on_build();
-  if (count_down(&spy.failed_builds)) return CL_BUILD_PROGRAM_FAILURE;
+  if (count_down(&spy.failed_builds)) {
+    (void)snprintf(spy.build_options, sizeof spy.build_options, "%s", options);
+    return CL_BUILD_PROGRAM_FAILURE;
+  }
   if (program == spy.only_program) return CL_SUCCESS;
   return __real_clBuildProgram(program, count, devices, options, notify, user);
 }
@@ -174,6 +186,13 @@ WRAP(cl_int, clBuildProgram,
 WRAP(cl_int, clGetDeviceInfo,
      (cl_device_id device, cl_uint what, size_t size, void *to, size_t *sized)) {
   MAY_FAIL();
+  for (const spy_answer *answer = spy.answers; answer && answer->name; answer++) {
+    if (answer->name != what) continue;
+    if (to && size < answer->size) return CL_INVALID_VALUE;
+    if (to) memcpy(to, answer->value, answer->size);
+    if (sized) *sized = answer->size;
+    return CL_SUCCESS;
+  }
   if (what != CL_DRIVER_VERSION || !spy.driver_version) {
     return __real_clGetDeviceInfo(device, what, size, to, sized);
   }

@@ -14,6 +14,13 @@ typedef struct spy_counter {
   atomic_long live;  // blocks of memory, or references to OpenCL objects
 } spy_counter;
 
+// What clGetDeviceInfo says in place of the truth. A list ends in {0}.
+typedef struct spy_answer {
+  cl_device_info name;
+  size_t size;
+  const void *value;
+} spy_answer;
+
 typedef struct spy_state {
   spy_counter memory;
   spy_counter opencl;  // releasing and retaining cannot fail, and are not calls here
@@ -28,10 +35,14 @@ typedef struct spy_state {
   atomic_long miscompiles;      // this many more subtract their products
   bool events_stay_running;
   const char *driver_version;  // in place of the real one
-  const char *idle_kernel;     // launches of the kernel of this name do nothing
+  const spy_answer *answers;
+  const char *preamble;     // goes before every source
+  char build_options[256];  // of the last build that was made to fail
+  const char *idle_kernel;  // launches of the kernel of this name do nothing
   // Already built, it stands in for every source and binary, and its context for every new one.
   cl_program only_program;
   void (*on_build)(void);
+  cl_int (*on_argument)(size_t size, const void *value);  // may refuse it
   void (*on_read)(void *bytes, size_t size);
 } spy_state;
 

@@ -34,10 +34,6 @@ def header(source, name):
     return re.search(f"^// {name}: (.*)", source, re.MULTILINE)[1]
 
 
-def link_flags(libraries):
-    return [w for path in libraries for w in ("-Xclang", "-mlink-builtin-bitcode", "-Xclang", path)]
-
-
 class TargetTest(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()

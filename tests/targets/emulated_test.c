@@ -44,6 +44,10 @@ static void mma_multiplies_wide_types(void **state) {
   CHECK("tile=mma," ONE_TILE(8), .dtype = TW_F64, TN);
 }
 
+static void turings_mma_has_the_same_layout(void **state) {
+  CHECK("tile=mma-turing," ONE_TILE(16), .dtype = TW_F16, TN);
+}
+
 static void mfma_multiplies_halves(void **state) {
   CHECK("tile=mfma,pipeline=double,stage_m=32,stage_n=16,stage_k=32,writer=staged",
         .dtype = TW_F16);
@@ -67,6 +71,7 @@ int main(void) {
       cmocka_unit_test(mma_multiplies_halves),
       cmocka_unit_test(mma_multiplies_bytes),
       cmocka_unit_test(mma_multiplies_wide_types),
+      cmocka_unit_test(turings_mma_has_the_same_layout),
       cmocka_unit_test(mfma_multiplies_halves),
       cmocka_unit_test(wmma_multiplies_halves_in_both_generations),
       cmocka_unit_test(dpas_multiplies_on_planes_of_8_and_16),

@@ -1,30 +1,21 @@
 """Compiles the default kernels for Intel's GPUs, with Intel's offline compiler."""
 
-import os
 import re
 import tempfile
 from pathlib import Path
 
-from dumps import LARGE, TargetTest, dump, header, main, run
-
-
-def assemble(source, device, folder):
-    (folder / "kernel.cl").write_text(source)
-    listings = {"IGC_ShaderDumpEnable": "1", "IGC_DumpToCustomDir": str(folder)}
-    command = ["ocloc", "-file", "kernel.cl", "-device", device]
-    options = header(source, "Build options")
-    log = run(*command, "-options", options, cwd=folder, env=os.environ | listings)
-    return log, "".join(path.read_text() for path in folder.glob("*.asm"))
+from compilers import intel_assembly, intel_scratch_bytes
+from dumps import LARGE, TargetTest, dump, main
 
 
 class Intel(TargetTest):
     def check(self, target, device, words, instruction):
         with self.subTest(device=device, words=words):
             folder = Path(tempfile.mkdtemp(dir=self.folder))
-            log, assembly = assemble(dump(target, words), device, folder)
+            log, assembly = intel_assembly(dump(target, words), device, folder)
             self.assertNotIn("warning", log)
             self.assertTrue(re.search(instruction, assembly), f"no {instruction}")
-            self.assertEqual(re.findall(r"//\.(?:spill|private memory) size.*", assembly), [])
+            self.assertEqual(intel_scratch_bytes(assembly), 0)
 
     def test_arc_uses_dpas_on_planes_of_8(self):
         self.check("intel-arc", "acm-g10", f"{LARGE} --dtype f16", r"dpas\.8x8 \(8\|.*:hf")

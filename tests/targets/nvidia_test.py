@@ -3,28 +3,14 @@
 The second argument is the program that retargets PTX with the library's code.
 """
 
-import os
 import re
 import shutil
 import sys
 
-from dumps import CLANG, LARGE, TargetTest, dump, header, link_flags, main, run
+import compilers
+from dumps import CLANG, LARGE, TargetTest, dump, main, run
 
 RETARGET = sys.argv[2]
-BUILTINS = "/usr/lib/clc/nvptx64--nvidiacl.bc"
-# The driver optimises otherwise than clang, which may leave ptxas a few words to spill.
-STRAY_BYTES = 64
-os.environ["PATH"] += f":/usr/local/cuda/bin:{os.getcwd()}/build-ptxas/bin"
-
-
-def to_ptx(source, device):
-    flags = f"-x cl -O3 -S -Werror -target nvptx64-unknown-nvidiacl -march={device} -o - -"
-    options = [word for word in header(source, "Build options").split() if "-nv-" not in word]
-    flags += " -Xclang -target-feature -Xclang +ptx85"
-    ptx = run(CLANG, *options, *link_flags([BUILTINS]), *flags.split(), input=source)
-    # The driver states the work-group's size, which bounds the registers; clang does not.
-    units = re.search(r"Launch: matmul.*local size (\d+)", source)[1]
-    return re.sub(r"(\.entry matmul\([^)]*\))", rf"\1\n.reqntid {units}, 1, 1", ptx)
 
 
 class Nvidia(TargetTest):
@@ -37,21 +23,15 @@ class Nvidia(TargetTest):
             return
         with self.subTest(target=target, words=words):
             source = dump(target, words)
-            device = {"a100": "sm_80", "ada": "sm_89", "h100": "sm_90"}[target]
-            ptx = to_ptx(source, device)
+            device = compilers.NVIDIA_DEVICES[target]
+            ptx = compilers.to_ptx(source, device)
             if "Retarget before use" in source:
                 ptx, device = run(RETARGET, input=ptx), "sm_90a"
-            else:
-                # ptxas holds other targets to 48 KiB; whether a driver does is the guard's to find.
-                ptx = re.sub(r"(\.shared .*_memory)\[\d+\]", r"\1[49152]", ptx)
             for instruction in instructions:
                 self.assertTrue(re.search(rf"(?m)^[^/]*{instruction}", ptx), f"no {instruction}")
-            (self.folder / "kernel.ptx").write_text(ptx)
-            cap = re.findall(r"-cl-nv(-maxrregcount=\d+)", source)
-            log = run("ptxas", "-v", f"-arch={device}", *cap, "kernel.ptx", cwd=self.folder)
+            log = compilers.ptxas_log(source, ptx, device, self.folder)
             self.assertNotRegex(log, "serialized|ignored")
-            spilled = re.findall(r"(\d+) bytes stack frame", log)
-            self.assertLessEqual(max(map(int, spilled)), STRAY_BYTES, log)
+            self.assertLessEqual(compilers.nvidia_scratch_bytes(log), compilers.STRAY_BYTES, log)
 
     def test_hopper_uses_wgmma_and_tma(self):
         copy = "cp.async.bulk.tensor"
@@ -62,6 +42,16 @@ class Nvidia(TargetTest):
     def test_ampere_uses_mma(self):
         self.check("a100", f"{LARGE} --dtype f16", r"mma.sync\S*f16", "ldmatrix", r"cp.async\.c")
         self.check("a100", f"{LARGE} --dtype f64", r"mma.sync\S*m8n8k4\S*f64")
+
+    def test_turing_uses_mma_of_half_the_depth(self):
+        self.check("turing", f"{LARGE} --dtype f16", r"mma.sync\S*m16n8k8\S*f16", "ldmatrix")
+        self.check("turing", f"{LARGE} --dtype i8 --layout nt", r"mma.sync\S*m8n8k16\S*s8")
+        weights = "--shape 64x4096x4096 --dtype f16 --layout nt --rhs-format q4_k --activation gelu"
+        self.check("turing", weights, r"mma.sync\S*f16")
+
+    def test_blackwell_uses_mma(self):
+        self.check("blackwell-rtx", f"{LARGE} --dtype f16", r"mma.sync\S*f16", r"cp.async\.c")
+        self.check("blackwell", f"{LARGE} --dtype e4m3 --layout nt", r"mma.sync\S*e4m3")
 
     def test_ada_has_mma_for_fp8(self):
         self.check("ada", "--shape 2048x2048x2048 --dtype e4m3 --layout nt", r"mma.sync\S*e4m3")
@@ -130,4 +120,4 @@ class Nvidia(TargetTest):
         self.check("h100", words, "shfl.sync.bfly")
 
 
-main(CLANG, BUILTINS, arguments=2)
+main(CLANG, compilers.NVIDIA_BUILTINS, arguments=2)

@@ -11,6 +11,8 @@ VENDORS_OWN = r"""ptx/.*|sync/(gate.*|copy_groups)|plane/(nvidia|sum_shuffles)|(
     |tile/(matrix_quarters|wgmma.*|mfma|wmma_rdna.|dpas)"""
 # The command cannot ask for the zero points that these need. The matmul tests run them.
 FOR_ZERO_POINTS = r"epilogue/(mend_integers|reach)|tile/matrix_amend"
+# Nor for an epilogue's arguments, or a complex alpha.
+FOR_ARGUMENTS = r"epilogue/(array|scalars|finish_pairs)"
 # These have only aliases and functions that do nothing, or no code at all.
 NOT_IN_DUMPS = r"tile/synchronous|sync/barriers|scaling/elements|.*/contract"
 SMALL = "planes=2,stage_m=32,stage_n=32"
@@ -41,6 +43,9 @@ KERNELS = [
     ("apple", "--dtype i8 --layout nt --lhs-scales 1x128 --rhs-scales 128x128 --config tile=mma"),
     ("mali", "--dtype f16 --layout tn --config pack=on,stage_dtype=f32,partitions_k=2"),
     ("cpu", "--dtype f64 --config rhs.pack=on"),
+    ("mali", "--groups 4 --bias col"),
+    ("mali", "--experts 8"),
+    ("mali", "--dtype c64 --layout nt"),
     ("intel-arc", "--layout nt --config tile=vecmat,plane=sub-group,lanes_n=1"),
     *(
         ("mali", f"--dtype f16 --rhs-format {name} --config tile={tile}")
@@ -70,7 +75,7 @@ class Portable(TargetTest):
     def test_the_kernels_cover_every_portable_fragment(self):
         paths = Path("templates").glob("*/*.cl")
         names = {f"{path.parent.name}/{path.stem}" for path in paths}
-        left_out = f"{VENDORS_OWN}|{NOT_IN_DUMPS}|{FOR_ZERO_POINTS}"
+        left_out = f"{VENDORS_OWN}|{NOT_IN_DUMPS}|{FOR_ZERO_POINTS}|{FOR_ARGUMENTS}"
         portable = {name for name in names if not re.fullmatch(left_out, name, re.VERBOSE)}
         used = set(re.findall(r"(?m)^// ---- (\w+/\w+)", "".join(self.sources.values())))
         self.assertEqual(used, portable)

@@ -37,7 +37,6 @@ const tw_tile tw_tile_dpas = {
     .fragment = "tile/dpas",
     .plane = TW_PLANE_SUB_GROUP,
     .has_large_fragments = true,
-    .spills_early = true,
     .seeds = SEEDS,
     .trials = TRIALS,
     .compose = compose,

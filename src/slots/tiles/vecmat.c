@@ -46,6 +46,8 @@ static const tw_feature_trial TRIALS[] = {
 // A lane reads 16 bytes of a plain Rhs at a time, and 32 elements of a packed one.
 static uint32_t lane_run(const tw_draft *draft, uint32_t f32_run) {
   const tw_dtype dtype = draft->loaded[TW_RHS].dtype;
+  // Intel's compiler would keep longer runs in memory.
+  if (tw_is_like_intel(draft->profile)) return tw_dtype_is_packed(dtype) ? 8 : f32_run;
   if (tw_dtype_is_packed(dtype)) return 32;
   if (draft->unit_kind->has_wide_vectors) return f32_run;
   return TW_MIN(tw_or_one(f32_run * 4 / tw_element_bytes(dtype)), 16);

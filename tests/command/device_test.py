@@ -212,6 +212,15 @@ class DeviceTest(CommandCase):
         for part in "Driver: ", "Vendor features:", f"{SHAPE} nn: ok", "1 passed, 1 failed":
             self.assertIn(part, report)
 
+    def test_a_report_has_the_checks_and_becomes_a_profile(self):
+        report, profile = self.directory / "report", self.directory / "profile"
+        suite = self.suite(f"{SHAPE} nn", "1x8x33 nt rhs-format=q4_0")
+        self.call("selftest", *suite, "--report", report, "--seconds", "16", status=1)
+        for part in f"# {SHAPE} nn\n#   ok", "#   FAILED: ", "# 1 passed, 1 failed", "\nproblem ":
+            self.assertIn(part, report.read_text())
+        self.call("fit", "--from", report, "--save", profile)
+        self.assertIn("kernel ", self.call("dump", "--target", profile, "--shape", SHAPE))
+
     def test_selftest_reports_a_fallback_and_still_passes(self):
         suite = self.suite(f"{SHAPE} nn")
         report = self.call("selftest", *suite)

@@ -128,6 +128,8 @@ static void a_device_says_what_it_lacks(void **state) {
   test_device device;
   spy.answers = (const spy_answer[]){NUMBER(CL_DEVICE_ENDIAN_LITTLE, cl_bool, CL_FALSE), {0}};
   ASSERT_FAILS(test_device_open(&device, NULL, &failure), TW_UNSUPPORTED, "big-endian");
+  spy.answers = (const spy_answer[]){TEXT(CL_DEVICE_NAME, "llvmpipe (LLVM 15.0.6, 256 bits)"), {0}};
+  ASSERT_FAILS(test_device_open(&device, NULL, &failure), TW_UNSUPPORTED, "loops");
   spy.answers = (const spy_answer[]){TEXT(CL_DEVICE_PROFILE, "EMBEDDED_PROFILE"), {0}};
   ASSERT_FAILS(test_device_open(&device, NULL, &failure), TW_UNSUPPORTED, "64-bit integers");
 

@@ -14,6 +14,6 @@ command_function bench_check, bench_main;
 command_function tune_main;
 command_function fit_check, fit_main;
 command_function cache_check, cache_main;
-command_function selftest_main;
+command_function selftest_check, selftest_main;
 
 #endif

@@ -63,9 +63,9 @@ static const command COMMANDS[] = {
      "  tilewright cache info\n"
      "  tilewright cache warm --suite shapes.txt --dtype f16 --dir app/kernels\n"
      "  tilewright cache warm --shape 1..4096x14336x4096 --rhs-format q4_k --dtype f16\n"},
-    {"selftest", SELFTEST, 0, NULL, selftest_main, "[--device WHICH]",
+    {"selftest", SELFTEST, 0, selftest_check, selftest_main, "[--device WHICH] [--report FILE]",
      "Check every path that a device would use against known answers",
-     "  tilewright selftest > report.txt\n"
+     "  tilewright selftest --report device.timings\n"
      "  tilewright selftest --device gpu --portable\n"},
 };
 

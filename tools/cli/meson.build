@@ -57,6 +57,7 @@ command_sources = files(
   'run/npy_convert.c',
   'run/product.c',
   'run/run.c',
+  'selftest/report.c',
   'selftest/selftest.c',
   'tune.c',
 )

@@ -37,6 +37,16 @@ void print_text(const char *format, ...) {
   va_end(arguments);
 }
 
+void print_comment(FILE *file, const char *format, ...) {
+  fputs("# ", file);
+  va_list arguments;
+  va_start(arguments, format);
+  print_escaped(file, ' ', format, arguments);
+  va_end(arguments);
+  fputc('\n', file);
+  fflush(file);
+}
+
 void print_note(const char *format, ...) {
   progress_clear();
   flockfile(stderr);

@@ -10,6 +10,9 @@ void print_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // The same, and ends the line.
 #define PRINT_LINE(...) (print_text(__VA_ARGS__), (void)putchar('\n'))
 
+// A whole line of a file, as a comment. It is flushed, so that it outlasts a crash.
+void print_comment(FILE *file, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
 // An error or a warning, on stderr. It may have several lines.
 void print_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -33,7 +33,7 @@ typedef struct options {
   char *const *arguments;  // those that are not options
   size_t argument_count;
   const char *suite, *device, *target, *output, *save, *svg, *from, *peers;
-  const char *bias_file, *cache_dir, *tuning_file, *record;
+  const char *bias_file, *cache_dir, *tuning_file, *record, *report;
   path_list timings;
   double seconds, max_gflop, within;
   size_t candidates, kernels, jobs;

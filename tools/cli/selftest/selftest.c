@@ -8,12 +8,14 @@
 #include "common/fail.h"
 #include "common/messages.h"
 #include "common/numbers.h"
+#include "common/output.h"
 #include "common/summary.h"
 #include "embedded.h"
 #include "opencl/features.h"
 #include "opencl/operands.h"
 #include "options/choices.h"
 #include "options/wording.h"
+#include "selftest/report.h"
 
 enum { SAMPLES = 4096, TIMEOUT_SECONDS = 60, MAX_BATCH = 11, DEEP_K = 32768 };
 
@@ -21,7 +23,10 @@ typedef struct selftest {
   session on;
   size_t passed, failed, skipped;
   bool is_stuck;  // the queue may never drain
+  FILE *report;   // or NULL
 } selftest;
+
+#define REPORT(test, ...) ((test)->report ? print_comment((test)->report, __VA_ARGS__) : (void)0)
 
 // The remainder keeps the operands' alignment, whole blocks, and a ragged edge where there is one.
 static size_t shrink(size_t extent, size_t base, size_t period) {
@@ -96,6 +101,7 @@ static void run_case(selftest *test, const problem_spec *spec, size_t variant) {
   print_text("%s%s%s: ", label, problem.config ? " config=" : "",
              problem.config ? problem.config : "");
   fflush(stdout);
+  REPORT(test, "%s", label);
   tw_plan *plan = NULL;
   tw_error error;
   double relative_error = 0;
@@ -103,38 +109,47 @@ static void run_case(selftest *test, const problem_spec *spec, size_t variant) {
   if (status == TW_OK) status = check_plan(test, plan, spec, &relative_error, &error);
   if (status == TW_OK) {
     printf("ok, error %.1e, %s\n", relative_error, summarise_config(tw_plan_config(plan)).text);
+    REPORT(test, "  ok, error %.1e, %s", relative_error, tw_plan_config(plan));
     test->passed++;
   } else {
     in_option_words(status, spec, &error);
     PRINT_LINE("FAILED: %s", error.message);
+    REPORT(test, "  FAILED: %s", error.message);
+    if (plan) REPORT(test, "  %s", tw_plan_config(plan));
     test->failed++;
   }
   if (plan && (status != TW_OK || test->on.verbose)) printf("  %s\n", tw_plan_config(plan));
   if (!test->is_stuck) tw_plan_destroy(plan);
 }
 
-static void print_system(const session *on) {
+static void print_system(const selftest *test) {
+  const session *on = &test->on;
   const device_names names = names_of_device(on->device);
   struct utsname system = {.sysname = ""};
   uname(&system);
   printf("Tilewright %s on %s %s %s\nDevice: %s\nPlatform: %s\nVersion: %s\nDriver: %s\n",
          tw_version(), system.sysname, system.release, system.machine, names.device, names.platform,
          names.version, names.driver);
+  REPORT(test, "Tilewright %s on %s %s; %s, %s, driver %s", tw_version(), system.sysname,
+         system.machine, names.platform, names.version, names.driver);
   print_profile(on->profile, "");
 }
 
-static void print_fallbacks(char *warnings) {
+static void print_fallbacks(const selftest *test, char *warnings) {
   puts(*warnings ? "Fallbacks and warnings, which cost speed but no result:"
                  : "Nothing fell back.");
-  for (char *line = strtok(warnings, "\n"); line; line = strtok(NULL, "\n")) PRINT_LINE("%s", line);
+  for (char *line = strtok(warnings, "\n"); line; line = strtok(NULL, "\n")) {
+    PRINT_LINE("%s", line);
+    REPORT(test, "Warning: %s", line);
+  }
 }
 
 // `*warnings` is the text of the options' stream of them.
 static tw_status run_cases(const options *given, char *const *warnings, const suite *cases,
-                           tw_error *error) {
-  selftest test = {0};
+                           FILE *report, tw_error *error) {
+  selftest test = {.report = report};
   TRY(session_open(given, &test.on, error));
-  print_system(&test.on);
+  print_system(&test);
   print_verdicts(&test.on);
   puts("\nKnown answers:");
   for (const problem_spec *row = cases->rows; row < cases->rows + cases->count; row++) {
@@ -144,16 +159,15 @@ static tw_status run_cases(const options *given, char *const *warnings, const su
   }
   printf("\n%zu passed, %zu failed, %zu skipped%s\n", test.passed, test.failed, test.skipped,
          test.is_stuck ? "; the device hangs, so the rest did not run" : "");
-  if (fflush(given->warnings) == 0) print_fallbacks(*warnings);
+  REPORT(&test, "%zu passed, %zu failed, %zu skipped", test.passed, test.failed, test.skipped);
+  if (fflush(given->warnings) == 0) print_fallbacks(&test, *warnings);
   if (!test.is_stuck) session_close(&test.on);
   if (!test.failed) return TW_OK;
   return FAIL(error, TW_WRONG_RESULT, "the self-test failed; please send its report");
 }
 
-tw_status selftest_main(const options *given, tw_error *error) {
-  suite cases;
-  TRY(given->suite ? load_problems(given, &cases, error)
-                   : suite_parse(SELFTEST_SUITE, &given->spec, &cases, error));
+static tw_status run_afresh(const options *given, const suite *cases, FILE *report,
+                            tw_error *error) {
   // Remembered verdicts and binaries would say nothing about the driver as it is now.
   options fresh = *given;
   fresh.uncached = true;
@@ -161,9 +175,29 @@ tw_status selftest_main(const options *given, tw_error *error) {
   size_t length = 0;
   fresh.warnings = open_memstream(&warnings, &length);
   const tw_status status =
-      fresh.warnings ? run_cases(&fresh, &warnings, &cases, error) : NO_MEMORY(error);
+      fresh.warnings ? run_cases(&fresh, &warnings, cases, report, error) : NO_MEMORY(error);
   if (fresh.warnings) fclose(fresh.warnings);
   free(warnings);
+  return status;
+}
+
+tw_status selftest_check(const options *given, tw_error *error) {
+  if (given->seconds && !given->report) return REFUSE("--seconds goes with --report FILE");
+  return output_is_stdout(given->report) ? REFUSE("give --report a file") : TW_OK;
+}
+
+tw_status selftest_main(const options *given, tw_error *error) {
+  suite cases;
+  TRY(given->suite ? load_problems(given, &cases, error)
+                   : suite_parse(SELFTEST_SUITE, &given->spec, &cases, error));
+  FILE *report = NULL;
+  tw_status status = given->report ? report_open(given, &report, error) : TW_OK;
+  if (status == TW_OK) status = run_afresh(given, &cases, report, error);
+  tw_error unwritten;
+  if (report && report_close(given, report, &unwritten) != TW_OK && status == TW_OK) {
+    *error = unwritten;
+    status = unwritten.status;
+  }
   suite_release(&cases);
   return status;
 }

@@ -1,0 +1,33 @@
+// The machine, and the environment of this process.
+#ifndef TW_PLATFORM_SYSTEM_H
+#define TW_PLATFORM_SYSTEM_H
+
+#include <stddef.h>
+
+// NULL if it is empty or unset, or if the program is set-user-ID. It lasts until the thread's next call.
+const char *tw_environment(const char *name);
+
+// Leaves a variable that is set as it is.
+void tw_environment_suggest(const char *name, const char *value);
+
+// $`xdg_variable`, else $`home_variable` followed by `below_home`.
+typedef struct tw_user_folder {
+  const char *xdg_variable, *home_variable, *below_home;
+} tw_user_folder;
+
+extern const tw_user_folder TW_CACHE_FOLDER, TW_CONFIG_FOLDER;
+
+typedef struct tw_short_name {
+  char text[256];
+} tw_short_name;
+
+tw_short_name tw_program_name(void);
+tw_short_name tw_system_name(void);  // with its release and its processor
+size_t tw_core_count(void);
+
+// A hint for memory that is yet to be filled, whose page faults would take most of the time.
+void tw_prefer_huge_pages(void *bytes, size_t size);
+// A hint to the allocator: it is not to give memory back to the system.
+void tw_keep_freed_memory(void);
+
+#endif

@@ -10,9 +10,6 @@ tw_status tw_matrix_derive_types(tw_kernel *kernel, const tw_instruction *instru
 // The types as PTX spells them.
 void tw_matrix_define_ptx(tw_outline *outline);
 
-// Of the tiles that have the layout of mma.sync.
-place tw_mma_first_read(const tw_kernel *kernel, const tw_operand *operand, uint32_t lane);
-
 // All the functions of an instruction that one plane runs, which is then only data.
 void tw_matrix_complete_plane(tw_draft *draft);
 void tw_matrix_complete_tile(tw_draft *draft);

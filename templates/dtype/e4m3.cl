@@ -7,7 +7,7 @@ INLINE codec_floats codec_decode(codec_line line) {
   return VECTOR(vload_half, CODEC_WIDTH)(0, (const half *)&wide);
 #else
   const VECTOR(uint, CODEC_WIDTH) code = CONVERT(uint, CODEC_WIDTH)(line);
-  return (code & 0x7fU) == 0x7fU ? (codec_floats)NAN : codec_widen(code, 3, 7);
+  return (code & 0x7fU) == 0x7fU ? (codec_floats)NAN : codec_expand(code, 3, 7);
 #endif
 }
 

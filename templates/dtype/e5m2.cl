@@ -7,7 +7,7 @@ INLINE codec_floats codec_decode(codec_line line) {
   const VECTOR(uint, CODEC_WIDTH) code = CONVERT(uint, CODEC_WIDTH)(line);
   const codec_floats endless =
       REINTERPRET(float, CODEC_WIDTH)(code >> 7 << 31 | 0x7f800000U | (code & 3U) << 21);
-  return (code & 0x7cU) == 0x7cU ? endless : codec_widen(code, 2, 15);
+  return (code & 0x7cU) == 0x7cU ? endless : codec_expand(code, 2, 15);
 #endif
 }
 

@@ -1,5 +1,5 @@
 // An 8-bit float's value, if it is finite. No step has a subnormal, which some devices flush.
-INLINE codec_floats codec_widen(VECTOR(uint, CODEC_WIDTH) code, uint mantissa_bits, uint bias) {
+INLINE codec_floats codec_expand(VECTOR(uint, CODEC_WIDTH) code, uint mantissa_bits, uint bias) {
   const codec_floats as_normal = REINTERPRET(float, CODEC_WIDTH)(
       ((code & 0x7fU) << (23 - mantissa_bits)) + ((127 - bias) << 23));
   const codec_floats size = min(as_normal, 2 * as_normal - as_float((128 - bias) << 23));

@@ -5,7 +5,7 @@ INLINE void matrix_multiply(const worker *self, VECTOR(MATRIX_SUM, SUM_RUN) *sum
     const uint side = nth % 2, depth = nth / 2;
     MATRIX_SUM d[4] = {sums[2 * side].x, sums[2 * side].y, sums[2 * side + 1].x,
                        sums[2 * side + 1].y};
-#if TILE_K == 32
+#if MATRIX_SUM_IS_INTEGER
     // For bytes it takes half of the rows too.
     UNROLL for (uint row = 0; row < 2; row++)
       __asm__ volatile(

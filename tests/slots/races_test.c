@@ -48,6 +48,13 @@ static const char *const KERNELS[] = {
     "tile=mma,planes=2,partitions_k=2,stage_m=16,stage_n=16,stage_k=32,pipeline=simple,rhs.pack=on",
 };
 
+// Oclgrind gives a new buffer the record of what was written to a released one, even a shorter one.
+// So none is released, and all scratch starts as unwritten.
+cl_int clReleaseMemObject(cl_mem memobj) {
+  (void)memobj;
+  return CL_SUCCESS;
+}
+
 static trial trial_at(const tw_profile *profile, size_t nth) {
   trial subject = trial_of(profile, nth);
   subject.spec.tight = true;

@@ -99,7 +99,7 @@ static place word_place(const tw_operand *operand, uint32_t lane, uint32_t word)
                                  : rhs_place(rhs.col, rhs.row * operand->reads.run);
 }
 
-place tw_mma_first_read(const tw_kernel *kernel, const tw_operand *operand, uint32_t lane) {
+static place first_read(const tw_kernel *kernel, const tw_operand *operand, uint32_t lane) {
   (void)kernel;
   if (!operand->reads_quarters) return word_place(operand, lane, 0);
   const place slice = place_in_slice(lane % 8, 0, operand->config.stage_layout == TW_COL_MAJOR);
@@ -118,6 +118,6 @@ const tw_tile tw_tile_mma = {
     .seeds = SEEDS,
     .trials = TRIALS,
     .compose = compose,
-    .first_read = tw_mma_first_read,
+    .first_read = first_read,
     TW_PLANE_INSTRUCTION,
 };

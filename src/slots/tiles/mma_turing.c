@@ -20,6 +20,10 @@ static const tw_feature_trial TRIALS[] = {
     {0},
 };
 
+static place first_read(const tw_kernel *kernel, const tw_operand *operand, uint32_t lane) {
+  return tw_tile_mma.first_read(kernel, operand, lane);
+}
+
 const tw_tile tw_tile_mma_turing = {
     .name = "mma-turing",
     .instructions = INSTRUCTIONS,
@@ -32,6 +36,6 @@ const tw_tile tw_tile_mma_turing = {
     .seeds = SEEDS,
     .trials = TRIALS,
     .compose = tw_matrix_compose,
-    .first_read = tw_mma_first_read,
+    .first_read = first_read,
     TW_PLANE_INSTRUCTION,
 };

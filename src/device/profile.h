@@ -56,7 +56,8 @@ struct tw_profile {
 
 // These go by figures, so that they hold for a saved profile, and without the vendor's features.
 static inline bool tw_is_like_amd(const tw_profile *profile) {
-  return profile->features & TW_AMD_FEATURES || (!profile->is_cpu && profile->unit_registers == 256);
+  return profile->features & TW_AMD_FEATURES ||
+         (!profile->is_cpu && profile->unit_registers == 256);
 }
 
 static inline bool tw_is_like_intel(const tw_profile *profile) {

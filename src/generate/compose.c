@@ -58,8 +58,7 @@ static void compose_groundwork(tw_outline *outline) {
       {"TEAMS", config->teams}, {"CAPS_REGISTERS", tw_register_cap(kernel) > 0},
       {"GROUP_UNITS", kernel->units}, {"TEAM_BYTES", kernel->team_bytes},
       {"LOCAL_ALIGNMENT", is_swizzled_by_hardware ? 1024 : 128}, {"ON_CPU", kernel->is_on_cpu},
-      {"ON_AMD", kernel->is_on_amd},
-      {"USES_F64", (kernel->features & TW_FEATURE_F64) != 0},
+      {"ON_AMD", kernel->is_on_amd}, {"USES_F64", (kernel->features & TW_FEATURE_F64) != 0},
       {"USES_PTX", (plane->feature & TW_FEATURE_PTX) != 0},
       {"USES_PTX_FP8", kernel->features & TW_TENSOR_CORE_FEATURES &&
                            kernel->device_features & TW_FEATURE_FP8_TENSOR_CORES},

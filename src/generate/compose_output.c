@@ -29,7 +29,9 @@ static void compose_epilogue(tw_outline *outline) {
   const bool is_f64 = tw_results_are_f64(kernel);
   const bool is_coarse =
       !is_f64 && !signature->has_epilogue_source && tw_element_bytes(signature->out.dtype) <= 2;
-  TW_DEFINE_NUMBERS(outline, "", {"RESULT_IS_F64", is_f64}, {"RESULTS_ARE_COARSE", is_coarse});
+  const uint32_t mantissa_bits = tw_dtype_info_of(signature->out.dtype)->number.mantissa_bits;
+  TW_DEFINE_NUMBERS(outline, "", {"RESULT_IS_F64", is_f64}, {"RESULTS_ARE_COARSE", is_coarse},
+                    {"RESULTS_HAVE_8_BITS", is_coarse && mantissa_bits > 0 && mantissa_bits < 8});
   tw_use(outline, "epilogue/powers");
   tw_use(outline, ACTIVATIONS[signature->activation]);
   tw_compose_arguments(outline);

@@ -117,13 +117,18 @@ static tw_dtype wanted_dtype(const tw_draft *draft, int side) {
                                             : multiplied_dtype(draft, side);
 }
 
+static bool must_lie_along_k(const tw_draft *draft, int side, tw_dtype dtype) {
+  return tw_tile_needs_k_contiguous(draft->tile, dtype) &&
+         !(side == TW_LHS && draft->seed->needs & TW_CAN_FETCH_LHS);
+}
+
 // The layout in which the tile reads a stage best.
 static uint32_t wanted_layout(const tw_draft *draft, int side) {
   const uint32_t own = draft->signature->operands[side].layout;
   const uint32_t along_k = side == TW_LHS ? TW_ROW_MAJOR : TW_COL_MAJOR;
   if (PINNED(operands[side].stage_layout)) return draft->config.operands[side].stage_layout;
   if (tw_tile_is_matrix(draft->tile))
-    return tw_tile_needs_k_contiguous(draft->tile, wanted_dtype(draft, side)) ? along_k : own;
+    return must_lie_along_k(draft, side, wanted_dtype(draft, side)) ? along_k : own;
   return draft->tile->takes_any_stage ? own : !along_k;
 }
 
@@ -136,7 +141,7 @@ void tw_complete_packs(tw_draft *draft) {
                                       .pack = true};
     const tw_operand_class copy = tw_loaded_class(source, &wanted, tw_sum_dtype(draft->signature));
     const tw_loader_info *loader = pinned_loader(draft, side);
-    const bool helps = draft->seed->needs & TW_CAN_BE_COPIED && (!loader || loader->is_async) &&
+    const bool helps = draft->seed->needs & (TW_CAN_BE_COPIED | TW_CAN_FETCH_LHS) && (!loader || loader->is_async) &&
                        can_be_copied(draft, source, wanted.stage_dtype) && !splits(draft) &&
                        !tw_device_picks(draft->signature) &&
                        (draft->seed->packs[side] || memcmp(&copy, source, sizeof copy) != 0);
@@ -160,7 +165,7 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
   const tw_dtype dtype = wanted_dtype(draft, side);
   const bool transposes = PINNED(operands[side].stage_layout)
                               ? operand->stage_layout != global->layout
-                              : tw_tile_needs_k_contiguous(draft->tile, dtype) &&
+                              : must_lie_along_k(draft, side, dtype) &&
                                     !tw_k_is_contiguous(side, global->layout);
   const bool takes_words = tw_element_bytes(dtype) >= 4 || draft->seed->needs & TW_COPIES_IN_WORDS;
   const bool is_too_narrow = global->alignment < (takes_words ? 4 : 16);
@@ -235,7 +240,7 @@ static uint32_t stage_layout_for(const tw_draft *draft, int side) {
   if (loader->walk == TW_WALK_NONE || loader->is_async || draft->tile->takes_any_stage)
     return global;
   if (tw_tile_is_matrix(draft->tile))
-    return tw_tile_needs_k_contiguous(draft->tile, operand->stage_dtype) ? along_k : global;
+    return must_lie_along_k(draft, side, operand->stage_dtype) ? along_k : global;
   // A CPU broadcasts Lhs an element at a time, so that may lie either way.
   return draft->unit_kind->has_wide_vectors && side == TW_LHS ? global : !along_k;
 }

@@ -129,8 +129,10 @@ static double decoding_clocks(const tw_costed_call *call) {
   double clocks = 0;
   for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
     const tw_operand *operand = &kernel->operands[side];
-    if (!takes_decoding(kernel, operand)) continue;
-    clocks += stage_extent(call, operand) * config->stage_k * TERM(gpu_decode_clocks);
+    const double each = takes_decoding(kernel, operand) ? TERM(gpu_decode_clocks)
+                        : operand->is_fetched           ? TERM(gpu_fetched_clocks)
+                                                        : 0;
+    clocks += stage_extent(call, operand) * config->stage_k * each;
   }
   if (!kernel->scaling.in_groups) return clocks;
   const double scaled =

@@ -24,6 +24,8 @@
   TERM(gpu_irregular_clocks) TERM(gpu_edge_cost) TERM(gpu_split_copy_clocks) \
   /* For each code, and for each sum in each group along k. */ \
   TERM(gpu_decode_clocks) TERM(gpu_scale_clocks) TERM(gpu_column_scale_clocks) \
+  /* For each element that lanes fetch for a group's instruction. */ \
+  TERM(gpu_fetched_clocks) \
   /* Too few planes, and too few registers. */ \
   TERM(gpu_schedulers) TERM(gpu_lone_plane_cost) TERM(gpu_long_loop_cost) TERM(gpu_spill_clocks) \
   /* A job's start and its stores. The costs are for an element. */ \

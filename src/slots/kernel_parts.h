@@ -50,6 +50,7 @@ typedef struct tw_operand {
   tw_reads reads;
   uint32_t read;        // elements in one access
   bool reads_quarters;  // a plane loads 8 x 8 quarters of a tile at once
+  bool is_fetched;      // lanes load it for an instruction that cannot read it from the stage
 
   const tw_transfer *transfer;
   uint32_t tasks;

@@ -156,7 +156,7 @@ static tw_status check_boxes(const tw_tile *tile, const tw_operand *operand, tw_
              operand->name);
   const bool along_k = tw_stage_runs_along_k(operand);
   TW_REQUIRE(
-      along_k || !tw_tile_needs_k_contiguous(tile, config->stage_dtype),
+      along_k || operand->is_fetched || !tw_tile_needs_k_contiguous(tile, config->stage_dtype),
       "%s.stage_layout: tile=%s cannot transpose %s; let a sync loader lay the stage along k",
       operand->name, tile->name, tw_dtype_info_of(config->stage_dtype)->name);
   const uint32_t box = swizzle_length(operand);

@@ -5,7 +5,8 @@
 #define BIAS_PER_COL 1
 #define HAS_ACTIVATION 1
 #define RESULT_IS_F64 0
-#define RESULTS_ARE_COARSE 1   // what an activation gives is rounded to 16 bits or fewer
+#define RESULTS_ARE_COARSE 1   // what an activation gives is rounded to 16 bits or fewer,
+#define RESULTS_HAVE_8_BITS 1  // of which at most so many are significant
 #define HAS_EPILOGUE_SOURCE 1  // the caller's function
 #define HAS_ARGUMENTS 1        // of that function, after the column
 #define HAS_ARRAYS 1           // among those

@@ -19,6 +19,17 @@ INLINE ulong wgmma_descriptor(uint start, uint step, uint box_distance, uint swi
                           8 << swizzle_bits | (4 - swizzle_bits) << 30));
 }
 
+#if FETCHES_LHS
+// Lhs is a fragment of four words, which must not change until the multiply has ended.
+INLINE void wgmma_of_words(MATRIX_SUM *d, uint *words, ulong rhs, uint adds) {
+  __asm__ volatile(SM90A "{ .reg .pred p; setp.ne.b32 p, %5, 0; wgmma.mma_async.sync.aligned.m64n"
+                   STRING(TILE_N) "k" STRING(TILE_K) "." PTX_TYPES
+                   " {" WGMMA_NAMES "}, {%0, %1, %2, %3}, %4, p" WGMMA_OPTIONS "; }\n"
+                   : "+r"(words[0]), "+r"(words[1]), "+r"(words[2]), "+r"(words[3]), "+l"(rhs), "+r"(adds),
+                     JOIN(WGMMA_SUMS_, TILE_N)(d, 0));
+}
+
+#endif
 INLINE void wgmma(MATRIX_SUM *d, ulong lhs, ulong rhs, uint adds) {
   // The inputs pose as outputs so that they come first, and have the same numbers at every width.
   __asm__ volatile(SM90A "{ .reg .pred p; setp.ne.b32 p, %2, 0; wgmma.mma_async.sync.aligned.m64n"

@@ -93,6 +93,7 @@ INLINE void operand_amend_word(OPERAND_WORD *word, stage_pair from);
 #define OPERAND_IS_DIRECT_ACROSS_K 1  // simd: so its reads can cross an edge
 #define OPERAND_IS_PREFETCHED 1  // simd: its next stage is, between the multiplies
 #define DPAS_LHS short8          // dpas: the type of its first argument
+#define FETCHES_LHS 0            // wgmma: lanes load it into their registers
 #define OPERAND_BOX_DISTANCE 16  // wgmma: bytes between a tile's boxes
 INLINE void operand_prefetch(window source, uint nth);  // simd
 INLINE int operand_unguarded_depth(window source, int outer);

@@ -76,6 +76,32 @@ INLINE void tile_multiply_stages(const worker *self, tile_sums *sums, stage_pair
     tile_wait(sums);
   }
 }
+#elif FETCHES_LHS
+// The lanes load two steps of Lhs while the hardware multiplies the two before.
+INLINE void tile_multiply_stages(const worker *self, tile_sums *sums, stage_pair from) {
+  enum { STEPS = STAGE_K / TILE_K % 2 ? 1 : 2 };
+  const place origin = partition_origin(self);
+  const place mine = lhs_place(origin.row + self->plane % PARTITION_PLANES * 16, 0);
+  UNROLL for (uint first = 0; first < STAGE_K; first += STEPS * TILE_K) {
+    uint words[STEPS * TILES_M][LHS_WORDS];
+    UNROLL for (uint nth = 0; nth < STEPS * TILES_M; nth++)
+      lhs_load_fragment(self, words[nth], from.lhs, 0, mine,
+                        lhs_place(nth % TILES_M * TILE_M, first + nth / TILES_M * TILE_K), false);
+    WGMMA_DO("fence.sync.aligned");
+    UNROLL for (uint nth = 0; nth < STEPS * TILES_M * TILES_N; nth++) {
+      const place at = rhs_place(nth % TILES_N * TILE_N, first + nth / TILES_N / TILES_M * TILE_K);
+      wgmma_of_words(sums->tiles[nth % (TILES_M * TILES_N)], words[nth / TILES_N],
+                     rhs_descriptor(from.rhs, origin.col, at, 0), 1);
+    }
+    WGMMA_DO("commit_group.sync.aligned");
+    WGMMA_DO("wait_group.sync.aligned 1");
+  }
+}
+
+INLINE void tile_wait(tile_sums *sums) {
+  WGMMA_DO("wait_group.sync.aligned 0");
+  UNROLL for (uint tile = 0; tile < TILES_M * TILES_N; tile++) pin_sums(sums->tiles[tile]);
+}
 #else
 INLINE void tile_multiply_stages(const worker *self, tile_sums *sums, stage_pair from) {
   const place origin = partition_origin(self);

@@ -3,6 +3,7 @@
 #include "slots/stage_map.h"
 
 enum { ROWS = 64, MAX_COLS = 256 };
+enum { FETCHED_BYTES = 64 };  // that a lane holds of each tile's rows, for four steps
 
 static const tw_instruction INSTRUCTIONS[] = {
     {TW_FEATURE_GROUP_TENSOR_CORES, .plane_dim = 32, .m = ROWS, .k_bytes = 32, .sum_run = 2,
@@ -29,6 +30,9 @@ static const tw_seed SEEDS[] = {
   {"small blocks by wgmma, copied with no tensor map to wait for", FEED(ASYNC, ASYNC), .mirrors = true,
    FOR(TW_HAS_GROUP_MATRIX | TW_HAS_CP_ASYNC | TW_IS_COPYABLE, TW_PROMOTES),
    BLOCK(1, 1, 64, 64), OR(32), RING(8, 256), .load_planes = 8, FITTED(wgmma_copied)},
+  {"blocks of 128 rows by wgmma, whose lanes fetch Lhs as it lies", .mirrors = true,
+   WGMMA(TW_CAN_FETCH_LHS, TW_PROMOTES | TW_IS_QUANTISED),
+   BLOCK(2, 1, 64, 128), OR(64, 96, 192, 256), RING(8, 128), .load_planes = 4, FITTED(wgmma_fetched)},
   {"wide blocks by wgmma, in halves whose sums move on", WGMMA(TW_CAN_BE_COPIED | TW_PROMOTES, TW_SCALES_COLUMNS), .mirrors = true,
    EACH(1, 128, 1), BLOCK(2, 1, 64, 256), RING(4, 128), .load_planes = 4, FITTED(wgmma_promoted)},
   {"tall blocks by wgmma, whose sums move on", WGMMA(TW_CAN_BE_COPIED | TW_PROMOTES, TW_SCALES_COLUMNS), .mirrors = true,
@@ -97,9 +101,16 @@ static tw_status derive(tw_kernel *kernel, tw_error *error) {
   tile->patch_m = 16;
   tile->patch_n = 8;
   tile->patch_runs = 2;
-  tile->is_async = !tile->promotes_sums;
-  tile->fragment_bytes = tile->promotes_sums ? config->tile_n * 2 : 0;
-  tw_read_runs(&kernel->operands[TW_LHS], 1, true, 1, 1);
+  tw_operand *lhs = &kernel->operands[TW_LHS];
+  const tw_dtype dtype = lhs->config.stage_dtype;
+  lhs->is_fetched = !tw_stage_runs_along_k(lhs) && tw_tile_needs_k_contiguous(tile->kind, dtype) &&
+                    !tile->promotes_sums && !tw_is_scaled(&lhs->global);
+  const uint32_t run = lhs->is_fetched ? 4 / tw_element_bytes(dtype) : 1;
+  tile->is_async = !tile->promotes_sums && !lhs->is_fetched;
+  tile->fragment_bytes = tile->promotes_sums ? config->tile_n * 2
+                         : lhs->is_fetched   ? tile->partition_m / ROWS * FETCHED_BYTES
+                                             : 0;
+  tw_read_runs(lhs, run, true, 1, run);
   tw_read_runs(&kernel->operands[TW_RHS], 1, true, 1, 1);
   return TW_OK;
 }
@@ -113,14 +124,15 @@ static uint32_t box_distance(const tw_kernel *kernel, const tw_operand *operand)
   return tw_locate(operand, is_lhs ? lhs_place(length, 0) : rhs_place(length, 0));
 }
 
-// How the instruction's text names the sums, which follow three other operands.
+// How the instruction's text names the sums, which follow its other operands.
 static void define_names(tw_outline *outline) {
-  enum { FIRST = 3, IN_A_LINE = 19 };
+  enum { IN_A_LINE = 19 };
+  const uint32_t first = outline->kernel->operands[TW_LHS].is_fetched ? 6 : 3;
   tw_text *text = &outline->constants;
   tw_text_printf(text, "#define WGMMA_NAMES");
   for (uint32_t nth = 0; nth < outline->kernel->own.tile_n / 2; nth++) {
     const char *gap = !nth ? " \\\n  \"" : nth % IN_A_LINE ? "," : ",\" \\\n  \"";
-    tw_text_printf(text, "%s%%%u", gap, FIRST + nth);
+    tw_text_printf(text, "%s%%%u", gap, first + nth);
   }
   tw_text_printf(text, "\"\n");
 }
@@ -129,6 +141,13 @@ static void compose(tw_outline *outline) {
   const tw_kernel *kernel = outline->kernel;
   tw_matrix_define_ptx(outline);
   define_names(outline);
+  const bool fetches = kernel->operands[TW_LHS].is_fetched;
+  TW_DEFINE_NUMBERS(outline, "", {"FETCHES_LHS", fetches});
+  if (fetches) {
+    tw_define(outline, "LHS_", "WORD", "uint");
+    tw_use(outline, "tile/mma_layout");
+    tw_use_for(outline, "tile/matrix_words", "lhs");
+  }
   tw_use(outline, "ptx/wgmma_lists");
   tw_use(outline, "ptx/wgmma");
   for (tw_side side = TW_LHS; side <= TW_RHS; side++) {

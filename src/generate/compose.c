@@ -181,6 +181,7 @@ static void compose_scaling(tw_outline *outline) {
   tw_begin_constants(outline, "Scaling", strchr(scaling->fragment, '/') + 1);
   TW_DEFINE_NUMBERS(
       outline, "", {"SCALES_IN_GROUPS", scaling->in_groups}, {"GROUP_K", scaling->group_k},
+      {"HELD_SCALES", scaling->held_scales},
       {"ONES", kernel->operands[TW_LHS].config.stage_dtype == TW_BF16 ? 0x3F803F80 : 0x3C003C00});
   tw_use_for(outline, "scaling/factors", "lhs");
   tw_use_for(outline, "scaling/factors", "rhs");
@@ -228,7 +229,8 @@ static void compose_sync(tw_outline *outline) {
       {"USES_GATES", sync->has_gates}, {"GATES_AT", kernel->gates_at},
       {"GATE_BYTES", TW_GATE_BYTES}, {"BOUNDS_WAITS", sync->bounds_waits},
       {"UNITS_LOAD", units_load}, {"FILL_ARRIVALS", engines + arriving_units},
-      {"LOAD_REGISTERS", sync->load_registers}, {"MULTIPLY_REGISTERS", sync->multiply_registers});
+      {"EARLY_STAGES", sync->early_stages}, {"LOAD_REGISTERS", sync->load_registers},
+      {"MULTIPLY_REGISTERS", sync->multiply_registers});
   define_tensor_maps(outline);
   tw_use(outline, sync->kind->fragment);
   if (sync->is_collective) tw_use(outline, "sync/in_step");

@@ -88,11 +88,6 @@ static void compose_reader(tw_outline *outline, const tw_operand *operand) {
   const tw_reads *reads = &operand->reads;
   const bool runs_lie_whole =
       reads->run == 1 || reads->run_is_along_k == tw_stage_runs_along_k(operand);
-  const bool may_be_a_vector = !operand->transfer->has_stage && !runs_lie_whole &&
-                               reads->run_is_along_k && !outline->kernel->is_on_cpu &&
-                               operand->side == TW_LHS && outline->kernel->own.stage_m == 1 &&
-                               config->stage_dtype == operand->global.dtype &&
-                               !tw_is_scaled(&operand->global) && !operand->global.form;
   const uint32_t block_sizes = tw_element_bytes(operand->global.dtype) | config->padding;
   tw_define(outline, prefix, "TILE_STORAGE", "%s", tw_dtype_info_of(config->stage_dtype)->storage);
   TW_DEFINE_NUMBERS(outline, prefix, {"STAGE_COL_MAJOR", config->stage_layout},
@@ -100,7 +95,6 @@ static void compose_reader(tw_outline *outline, const tw_operand *operand) {
                     {"READ", operand->read}, {"RUN", reads->run},
                     {"RUN_IS_ALONG_K", reads->run_is_along_k},
                     {"READS_WHOLE_RUNS", operand->read == reads->run && runs_lie_whole},
-                    {"MAY_BE_A_VECTOR", may_be_a_vector},
                     {"HOLDS_SUM_TYPE", config->stage_dtype == outline->kernel->sum_dtype},
                     {"BLOCK_ALIGNMENT", tw_lowest_bit(block_sizes | TW_MAX_ALIGNMENT)});
   tw_use_codec(outline, prefix, "READ_CODEC", config->stage_dtype, operand->read, false);
@@ -173,6 +167,7 @@ static void compose_loader(tw_outline *outline, const tw_operand *operand) {
                     {"LEAVES_ROUNDING", kernel->tile.rounds_to_tf32 &&
                                             !(transfer->has_stage && transfer->fetches) &&
                                             !transfer->uses_engine},
+                    {"LEAVES_SIGNS", operand->global.form == TW_EXPANDED && !transfer->fetches},
                     {"HOLDS_LINES", transfer->holds_lines}, {"MASKS_LINES", transfer->masks_lines},
                     {"USES_ENGINE", transfer->uses_engine}, {"ISSUER", issuer});
   tw_define(outline, prefix, "OUTER", "%s", operand->side == TW_LHS ? "m" : "n");

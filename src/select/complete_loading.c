@@ -134,6 +134,7 @@ static uint32_t wanted_layout(const tw_draft *draft, int side) {
 
 // A seed that lives on plain copies packs what they could not bring.
 void tw_complete_packs(tw_draft *draft) {
+  const bool lives_on_copies = draft->seed->needs & (TW_CAN_BE_COPIED | TW_CAN_FETCH_LHS);
   for (int side = 0; side < 2; side++) {
     const tw_operand_class *source = &draft->signature->operands[side];
     const tw_operand_config wanted = {.stage_layout = wanted_layout(draft, side),
@@ -141,7 +142,8 @@ void tw_complete_packs(tw_draft *draft) {
                                       .pack = true};
     const tw_operand_class copy = tw_loaded_class(source, &wanted, tw_sum_dtype(draft->signature));
     const tw_loader_info *loader = pinned_loader(draft, side);
-    const bool helps = draft->seed->needs & (TW_CAN_BE_COPIED | TW_CAN_FETCH_LHS) && (!loader || loader->is_async) &&
+    const bool helps = (lives_on_copies || draft->seed->packs[side]) &&
+                       (!loader || loader->is_async) &&
                        can_be_copied(draft, source, wanted.stage_dtype) && !splits(draft) &&
                        !tw_device_picks(draft->signature) &&
                        (draft->seed->packs[side] || memcmp(&copy, source, sizeof copy) != 0);
@@ -163,10 +165,10 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
     return pins_ask_for_stage(draft, side) || someone_must_load ? TW_FEED_SYNC : TW_FEED_DIRECT;
   }
   const tw_dtype dtype = wanted_dtype(draft, side);
-  const bool transposes = PINNED(operands[side].stage_layout)
-                              ? operand->stage_layout != global->layout
-                              : must_lie_along_k(draft, side, dtype) &&
-                                    !tw_k_is_contiguous(side, global->layout);
+  const bool transposes =
+      PINNED(operands[side].stage_layout)
+          ? operand->stage_layout != global->layout
+          : must_lie_along_k(draft, side, dtype) && !tw_k_is_contiguous(side, global->layout);
   const bool takes_words = tw_element_bytes(dtype) >= 4 || draft->seed->needs & TW_COPIES_IN_WORDS;
   const bool is_too_narrow = global->alignment < (takes_words ? 4 : 16);
   const bool keeps_blocks = tw_dtype_info_of(global->dtype)->kind == TW_KIND_BLOCK &&
@@ -184,8 +186,11 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
                           !PINNED(operands[side].stage_dtype) && !transposes && !global->form;
     return may_stay ? TW_FEED_ASYNC : TW_FEED_SYNC;
   }
-  if (converts || global->form || !can_be_copied(draft, global, dtype) || transposes ||
-      is_too_narrow || splits(draft))
+  // f64 leaves no registers for lines on their way, and time for copying each part by itself.
+  const bool copies_parts =
+      feed == TW_FEED_ASYNC && tw_tile_is_matrix(draft->tile) && dtype == TW_F64;
+  if (converts || (global->form && !copies_parts) || !can_be_copied(draft, global, dtype) ||
+      transposes || is_too_narrow || splits(draft))
     return TW_FEED_SYNC;
   const bool fits_boxes = global->alignment >= 16 &&
                           (!PINNED(operands[side].tiling) || operand->tiling == TW_TILING_TMA ||
@@ -237,8 +242,8 @@ static uint32_t stage_layout_for(const tw_draft *draft, int side) {
   if (!PINNED(operands[side].loader) && !PINNED(operands[side].vector_size) &&
       feed_for(draft, side) == TW_FEED_SCATTER)
     return !along_k;
-  if (loader->walk == TW_WALK_NONE || loader->is_async || draft->tile->takes_any_stage)
-    return global;
+  if (loader->walk == TW_WALK_NONE || loader->is_async) return global;
+  if (draft->tile->takes_any_stage) return side == TW_LHS ? along_k : global;
   if (tw_tile_is_matrix(draft->tile))
     return must_lie_along_k(draft, side, operand->stage_dtype) ? along_k : global;
   // A CPU broadcasts Lhs an element at a time, so that may lie either way.

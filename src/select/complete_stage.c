@@ -46,7 +46,7 @@ static uint32_t vector_size_for(const tw_draft *draft, tw_side side) {
            elements / width < units)
       width /= 2;
   }
-  if (loader->is_async && operand->stage_layout != global->layout) return 1;
+  if (loader->is_async && (operand->stage_layout != global->layout || global->form)) return 1;
   if (loader->walk == TW_WALK_NONE && !draft->tile->direct_start) return 1;
   if (loader->walk == TW_WALK_NONE)
     return tw_lowest_bit(

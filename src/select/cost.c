@@ -7,6 +7,7 @@
 // More parts must save this much, as the estimate is no finer.
 static const double LEAST_SPLIT_GAIN = 0.03;
 enum { MOST_SPLIT_WAVES = 24 };  // of so many, the last hardly matters
+enum { ROUGH_PARTS = 6 };
 
 tw_status tw_geometry_of(const tw_kernel *kernel, const tw_workload *workload,
                          tw_geometry *geometry, tw_error *error) {
@@ -72,16 +73,22 @@ float tw_estimate(const tw_workload *workload, const tw_profile *profile, size_t
 
   // Parts that fill the last wave, or a half or a quarter of it.
   const uint32_t wave = profile->compute_units * kernel->own.occupancy;
-  const uint32_t filling = TW_MIN(wave / ((geometry.jobs - 1) % wave + 1), 4096);
+  const uint32_t last = (geometry.jobs - 1) % wave + 1;
+  const uint32_t filling = TW_MIN(wave / last, 4096);
   uint32_t chosen = family->seed->sheds_split ? 0 : kernel->own.split_k;
   // Of groups' blocks, only the device knows which are the last.
   const bool knows_last_wave = !tw_is_grouped(&workload->signature) || geometry.jobs <= wave;
   const bool may_gain =
       profile->is_cpu || (best > tw_gpu_host_seconds(profile, geometry.launch_count + 1) &&
                           geometry.jobs < MOST_SPLIT_WAVES * wave);
-  for (uint32_t parts = kernel->tile.kind->minds_edges ? wave : filling, tries = 0;
-       may_gain && knows_last_wave && parts > 1 && tries < 4; parts /= 2, tries++) {
-    kernel->own.split_k = parts;
+  const uint32_t most = kernel->tile.kind->minds_edges ? wave : filling;
+  // Few parts fill one wave only roughly, so that two or three waves of them may do better.
+  const bool is_rough = !profile->is_cpu && most < ROUGH_PARTS && 8 * last < 7 * wave;
+  const uint32_t tries[] = {
+      most, most / 2, most / 4, most / 8, is_rough * 2 * wave / last, is_rough * 3 * wave / last};
+  for (size_t nth = 0; may_gain && knows_last_wave && nth < TW_COUNT(tries); nth++) {
+    if (tries[nth] < 2) continue;
+    kernel->own.split_k = tries[nth];
     const double seconds =
         seconds_of(workload, profile, workspace_limit, family, kernel, &geometry);
     if (seconds < 0 || seconds > (1 - LEAST_SPLIT_GAIN) * best) continue;

@@ -68,6 +68,15 @@ static double cut_slices(const tw_costed_call *call, const tw_operand *operand, 
   return is_cut * depth / ceil(outer / stage_extent(call, operand));
 }
 
+// And slower over those that lie wholly past k.
+static double void_slices(const tw_costed_call *call, const tw_operand *operand, double depth) {
+  if (!operand->transfer->uses_engine || tw_k_is_contiguous(operand->side, operand->global.layout))
+    return 0;
+  const double past = (double)tw_round_up((uint64_t)call->k, call->kernel->own.stage_k) - call->k;
+  const double width = TW_MIN(outer_extent(call, operand), stage_extent(call, operand));
+  return past * ceil(width / operand->box_length) * depth / TW_MAX(call->k, 1);
+}
+
 // What the loading planes' instructions take of a compute unit, for one stage.
 static double issue_clocks(const tw_costed_call *call, const tw_operand *operand) {
   const tw_config *config = &call->kernel->own;
@@ -89,7 +98,10 @@ static double issue_clocks(const tw_costed_call *call, const tw_operand *operand
   const uint32_t units = tw_loading_planes(config) * config->plane_dim;
   const uint32_t slice_lines = tw_slice_length(operand) / operand->config.vector_size;
   const double finding =
-      units % slice_lines && slice_lines % units ? TERM(gpu_irregular_clocks) : 0;
+      (units % slice_lines && slice_lines % units ? TERM(gpu_irregular_clocks) : 0) +
+      (operand->global.form == TW_PARTS_APART ? TERM(gpu_apart_clocks) * operand->config.vector_size
+       : operand->global.form == TW_EXPANDED  ? TERM(gpu_expanded_clocks)
+                                              : 0);
   if (!operand->transfer->fetches) {
     const bool turns = operand->config.stage_layout != operand->global.layout;
     const double splitting =
@@ -248,7 +260,10 @@ static double waves_clocks(const tw_costed_call *call, const job_terms *job, dou
       ends_slowly * kernel->tile.steps * kernel->tile.fragment_bytes * TERM(gpu_guarded_clocks) +
       jobs * TERM(gpu_cut_load_clocks) *
           (cut_slices(call, &kernel->operands[TW_LHS], depth) +
-           cut_slices(call, &kernel->operands[TW_RHS], depth));
+           cut_slices(call, &kernel->operands[TW_RHS], depth)) +
+      jobs * TERM(gpu_void_load_clocks) *
+          (void_slices(call, &kernel->operands[TW_LHS], depth) +
+           void_slices(call, &kernel->operands[TW_RHS], depth));
   const double writing = writing_clocks(call, job, jobs, is_partial);
   // Loading planes fetch the next job's first stages during this one's last.
   const double starting = kernel->sync.is_collective ? TERM(gpu_start_clocks) : 0;
@@ -315,7 +330,9 @@ static double matmul_seconds(const tw_costed_call *call, const tw_geometry *geom
                                  call->profile->compute_units / TERM(gpu_power_share) *
                                  (1 + traffic * TERM(gpu_traffic_cost))
                            : 0;
-  const double starting = (tw_kernel_uses_tensor_maps(kernel) ? TERM(gpu_tensor_map_clocks) : 0) +
+  const double starting = (kernel->sync.early_stages            ? TERM(gpu_early_start_clocks)
+                           : tw_kernel_uses_tensor_maps(kernel) ? TERM(gpu_tensor_map_clocks)
+                                                                : 0) +
                           (kernel->sync.is_collective ? 0 : TERM(gpu_start_clocks));
   return starting / hertz +
          partly_overlapped(tw_overlapped(clocks, power) / hertz, memory, TERM(gpu_memory_share));

@@ -104,7 +104,10 @@ static uint32_t best_addition(const sampling *samples, const bool *is_chosen, ui
     for (uint32_t nth = 0; samples->texts[candidate] <= room && nth < samples->count; nth++) {
       const float seconds = samples->seconds[candidate][nth];
       const float weight = samples->rows[nth] == 1 ? ONE_ROW_WEIGHT : 1;
-      if (seconds < held[nth]) gain += weight * (held[nth] - seconds) / samples->best[nth];
+      const float best = samples->best[nth];
+      // By squares, since one slow case is worse than several that are a little behind.
+      if (seconds < held[nth])
+        gain += weight * (held[nth] - seconds) / best * (held[nth] + seconds) / (2 * best);
     }
     if (gain <= most) continue;
     most = gain;

@@ -154,10 +154,13 @@ static bool may_straddle(const tw_workload *workload, const tw_orientation *way,
 static void try_seed(search *state, const tw_family *family, const tw_orientation *way) {
   tw_seed seed = *family->seed;
   try_sizes(state, family, seed, way);
-  if (!seed.realigns) return;
   for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
+    // Copies of a complex operand's parts each waste half of what they read.
+    const bool copies_halves = seed.feeds[side] == TW_FEED_ASYNC && way->traits & TW_IS_F64 &&
+                               way->signature.operands[side].form == TW_PARTS_APART;
     seed.packs[side] = true;
-    if (may_straddle(state->request->workload, way, side)) try_sizes(state, family, seed, way);
+    if (copies_halves || (seed.realigns && may_straddle(state->request->workload, way, side)))
+      try_sizes(state, family, seed, way);
     seed.packs[side] = false;
   }
 }

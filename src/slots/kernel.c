@@ -23,15 +23,17 @@ uint32_t tw_kernel_registers(const tw_kernel *kernel) {
   const tw_tile_plan *tile = &kernel->tile;
   const uint32_t sums =
       tile->kind->minds_edges ? tile->patch_runs * tile->sum_run : tile->unit_sums;
-  uint32_t bytes = sums * tw_element_bytes(kernel->sum_dtype) +
-                   tile->fragment_bytes * (kernel->looks_ahead ? 2 : 1);
+  const uint32_t fragments = tile->fragment_bytes * (kernel->looks_ahead ? 2 : 1);
+  uint32_t lines = 0;
   for (int side = 0; side < 2 && !kernel->own.load_planes; side++) {
     const tw_operand *operand = &kernel->operands[side];
     if (!operand->transfer->holds_lines) continue;
-    bytes += operand->tasks *
+    lines += operand->tasks *
              TW_MAX(4, operand->config.vector_size * tw_element_bytes(operand->stage.dtype));
   }
-  return bytes / 4 + ADDRESSES_AND_COUNTERS;
+  // With one buffer, the lines are stored before any fragment is loaded.
+  const uint32_t held = kernel->own.stages == 1 ? TW_MAX(fragments, lines) : fragments + lines;
+  return (sums * tw_element_bytes(kernel->sum_dtype) + held) / 4 + ADDRESSES_AND_COUNTERS;
 }
 
 uint32_t tw_working_registers(const tw_kernel *kernel) {

@@ -83,8 +83,9 @@ typedef struct tw_tile_plan {
 
 typedef struct tw_scaling_plan {
   const char *fragment;
-  bool in_groups;    // scales change along k,
-  uint32_t group_k;  // though not within so many elements of a stage
+  bool in_groups;        // scales change along k,
+  uint32_t group_k;      // though not within so many elements of a stage
+  uint32_t held_scales;  // of Lhs, that a lane loads two stages ahead
 } tw_scaling_plan;
 
 typedef struct tw_writer_plan {
@@ -99,9 +100,10 @@ typedef struct tw_writer_plan {
 
 typedef struct tw_sync_plan {
   const struct tw_sync *kind;
-  bool has_gates;      // for the roles, or only for the copy engine
-  bool bounds_waits;   // they give up after a while; set by whoever tries a kernel out
-  bool is_collective;  // the whole work-group goes in step
+  bool has_gates;         // for the roles, or only for the copy engine
+  bool bounds_waits;      // they give up after a while; set by whoever tries a kernel out
+  bool is_collective;     // the whole work-group goes in step
+  uint32_t early_stages;  // that those that multiply copy while the tensor maps are built
   uint32_t load_registers, multiply_registers;  // where the roles trade them; else 0
 } tw_sync_plan;
 

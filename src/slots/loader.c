@@ -126,8 +126,9 @@ tw_status tw_loader_validate_with_problem(const tw_operand *operand, tw_error *e
     REQUIRE(!loader->is_async || config->vector_size == 1,
             "a plain copy transposes only single elements; use vector_size=1, or a sync loader");
   }
-  REQUIRE(!loader->is_async || !operand->global.form,
-          "a plain copy cannot rearrange complex numbers; use pack=on, or a sync loader");
+  REQUIRE(!loader->is_async || !operand->global.form || (!moves_slices && config->vector_size == 1),
+          "a plain copy rearranges complex numbers only part by part; use pack=on, a sync loader, "
+          "or one of lines with vector_size=1");
   REQUIRE(!loader->is_async ||
               (operand->stage.dtype == operand->moved_dtype && !tw_changes_elements(operand)),
           "a plain copy cannot turn %s%s into %s; use a sync loader",

@@ -77,8 +77,13 @@ static const tw_transfer *transfer_for(const tw_kernel *kernel, const tw_operand
   const uint32_t bytes = line * tw_element_bytes(operand->stage.dtype);
   // A tile that reads the stage by itself cannot round what a plain copy has left there.
   const bool must_round = kernel->tile.rounds_to_tf32 && kernel->tile.kind->reads_boxes;
-  if (loader->is_async && !must_round && kernel->device_features & TW_FEATURE_CP_ASYNC &&
-      bytes >= 4 && operand->alignment >= bytes && operand->piece == line)
+  // Only a plane's matrix instruction has so few reads that they can take a complex product's
+  // signs.
+  const bool must_negate = operand->global.form == TW_EXPANDED &&
+                           !(kernel->tile.instruction && kernel->tile.kind->works_in_steps);
+  if (loader->is_async && !must_round && !must_negate &&
+      kernel->device_features & TW_FEATURE_CP_ASYNC && bytes >= 4 && operand->alignment >= bytes &&
+      operand->piece == line)
     return &tw_transfer_cp_async;
   const bool fits =
       kernel->unit_kind->holds_lines && operand->tasks * tw_ceil_div(bytes, 4) <= MAX_HELD_WORDS;

@@ -8,7 +8,7 @@ static const tw_sync BARRIERS = {"barriers", "sync/barriers"};
 static const tw_sync COPY_GROUPS = {"groups of cp.async", "sync/copy_groups"};
 static const tw_sync GATES = {"gates", "sync/gates"};
 
-enum { MANY_WORDS = 96 };
+enum { MANY_WORDS = 96, EARLY_BYTES = 72 << 10 };
 
 // Many sums want more than an even share of the registers, and loading needs few.
 static void trade_registers(tw_kernel *kernel) {
@@ -27,6 +27,24 @@ static void trade_registers(tw_kernel *kernel) {
     sync->load_registers = only_engine ? 40 : 72;
     sync->multiply_registers = only_engine ? 232 : 216;
   }
+}
+
+// The copy engine's first box lands over a microsecond later than a line by cp.async does.
+static uint32_t early_stages(const tw_kernel *kernel) {
+  const tw_config *config = &kernel->own;
+  if (!tw_only_engine_loads(kernel) || !(kernel->device_features & TW_FEATURE_CP_ASYNC) ||
+      kernel->tile.rounds_to_tf32 || tw_device_picks(&kernel->signature) || config->planes % 2)
+    return 0;
+  uint32_t bytes = 0;
+  for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
+    const tw_operand *operand = &kernel->operands[side];
+    const uint32_t lines = operand->box_length * tw_element_bytes(operand->stage.dtype) / 16;
+    if (operand->keeps_blocks || config->planes * config->plane_dim % lines) return 0;
+    bytes += operand->buffer_bytes;
+  }
+  // Slower tiles take long enough over one stage.
+  return kernel->tile.kind->reads_boxes ? TW_MIN(tw_or_one(EARLY_BYTES / bytes), config->stages)
+                                        : 1;
 }
 
 static tw_status derive_kind(tw_kernel *kernel, tw_error *error) {
@@ -53,8 +71,9 @@ static tw_status derive_kind(tw_kernel *kernel, tw_error *error) {
   TW_REQUIRE(can_use_gates || !uses_engine, "pipeline=%s with a TMA loader needs plane=nvidia",
              kernel->pipeline->name);
   if (!can_use_gates) return TW_OK;
-  kernel->sync = (tw_sync_plan){.kind = &GATES, .has_gates = true};
-  kernel->features |= TW_FEATURE_TMA;
+  kernel->sync =
+      (tw_sync_plan){.kind = &GATES, .has_gates = true, .early_stages = early_stages(kernel)};
+  kernel->features |= TW_FEATURE_TMA | (kernel->sync.early_stages ? TW_FEATURE_CP_ASYNC : 0);
   trade_registers(kernel);
   return TW_OK;
 }

@@ -16,7 +16,9 @@ void MATMUL(PARAMETERS) {
   tile_prepare(&self);
 #if USES_GATES || OUT_USES_ENGINE
   if (sizes.jobs == 0) return;
+#if SYNC_IS_COLLECTIVE
   prepare_engines(&self);
+#endif
 #endif
   run_pipeline(&self);
 }

@@ -1,4 +1,5 @@
 // Loader: who moves which part of a stage. Uses: view reader transfer tiling ptx sync tile
+// schedule
 
 #define OPERAND_TASKS 4  // a unit's lines, or the copy engine's boxes
 #define OPERAND_UNROLL UNROLL_ON_GPU
@@ -22,8 +23,8 @@ INLINE void operand_commit(const worker *self, operand_transit *transit, window 
     ring_slot slot);
 // For a loader that counts its own arrivals.
 INLINE void operand_wait(const worker *self, operand_transit *transit, ring_slot slot);
-// For one that uses the copy engine: once, before any job.
-INLINE void operand_prepare(const worker *self);
+// For one that uses the copy engine, whose tensor maps are built before any job.
+INLINE boxed_array operand_boxes(const worker *self);
 
 // A loader of lines needs only a walk, with its own name for `sample`. The host compiles these too.
 #include "walk.cl"

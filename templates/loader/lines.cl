@@ -32,6 +32,10 @@ INLINE void operand_issue(const worker *self, operand_transit *transit, window v
   const operand_stage stage = operand_stage_of(self, view, slot);
   const uint first = OPERAND_TASKS * tasks.part / tasks.parts;
   const uint end = OPERAND_TASKS * (tasks.part + 1) / tasks.parts;
+#if OPERAND_IS_COMPLEX && OPERAND_MASKS_LINES
+  // Parts are so many that their distances would spill, if the compiler worked them out only once.
+  view.pitch = as_if_new(view.pitch);
+#endif
   // Tasks that are spread between multiplies must not branch.
   if (tasks.are_interior || (tasks.parts == 1 && operand_covers_stage(view))) {
     OPERAND_UNROLL for (uint task = 0; task < OPERAND_TASKS; task++)

@@ -1,21 +1,20 @@
 // TMA: one unit asks the copy engine for a box at a time.
 typedef uint operand_transit;
 
-INLINE void operand_prepare(const worker *self) {
-  prepare_boxes(self, OPERAND_BOX, self->operand, self->sizes->operand,
+INLINE boxed_array operand_boxes(const worker *self) {
+  const place size = operand_place(self->sizes->OPERAND_OUTER, self->sizes->k);
 #if OPERAND_KEEPS_BLOCKS
-                operand_in_bytes(operand_place(self->sizes->OPERAND_OUTER, self->sizes->k)),
-                OPERAND_ISSUER);
+  return (boxed_array){OPERAND_BOX, self->operand, self->sizes->operand, operand_in_bytes(size),
+                       OPERAND_TASKS, OPERAND_ISSUER};
 #else
-                operand_place(self->sizes->OPERAND_OUTER, self->sizes->k), OPERAND_ISSUER);
+  return (boxed_array){OPERAND_BOX, self->operand, self->sizes->operand, size, OPERAND_TASKS, OPERAND_ISSUER};
 #endif
 }
 
 INLINE void operand_issue(const worker *self, operand_transit *transit, window view,
     ring_slot slot, share tasks) {
   if (load_unit(self) == OPERAND_ISSUER && tasks.part == 0)
-    load_boxes(self, OPERAND_BOX, OPERAND_TASKS, operand_stage_of(self, view, slot),
-               self->sizes->operand, self->sizes->OPERAND_OUTER, view, filled_gate(self, slot));
+    load_boxes(self, operand_boxes(self), view, operand_stage_of(self, view, slot), filled_gate(self, slot));
 }
 
 INLINE void operand_commit(const worker *self, operand_transit *transit, window view,

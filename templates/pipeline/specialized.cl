@@ -1,11 +1,9 @@
 // Specialized: some planes only load, and the others only multiply. Where both go in step, the
 // loads are SYNC_LEAD stages ahead; elsewhere they are as far ahead as there are free buffers.
-INLINE void run_roles(const worker *self, bool loads, bool multiplies) {
+INLINE void run_roles(const worker *self, job next, bool more, bool loads, bool multiplies) {
   const bool waits = multiplies || SYNC_IS_COLLECTIVE;
   ring_slot filling = {0, 0}, draining = {0, 0};
-  uint rounds = 0;
-  job next;
-  bool more = next_job(self, &rounds, &next);
+  uint rounds = 1;
   WHILE_JOBS (more) {
     const job work = next;
     cursor loading = start_of(self, work), multiplying = start_of(self, work);
@@ -35,7 +33,12 @@ INLINE void run_roles(const worker *self, bool loads, bool multiplies) {
       rhs_transit rhs;
       cpu_barrier();
       if (loads) {
+#if EARLY_STAGES
+        if (rounds == 1 && turn < EARLY_STAGES) sync_publish_early(self, filling);
+        else load_stages(self, &loading, &lhs, &rhs, filling);
+#else
         if (turn < count) load_stages(self, &loading, &lhs, &rhs, filling);
+#endif
         sync_publish(self, filling);
         if (turn < count) filling = next_slot(filling);
         advance(&loading);
@@ -82,15 +85,27 @@ INLINE void run_roles(const worker *self, bool loads, bool multiplies) {
 }
 
 INLINE void run_pipeline(const worker *self) {
+  uint rounds = 0;
+  job first;
+  const bool any = next_job(self, &rounds, &first);
 #if SYNC_IS_COLLECTIVE
-  run_roles(self, self->plane >= PLANES, self->plane < PLANES);
+  run_roles(self, first, any, self->plane >= PLANES, self->plane < PLANES);
 #else
   // Each role is a branch of its own, so that it needs only its own registers.
-  if (self->plane >= PLANES) {
-    if (sync_begin_loading(self)) run_roles(self, true, false);
-  } else {
-    sync_begin_multiplying();
-    run_roles(self, false, true);
+  if (self->plane < PLANES) {
+#if EARLY_STAGES
+    // The tensor maps take as long to build as these stages take to multiply.
+    cursor at = start_of(self, first);
+    NO_UNROLL for (ring_slot slot = {0, 0}; slot.buffer < EARLY_STAGES && stages_left(&at) > 0; slot.buffer++) {
+      copy_boxes(self, lhs_boxes(self), at.lhs, lhs_stage_of(self, at.lhs, slot));
+      copy_boxes(self, rhs_boxes(self), at.rhs, rhs_stage_of(self, at.rhs, slot));
+      advance(&at);
+    }
+#endif
+    sync_begin_multiplying(self);
+    run_roles(self, first, any, false, true);
+  } else if (sync_begin_loading(self)) {
+    run_roles(self, first, any, true, false);
   }
 #endif
 }

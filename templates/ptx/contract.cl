@@ -1,5 +1,5 @@
 // NVIDIA's instructions. All of the inline assembly is in this folder, for other slots to call.
-// Uses: plane schedule tile reader
+// Uses: plane schedule tile reader sync
 
 #define USES_PTX 1        // ptx/warp and ptx/convert are there
 #define USES_PTX_PAIRS 1  // and the device converts pairs of 16-bit floats

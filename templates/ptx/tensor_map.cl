@@ -61,4 +61,7 @@ INLINE void build_tensor_map(const worker *self, box_shape box, global const uch
   // After this and a barrier, any unit of the work-group may use it.
   __asm__ volatile("fence.proxy.tensormap::generic.acquire.gpu [%0], 128;"
                    :: "l"(tensor_map(self, box)) : "memory");
+#if EARLY_STAGES
+  if (self->lane == 0) __asm__ volatile("prefetch.tensormap [%0];" :: "l"(tensor_map(self, box)));
+#endif
 }

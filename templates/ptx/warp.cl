@@ -4,8 +4,8 @@
 INLINE uint shared_address(local const uchar *pointer) { return (uint)(size_t)pointer; }
 INLINE void warp_barrier(void) { __asm__ volatile("bar.warp.sync -1;" ::: "memory"); }
 
-// A barrier for only so many of the work-group's units.
-#define MEET_UNITS(count) __asm__ volatile("bar.sync 1, %0;" :: "n"(count) : "memory")
+// The nth barrier, for only so many units. Each waits there ("sync"), or only counts ("arrive").
+#define MEET(how, nth, units) __asm__ volatile("bar." how " %0, %1;" :: "n"(nth), "n"(units) : "memory")
 
 INLINE uint from_first_lane(uint value) {
   __asm__ volatile("shfl.sync.idx.b32 %0, %0, 0, 31, -1;" : "+r"(value));

@@ -14,7 +14,6 @@
 #define OPERAND_RUN 4              // elements that a lane takes together
 #define OPERAND_RUN_IS_ALONG_K 1
 #define OPERAND_READS_WHOLE_RUNS 0
-#define OPERAND_MAY_BE_A_VECTOR 0  // it is read in place, a run from as many slices
 #define OPERAND_HOLDS_SUM_TYPE 0
 #define OPERAND_TILE_STORAGE float  // the bits of an element that the tile multiplies
 #define HAS_DIRECT_OPERAND 1

@@ -5,13 +5,6 @@
 // A run lies along k or across it, whichever way the stage lies. `base` is aligned to the reads.
 INLINE OPERAND_RUN_CODEC(line) operand_read_bits(
     operand_stage stage, place base, place delta, bool guarded) {
-#if OPERAND_MAY_BE_A_VECTOR
-  // A lone row or column is contiguous in either layout.
-  const window first = operand_move(operand_move(stage, base), delta);
-  if (!guarded && first.pitch == OPERAND_BLOCK_BYTES &&
-      (size_t)first.address % sizeof(OPERAND_RUN_CODEC(line)) == 0)
-    return *(global const OPERAND_RUN_CODEC(line) *)first.address;
-#endif
   const bool runs_down = OPERAND_RUN_IS_ALONG_K != OPERAND_IS_LHS;
   OPERAND_RUN_CODEC(line) run;
   OPERAND_READ_CODEC(line) line = 0;

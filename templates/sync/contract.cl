@@ -1,5 +1,5 @@
 // Synchronisation: how a buffer of the ring passes from those that load it to those that multiply
-// it, and back. Uses: loader transfer tile plane ptx
+// it, and back. Uses: loader transfer tile plane ptx writer
 
 #define SYNC_IS_COLLECTIVE 0  // every unit must call sync_wait, and at the same place
 #define SYNC_LEAD 0           // then a wait is for the buffer that was published so many before
@@ -11,6 +11,7 @@
 #define GATE_BYTES 8
 #define UNITS_LOAD 1      // and not only the copy engine
 #define FILL_ARRIVALS 2   // that open a buffer's first gate
+#define EARLY_STAGES 2    // that those that multiply copy while the tensor maps are built; or 0
 #define LOAD_REGISTERS 40  // that the roles trade; or 0
 #define MULTIPLY_REGISTERS 232
 
@@ -31,7 +32,9 @@ INLINE void await_own_copies(void);
 
 // One that is not collective also starts each role. A loading unit may be told that it has no work.
 INLINE bool sync_begin_loading(const worker *self);
-INLINE void sync_begin_multiplying(void);
+INLINE void sync_begin_multiplying(const worker *self);
+// In place of loading one of the early stages.
+INLINE void sync_publish_early(const worker *self, ring_slot slot);
 // And it lets two consumers multiply in turn, the jobs of even and of odd rounds.
 INLINE void sync_take_turn(const worker *self, uint round);
 INLINE void sync_pass_turn(const worker *self, uint round);

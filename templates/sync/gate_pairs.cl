@@ -13,11 +13,11 @@ INLINE uint turn_gate(const worker *self, uint consumer) {
 }
 
 INLINE void prepare_gates(const worker *self) {
+  const ring_slot slot = {GROUP_UNITS - 1 - self->unit, 0};
+  if (slot.buffer >= STAGES) return;
 #if CONSUMERS > 1
-  if (self->unit < CONSUMERS) INIT_GATE(turn_gate(self, self->unit), BLOCK_PLANES);
+  if (slot.buffer < CONSUMERS) INIT_GATE(turn_gate(self, slot.buffer), BLOCK_PLANES);
 #endif
-  if (self->unit >= STAGES) return;
-  const ring_slot slot = {self->unit, 0};
   INIT_GATE(filled_gate(self, slot), FILL_ARRIVALS);
   INIT_GATE(drained_gate(self, slot), BLOCK_PLANES);
   fence_stores();

@@ -15,6 +15,8 @@ INLINE void sync_publish(const worker *self, ring_slot slot) {
 #endif
 }
 
+INLINE void sync_publish_early(const worker *self, ring_slot slot) { gate_arrive(filled_gate(self, slot)); }
+
 INLINE void sync_wait(const worker *self, lhs_transit *lhs, rhs_transit *rhs, ring_slot slot,
                       bool is_loaded) {
   gate_wait(filled_gate(self, slot), slot.phase);
@@ -48,14 +50,22 @@ INLINE void sync_pass_turn(const worker *self, uint round) {
 
 INLINE void sync_drain(void) {
 #if USES_COPY_GROUPS
-  end_copy_group();
-  AWAIT_COPY_GROUPS(0);
+  await_copies();
 #endif
 }
 
-// The loading planes hand their spare registers to those that multiply. With only the copy engine
-// at work, one unit for each operand is enough.
+// The loading planes set up the gates and their tensor maps, and hand over their spare registers.
+// With only the copy engine at work, one unit for each operand is then enough.
 INLINE bool sync_begin_loading(const worker *self) {
+  prepare_gates(self);
+#if LHS_USES_ENGINE
+  prepare_boxes(self, lhs_boxes(self));
+#endif
+#if RHS_USES_ENGINE
+  prepare_boxes(self, rhs_boxes(self));
+#endif
+  MEET("sync", 1, GROUP_UNITS - FIRST_LOAD_UNIT);
+  MEET("arrive", 2, GROUP_UNITS);
 #if LOAD_REGISTERS
   SET_REGISTERS("dec", LOAD_REGISTERS);
 #endif
@@ -66,8 +76,16 @@ INLINE bool sync_begin_loading(const worker *self) {
 #endif
 }
 
-#if LOAD_REGISTERS
-INLINE void sync_begin_multiplying(void) { SET_REGISTERS("inc", MULTIPLY_REGISTERS); }
-#else
-INLINE void sync_begin_multiplying(void) {}
+INLINE void sync_begin_multiplying(const worker *self) {
+#if OUT_USES_ENGINE
+  writer_prepare(self);
 #endif
+#if EARLY_STAGES
+  await_copies();
+  fence_stores();
+#endif
+  MEET("sync", 2, GROUP_UNITS);
+#if LOAD_REGISTERS
+  SET_REGISTERS("inc", MULTIPLY_REGISTERS);
+#endif
+}

@@ -82,7 +82,7 @@ INLINE void matrix_multiply(const worker *self, VECTOR(MATRIX_SUM, SUM_RUN) *sum
 // `matrix_words` or `matrix_quarters` loads what the layout says.
 INLINE void operand_load_fragment(const worker *self, OPERAND_WORD *words, operand_stage stage,
     uint part, place origin, place tile, bool guarded);
-INLINE void operand_amend_word(OPERAND_WORD *word, stage_pair from);
+INLINE void operand_amend_word(const worker *self, OPERAND_WORD *word, uint nth, stage_pair from);
 
 // What single tiles' descriptors and fragments define for themselves.
 #define SPREAD 4                 // vecmat: sums along k that are kept apart

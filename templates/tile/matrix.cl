@@ -26,13 +26,13 @@ INLINE void tile_load(const worker *self, tile_fragments *fragments, stage_pair 
       rhs_load_fragment(self, fragments->rhs[part][j], from.rhs, part, rhs_place(origin.col, k),
                         rhs_place(j * TILE_N, step * TILE_K), guarded);
   }
-#if LHS_LEAVES_ROUNDING || LHS_SUMS_TAKE_ZERO_POINTS
+#if LHS_LEAVES_ROUNDING || LHS_LEAVES_SIGNS || LHS_SUMS_TAKE_ZERO_POINTS
   UNROLL for (uint nth = 0; nth < TILES_M * LHS_WORDS; nth++)
-    lhs_amend_word(&fragments->lhs[0][nth / LHS_WORDS][nth % LHS_WORDS], from);
+    lhs_amend_word(self, &fragments->lhs[0][nth / LHS_WORDS][nth % LHS_WORDS], nth % LHS_WORDS, from);
 #endif
-#if RHS_LEAVES_ROUNDING || RHS_SUMS_TAKE_ZERO_POINTS
+#if RHS_LEAVES_ROUNDING || RHS_LEAVES_SIGNS || RHS_SUMS_TAKE_ZERO_POINTS
   UNROLL for (uint nth = 0; nth < TILES_N * RHS_WORDS; nth++)
-    rhs_amend_word(&fragments->rhs[0][nth / RHS_WORDS][nth % RHS_WORDS], from);
+    rhs_amend_word(self, &fragments->rhs[0][nth / RHS_WORDS][nth % RHS_WORDS], nth % RHS_WORDS, from);
 #endif
 }
 

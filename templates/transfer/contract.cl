@@ -6,6 +6,7 @@
 #define OPERAND_STAGE_STORAGE float
 #define OPERAND_HOLDS_LINES 1  // in registers, from issue to commit
 #define OPERAND_LEAVES_ROUNDING 0  // to tf32, which the tile must then do
+#define OPERAND_LEAVES_SIGNS 0     // of an expanded complex operand, likewise
 #define OPERAND_MASKS_LINES 0  // past an edge, with no branch
 
 // A variant defines what a unit keeps of its lines while they are under way,

@@ -9,8 +9,7 @@ INLINE operand_raw operand_fetch(window line, bool guarded) {
   const uint slice = slice_of(line.at, OPERAND_COL_MAJOR), odd = slice % 2;
   // A longer line starts with a pair.
   const uint second = OPERAND_LINE == 1 ? along_of(line.at, OPERAND_COL_MAJOR) % 2 : 0;
-  line.address -= odd ? line.pitch : 0;
-  if (OPERAND_LINE == 1) line.address += ((int)(second ^ odd) - (int)second) * OPERAND_BLOCK_BYTES;
+  line.address = OPERAND_LINE == 1 ? operand_part_address(line) : line.address - (odd ? line.pitch : 0);
   const uint signs = part_signs(line.owner->sizes, slice, second);
   return (operand_raw){operand_fetch_codes(line, guarded), signs, odd};
 }
@@ -32,9 +31,8 @@ INLINE OPERAND_GLOBAL(line) operand_arranged(operand_raw raw) {
 typedef OPERAND_GLOBAL(line) operand_raw;
 
 INLINE operand_raw operand_fetch(window line, bool guarded) {
-  const bool odd = slice_of(line.at, OPERAND_COL_MAJOR) % 2;
-  global const OPERAND_GLOBAL(bits) *from = (global const OPERAND_GLOBAL(bits) *)(
-      line.address - (odd ? line.pitch - OPERAND_BLOCK_BYTES : 0));
+  global const OPERAND_GLOBAL(bits) *from =
+      (global const OPERAND_GLOBAL(bits) *)operand_part_address(line);
   const int count = line_count(line, OPERAND_LINE, guarded);
   operand_raw parts = 0;
   UNROLL for (int i = 0; i < OPERAND_LINE; i++)

@@ -47,6 +47,7 @@ INLINE float operand_value_at(const worker *self, uint2 matrix, place at);
 INLINE window operand_open(const worker *self, region part);
 INLINE window operand_move(window view, place by);
 INLINE bool operand_covers_stage(window view);
+INLINE input operand_part_address(window view);  // of a complex operand
 
 // One fragment fetches the codes of the line at a window's corner. With `guarded`, those past the
 // edge are zero.

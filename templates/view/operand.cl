@@ -20,6 +20,15 @@ INLINE window operand_open(const worker *self, region part) {
 #endif
 }
 
+#if OPERAND_IS_COMPLEX
+// Of the part behind the element at the corner.
+INLINE input operand_part_address(window view) {
+  const bool is_odd = slice_of(view.at, OPERAND_COL_MAJOR) % 2;
+  const bool goes_back = OPERAND_IS_EXPANDED && along_of(view.at, OPERAND_COL_MAJOR) % 2;
+  return view.address - (is_odd ? view.pitch + (goes_back ? 1 : -1) * OPERAND_BLOCK_BYTES : 0);
+}
+
+#endif
 INLINE bool operand_covers_stage(window view) {
   return view.slices_left >= OPERAND_SLICES && view.along_left >= OPERAND_SLICE_LENGTH;
 }

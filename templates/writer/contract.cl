@@ -36,7 +36,7 @@
 // edges. Every lane has by then read its C.
 INLINE void store_patch(const worker *self, output patch, const OUT(line) *lines, uint nth_patch);
 INLINE void writer_finish(void);  // after the last job
-// One that uses the copy engine sets it up, while the first loads are under way.
+// One that uses the copy engine sets it up first. The planes that multiply then meet.
 INLINE void writer_prepare(const worker *self);
 
 // `job` gives pipelines this.

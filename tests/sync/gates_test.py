@@ -39,7 +39,8 @@ def for_side(text, side):
 
 def without_maps(text):
     """The copy engine's loader, with the model's addresses and extents."""
-    text = re.sub(r"INLINE void \w*prepare\w*\(.*?\n}\n", "", text, flags=re.S)
+    text = re.sub(r"INLINE void (prepare|copy)_boxes\(.*?\n}\n", "", text, flags=re.S)
+    text = re.sub(r"self->[lr]hs\b", "0", text)
     return text.replace("local uchar *", "uint ").replace("self->sizes->", "EXTENTS.")
 
 
@@ -63,7 +64,7 @@ def includes_of(composed):
     return sections | {
         "constants": "".join(constants),
         "box_shape": re.search(r"typedef struct {[^}]*} box_shape;\n", composed)[0],
-        "boxes": without_maps(sections.get("loader/boxes", "")),
+        "boxes": without_maps(sections.get("loader/boxes", "typedef struct { uint count; } boxed_array;")),
         "loaders": loader_of(sections, "lhs") + loader_of(sections, "rhs"),
     }
 
@@ -117,9 +118,13 @@ BREAKAGES = [
     (ENGINE_ONLY, "slot.phase ^ 1)", "slot.phase)", "deadlock"),
     (ENGINE_ONLY, "tile_wait_for_earlier();", "", "written while it is read"),
     (ENGINE_ONLY, "if (count > 0) sync_release", "sync_release", "written|arrivals|deadlock"),
-    (ENGINE_ONLY, "inside * box.slices", "inside * whole.slices", "deadlock"),
+    (ENGINE_ONLY, "inside * box.slices", "inside * of.box.slices", "deadlock"),
     (ENGINE_ONLY, "FILL_ARRIVALS 2", "FILL_ARRIVALS 1", "before it is whole|more arrivals"),
     (ENGINE_ONLY, "turn < count + SYNC_LEAD", "turn < count - 1", "before all its stages"),
+    (ENGINE_ONLY, "  await_copies();\n  fence_stores();", "  fence_stores();", "before it is whole"),
+    (ENGINE_ONLY, "  await_copies();\n  fence_stores();", "  await_copies();", "no fence"),
+    (ENGINE_ONLY, " && stages_left(&at) > 0", "", "written|before it is"),
+    (ENGINE_ONLY, 'MEET("sync", 1, GROUP_UNITS - FIRST_LOAD_UNIT);', "", "no gate was set up"),
     (("synchronous", "engine", "engine", 1), "  plane_barrier();\n#endif", "#endif", "written"),
     (("synchronous", "cp_async", "engine"), "  gate_expect_copies(", "  (", "before it is whole"),
     (("synchronous", "cp_async", "engine"), "if (loads) sync_drain();", "", "copies are under way"),

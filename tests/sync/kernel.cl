@@ -19,8 +19,8 @@ typedef unsigned uint;
 #define shared_address(address) (address)
 #define INIT_GATE gate_init
 #define SET_REGISTERS(way, count) meet_plane()
-#define end_copy_group()
-#define AWAIT_COPY_GROUPS(pending) await_errands_in_order()
+#define MEET(how, nth, units) meet_units(nth, units, how[0] == 's')
+#define await_copies await_errands_in_order
 
 #include <common/place.cl>
 #include <common/ring.cl>
@@ -61,7 +61,10 @@ INLINE cursor start_of(const worker *self, job work) {
 }
 
 INLINE int stages_left(const cursor *at) { return at->left; }
-INLINE void advance(cursor *at) { *at = (cursor){{at->lhs.stage + 1}, {at->rhs.stage + 1}}; }
+
+INLINE void advance(cursor *at) {
+  *at = (cursor){{at->lhs.stage + 1}, {at->rhs.stage + 1}, at->left - 1};
+}
 
 // ---- Loaders. An address in a stage has its buffer and the stage's number in the high bits.
 #define BUFFER_SHIFT 18
@@ -73,12 +76,13 @@ INLINE void advance(cursor *at) { *at = (cursor){{at->lhs.stage + 1}, {at->rhs.s
 #define rhs_stage_of(self, view, slot) ADDRESS(rhs_buffer(slot), view)
 #define tensor_map(self, box) (box)
 #define min(a, b) ((a) < (b) ? (a) : (b))
-typedef int strides;
+typedef int strides, input;
 // An edge cuts the boxes of Lhs short, and not those of Rhs.
 static const struct {
-  uint m, n;
+  uint m, n, k;
   strides lhs, rhs;
 } EXTENTS = {37, 1000};
+#define prepare_boxes(self, of)
 #define load_box(to, box, corner, gate) load_whole_box(to, box, gate)
 
 INLINE void load_whole_box(uint to, box_shape box, uint gate) {
@@ -90,6 +94,12 @@ INLINE void load_whole_box(uint to, box_shape box, uint gate) {
 #include <loader/share.cl>
 #include <boxes.cl>
 #include <loaders.cl>
+
+// The last few units that multiply each stand for those that copy one box.
+INLINE void copy_boxes(const worker *self, boxed_array of, window view, uint stage) {
+  if (FIRST_LOAD_UNIT - self->unit <= of.count)
+    copy_part((stage >> BUFFER_SHIFT) % (2 * RING_BUFFERS), view.stage);
+}
 
 // ---- The tile. Its reads end as late as they may.
 typedef struct {
@@ -177,8 +187,6 @@ static void run(const problem *sizes, uint unit) {
   const worker self = {sizes, .unit = unit, .plane = unit / PLANE_DIM, .lane = unit % PLANE_DIM};
   OWN.stages_begun = OWN.stages_ended = 0;
   if (self.plane < PLANES) OWN.next_job = own_job(&self, 0);
-  prepare_gates(&self);
-  meet_group();
   run_pipeline(&self);
   if (self.plane < PLANES && OWN.next_job < sizes->jobs) fault("a job is not written");
 }

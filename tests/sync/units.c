@@ -9,6 +9,7 @@
 #include <string.h>
 #include <ucontext.h>
 
+enum { BARRIERS = 16 };
 enum { STACK_BYTES = 32768, MAX_ERRANDS = 16384 };
 enum { ERRANDS_IN_ORDER = MAX_PLANES, OTHER_ERRANDS, PARTIES };
 
@@ -31,7 +32,7 @@ typedef struct {
 static coroutine units[MAX_UNITS];
 static char stacks[MAX_UNITS][STACK_BYTES];
 static errand_queue queues[PARTIES - MAX_PLANES];
-static meeting_place planes[MAX_PLANES], group;
+static meeting_place planes[MAX_PLANES], barriers[BARRIERS];
 static ucontext_t scheduler;
 static void (*unit_body)(unsigned unit);
 static unsigned unit_count, running;
@@ -63,17 +64,20 @@ void await_change(const unsigned *value) {
   units[running].awaited = NULL;
 }
 
-static void meet(meeting_place *place, unsigned count) {
+static void meet(meeting_place *place, unsigned count, bool waits) {
   if (++place->present < count) {
-    await_change(&place->meetings);
+    if (waits) await_change(&place->meetings);
   } else {
     place->present = 0;
     place->meetings++;
   }
 }
 
-void meet_plane(void) { meet(&planes[running / PLANE_UNITS], PLANE_UNITS); }
-void meet_group(void) { meet(&group, unit_count); }
+void meet_plane(void) { meet(&planes[running / PLANE_UNITS], PLANE_UNITS, true); }
+
+void meet_units(unsigned barrier, unsigned count, bool waits) {
+  meet(&barriers[barrier], count, waits);
+}
 
 void start_errand(errand started) {
   errand_queue *queue = &queues[!started.is_in_order];

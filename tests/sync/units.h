@@ -26,7 +26,7 @@ unsigned this_unit(void);
 void let_others_run(void);
 void await_change(const unsigned *value);
 void meet_plane(void);
-void meet_group(void);
+void meet_units(unsigned barrier, unsigned count, bool waits);
 void start_errand(errand started);
 void await_errands_in_order(void);
 

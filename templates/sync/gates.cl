@@ -15,7 +15,12 @@ INLINE void sync_publish(const worker *self, ring_slot slot) {
 #endif
 }
 
-INLINE void sync_publish_early(const worker *self, ring_slot slot) { gate_arrive(filled_gate(self, slot)); }
+INLINE void sync_publish_early(const worker *self, ring_slot slot) {
+  gate_arrive(filled_gate(self, slot));
+#if LHS_ISSUER == RHS_ISSUER
+  gate_arrive(filled_gate(self, slot));
+#endif
+}
 
 INLINE void sync_wait(const worker *self, lhs_transit *lhs, rhs_transit *rhs, ring_slot slot,
                       bool is_loaded) {

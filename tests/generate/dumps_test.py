@@ -136,7 +136,7 @@ class Dumps(unittest.TestCase):
 
     def test_the_plainest_are_short(self):
         self.assertLessEqual(dump("cpu", LARGE).count("\n"), 700)
-        self.assertLessEqual(dump("h100", f"{LARGE} --dtype f16").count("\n"), 1140)
+        self.assertLessEqual(dump("h100", f"{LARGE} --dtype f16").count("\n"), 1150)
 
     @syntax.needs_clang
     def test_every_function_and_macro_is_used(self):

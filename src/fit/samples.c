@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "select/cost.h"
+#include "select/select.h"
 
 enum { HELD_OUT_ONE_IN = 5 };
 
@@ -45,8 +46,9 @@ static bool is_held_out(const tw_workload *workload) {
 }
 
 double tw_estimate_sample(const tw_fit *fit, const tw_sample_group *group, tw_sample *sample) {
-  return tw_estimate(&group->problem->workload, &fit->profiles[group->problem->profile], SIZE_MAX,
-                     &sample->family, &sample->kernel, false);
+  const tw_profile *profile = &fit->profiles[group->problem->profile];
+  return tw_estimate(&group->problem->workload, profile, tw_pool_bytes(profile), &sample->family,
+                     &sample->kernel, false);
 }
 
 void tw_keep_estimates(tw_fit *fit, tw_fit_stage stage) {

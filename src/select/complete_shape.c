@@ -118,9 +118,25 @@ static uint32_t seed_depth(const tw_draft *draft) {
   return is_core && depth > 16 ? depth / 16 * 16 : depth;  // whole lines
 }
 
+// On its way to a matrix tile, each byte that a unit transposes takes a register.
+static uint32_t depth_for_turned_bytes(const tw_draft *draft, uint32_t depth) {
+  enum { MOST_BYTES = 128 };
+  const tw_config *config = &draft->config;
+  uint32_t slices = 0;
+  for (int side = 0; side < 2 && tw_tile_is_matrix(draft->tile); side++) {
+    if (tw_draft_stage_bytes(draft, side) == 1 &&
+        config->operands[side].stage_layout != draft->loaded[side].layout)
+      slices += side == TW_LHS ? config->stage_m : config->stage_n;
+  }
+  const uint64_t room = (uint64_t)MOST_BYTES * tw_loading_planes(config) * config->plane_dim;
+  while (depth > config->tile_k && (uint64_t)slices * depth * config->partitions_k > room)
+    depth /= 2;
+  return depth;
+}
+
 static void complete_depth(tw_draft *draft) {
   tw_config *config = &draft->config;
-  uint32_t depth = seed_depth(draft);
+  uint32_t depth = depth_for_turned_bytes(draft, seed_depth(draft));
   for (int side = 0; side < 2; side++) {
     const tw_operand_config *operand = &config->operands[side];
     const bool along_k = tw_k_is_contiguous(side, operand->stage_layout);

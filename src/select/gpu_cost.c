@@ -298,6 +298,20 @@ static double jobs_clocks(const tw_costed_call *call, const job_terms *job, doub
          (rest > 0 ? waves_clocks(call, job, 1, rest, busy_share, depth, is_partial) : 0);
 }
 
+// Where more work-groups fit than were meant to, the parts of the last blocks start beside the
+// first wave, and some compute unit gets one whole block too many.
+static double crowding_clocks(const tw_costed_call *call, const job_terms *job,
+                              const tw_geometry *geometry) {
+  const tw_kernel *kernel = call->kernel;
+  const uint32_t occupancy = kernel->own.occupancy;
+  const bool has_room =
+      tw_working_registers(kernel) * (occupancy + 1) <= tw_register_budget(kernel) * occupancy &&
+      kernel->local_bytes * (occupancy + 1) <= tw_local_room(call->profile);
+  if (!has_room || kernel->own.persistent || !geometry->whole_blocks || geometry->parts == 1)
+    return 0;
+  return TERM(gpu_crowding_share) * waves_clocks(call, job, 1, 1, 1, call->k, false);
+}
+
 static double operand_bytes(const tw_costed_call *call, tw_side side, const tw_operand_class *as) {
   return call->matrices[side] * (side == TW_LHS ? call->m : call->n) * call->k * tw_mean_bytes(as);
 }
@@ -309,7 +323,8 @@ static double matmul_seconds(const tw_costed_call *call, const tw_geometry *geom
   const double clocks =
       jobs_clocks(call, &job, ceil((double)geometry->whole_blocks / kernel->own.teams), call->k,
                   false) +
-      jobs_clocks(call, &job, geometry->jobs - geometry->whole_blocks, geometry->part_k, true);
+      jobs_clocks(call, &job, geometry->jobs - geometry->whole_blocks, geometry->part_k, true) +
+      crowding_clocks(call, &job, geometry);
   const double outputs = call->batches * call->m * call->n;
   // Blocks of several rows that read Rhs in place drift apart, so that the cache serves them less.
   const bool rereads =
@@ -330,9 +345,9 @@ static double matmul_seconds(const tw_costed_call *call, const tw_geometry *geom
                                  call->profile->compute_units / TERM(gpu_power_share) *
                                  (1 + traffic * TERM(gpu_traffic_cost))
                            : 0;
-  const double starting = (kernel->sync.early_stages            ? TERM(gpu_early_start_clocks)
-                           : tw_kernel_uses_tensor_maps(kernel) ? TERM(gpu_tensor_map_clocks)
-                                                                : 0) +
+  const double starting = (kernel->sync.early_stages ? TERM(gpu_early_start_clocks)
+                           : tw_engine_loads(kernel) ? TERM(gpu_tensor_map_clocks)
+                                                     : 0) +
                           (kernel->sync.is_collective ? 0 : TERM(gpu_start_clocks));
   return starting / hertz +
          partly_overlapped(tw_overlapped(clocks, power) / hertz, memory, TERM(gpu_memory_share));

@@ -12,7 +12,7 @@
   TERM(gpu_traffic_cost) \
   /* Of two times that overlap, the share of the shorter that still shows. */ \
   TERM(gpu_host_share) TERM(gpu_memory_share) TERM(gpu_idle_share) TERM(gpu_turn_share) \
-  TERM(gpu_neighbour_share) TERM(gpu_serial_share) TERM(gpu_later_step_share) \
+  TERM(gpu_neighbour_share) TERM(gpu_serial_share) TERM(gpu_later_step_share) TERM(gpu_crowding_share) \
   /* A stage: from the last-level cache into one compute unit, and into each while all load. */ \
   TERM(gpu_load_bytes_per_clock) TERM(gpu_engine_bytes_per_clock) TERM(gpu_cache_bytes_per_clock) \
   TERM(gpu_unaligned_cost) TERM(gpu_unaligned_engine_cost) \

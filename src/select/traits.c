@@ -95,6 +95,7 @@ static uint32_t traits_of(const tw_orientation *way, const tw_request *request) 
       (group_tile ? TW_HAS_GROUP_MATRIX : 0) | (tw_sum_dtype(signature) == TW_F64 ? TW_IS_F64 : 0) |
       (splits ? TW_SPLITS | TW_PROMOTES
               : TW_IS_COPYABLE | TW_CAN_BE_COPIED | TW_CAN_FETCH_LHS | TW_COPIES_IN_WORDS) |
+      (signature->out.form ? TW_IS_COMPLEX : 0) |
       (tw_has_long_epilogue(signature) ? TW_HAS_LONG_EPILOGUE : 0) |
       (has_matrix && tw_dtype_is_float_of(dtype, 8) ? TW_PROMOTES : 0) |
       (request->workload->batches > 1 ? TW_IS_BATCHED : 0) | (request->widely ? TW_IS_TUNING : 0);

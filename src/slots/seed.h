@@ -40,6 +40,7 @@ typedef enum tw_trait {
   TW_RHS_IS_NARROW = 1 << 27,  // plain, aligned, and narrower than the sums
   // As TW_CAN_BE_COPIED, but with Lhs left across k, where a group's instruction cannot read it.
   TW_CAN_FETCH_LHS = 1 << 28,
+  TW_IS_COMPLEX = 1 << 29,
 } tw_trait;
 
 // The way in which a seed would load an operand, where the operand and the pins allow it.

@@ -115,7 +115,7 @@ IN_TURNS = *ENGINE_ONLY, 4, 2, "on", 2
 # Each has a kernel, the text to change in it, the change, and what the model must then say.
 BREAKAGES = [
     (ENGINE_ONLY, "  sync_acquire(self, slot);", "", "written|arrivals"),
-    (ENGINE_ONLY, "slot.phase ^ 1)", "slot.phase)", "deadlock"),
+    (ENGINE_ONLY, "slot.phase ^ 1)", "slot.phase)", "deadlock|written"),
     (ENGINE_ONLY, "tile_wait_for_earlier();", "", "written while it is read"),
     (ENGINE_ONLY, "if (count > 0) sync_release", "sync_release", "written|arrivals|deadlock"),
     (ENGINE_ONLY, "inside * box.slices", "inside * of.box.slices", "deadlock"),

@@ -12,7 +12,7 @@ static const tw_seed SEEDS[] = {
    LANES(1, 1, 32), EACH(1, 1, 4), BLOCK(1, 4, 1, 1), RING(1, 2048), .occupancy = 12, FITTED(vecmat_along_k)},
   {"one row, against four columns of Rhs read along k by planes that share k", VECMAT(TW_RHS_ALONG_K, TW_IS_QUANTISED),
    LANES(1, 1, 32), EACH(1, 4, 4), BLOCK(1, 1, 1, 4), .partitions_k = 4, RING(1, 512), .occupancy = 8, FITTED(vecmat_deep_along_k)},
-  {"one row, against four columns of Rhs for each plane, read along k", VECMAT(TW_RHS_ALONG_K, TW_IS_QUANTISED),
+  {"one row, against four columns of Rhs for each plane, read along k", VECMAT(TW_LHS_ALONG_K | TW_RHS_ALONG_K, TW_IS_QUANTISED),
    LANES(1, 1, 32), EACH(1, 4, 4), BLOCK(1, 4, 1, 4), RING(1, 512), .occupancy = 8, FITTED(vecmat_wide_along_k)},
   {"one row that lies across k, staged, against Rhs read along k", FEED(SYNC, DIRECT), .mirrors = true,
    FOR(TW_ON_GPU | TW_RHS_ALONG_K, TW_LHS_ALONG_K | TW_IS_QUANTISED),

@@ -81,6 +81,17 @@ static void compose_view(tw_outline *outline, const tw_operand *operand) {
   tw_use_for(outline, meaning, name);
 }
 
+// The bits of the power of two whose last place is 1 in the stage's type, if pairs of integer codes
+// that stay packed can be put into it; else 0.
+static uint32_t widening_power(const tw_kernel *kernel, const tw_operand *operand) {
+  const tw_dtype_info *type = tw_dtype_info_of(operand->global.dtype);
+  const tw_number_format *stage = &tw_dtype_info_of(operand->config.stage_dtype)->number;
+  const bool applies = operand->keeps_blocks && !type->ggml && !type->number.mantissa_bits &&
+                       operand->read == 2 && kernel->features & TW_TENSOR_CORE_FEATURES &&
+                       type->number.bits >= 4 && type->number.bits <= stage->mantissa_bits;
+  return !applies ? 0 : operand->config.stage_dtype == TW_F16 ? 0x6400 : 0x4300;
+}
+
 static void compose_reader(tw_outline *outline, const tw_operand *operand) {
   const char *prefix = tw_side_prefix(operand->side);
   const char *name = tw_side_name(operand->side);
@@ -90,13 +101,17 @@ static void compose_reader(tw_outline *outline, const tw_operand *operand) {
       reads->run == 1 || reads->run_is_along_k == tw_stage_runs_along_k(operand);
   const uint32_t block_sizes = tw_element_bytes(operand->global.dtype) | config->padding;
   tw_define(outline, prefix, "TILE_STORAGE", "%s", tw_dtype_info_of(config->stage_dtype)->storage);
-  TW_DEFINE_NUMBERS(outline, prefix, {"STAGE_COL_MAJOR", config->stage_layout},
-                    {"ELEMENT_BYTES", tw_element_bytes(operand->stage.dtype)},
-                    {"READ", operand->read}, {"RUN", reads->run},
-                    {"RUN_IS_ALONG_K", reads->run_is_along_k},
-                    {"READS_WHOLE_RUNS", operand->read == reads->run && runs_lie_whole},
-                    {"HOLDS_SUM_TYPE", config->stage_dtype == outline->kernel->sum_dtype},
-                    {"BLOCK_ALIGNMENT", tw_lowest_bit(block_sizes | TW_MAX_ALIGNMENT)});
+  TW_DEFINE_NUMBERS(
+      outline, prefix, {"STAGE_COL_MAJOR", config->stage_layout},
+      {"ELEMENT_BYTES", tw_element_bytes(operand->stage.dtype)}, {"READ", operand->read},
+      {"RUN", reads->run}, {"RUN_IS_ALONG_K", reads->run_is_along_k},
+      {"READS_WHOLE_RUNS", operand->read == reads->run && runs_lie_whole},
+      {"WIDENS_UNDER", widening_power(outline->kernel, operand)},
+      {"CODE_EXCESS", operand->keeps_blocks
+                          ? (uint32_t)-tw_dtype_info_of(operand->global.dtype)->number.lowest
+                          : 0},
+      {"HOLDS_SUM_TYPE", config->stage_dtype == outline->kernel->sum_dtype},
+      {"BLOCK_ALIGNMENT", tw_lowest_bit(block_sizes | TW_MAX_ALIGNMENT)});
   tw_use_codec(outline, prefix, "READ_CODEC", config->stage_dtype, operand->read, false);
   tw_use_codec(outline, prefix, "RUN_CODEC", config->stage_dtype, reads->run, false);
   if (operand->keeps_blocks)
@@ -107,11 +122,11 @@ static void compose_reader(tw_outline *outline, const tw_operand *operand) {
               spell_shape(tw_stage_shape(&operand->stage, config->tiling, config->padding), shape));
     TW_DEFINE_NUMBERS(outline, prefix, {"SWIZZLE", config->swizzle},
                       {"STAGE_AT", operand->stage_at}, {"BUFFERS", operand->stage.num_stages},
-                      {"BUFFER_BYTES", operand->buffer_bytes});
+                      {"BUFFER_BYTES", operand->buffer_bytes}, {"IS_SKEWED", operand->skew > 0});
     use_index_functions(outline, prefix, "TILING(name)",
                         tw_tiling_info_of(config->tiling)->fragment);
     tw_use_for(outline, "reader/stage", name);
-    const bool has_blocks = tw_dtype_is_packed(operand->global.dtype);
+    const bool has_blocks = tw_dtype_info_of(operand->global.dtype)->kind == TW_KIND_BLOCK;
     tw_use_for(outline,
                !operand->keeps_blocks ? "reader/elements"
                : has_blocks           ? "reader/packed"

@@ -164,6 +164,9 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
     const bool someone_must_load = other_is_direct || (!is_staged(draft, !side) && side == TW_RHS);
     return pins_ask_for_stage(draft, side) || someone_must_load ? TW_FEED_SYNC : TW_FEED_DIRECT;
   }
+  if (side == TW_LHS && draft->seed->needs & TW_LHS_CAN_STAY_PACKED && features & TW_FEATURE_TMA &&
+      global->alignment >= 16 && !PINNED(operands[side].tiling))
+    return TW_FEED_TMA;
   const tw_dtype dtype = wanted_dtype(draft, side);
   const bool transposes =
       PINNED(operands[side].stage_layout)

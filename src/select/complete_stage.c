@@ -89,8 +89,11 @@ static uint32_t padding_for(const tw_draft *draft, tw_side side) {
   const tw_config *config = &draft->config;
   const tw_operand_config *operand = &config->operands[side];
   const tw_walk walk = tw_loader_info_of(operand->loader)->walk;
-  if (walk != TW_WALK_BOXES && tw_keeps_blocks(&draft->loaded[side], side, operand))
-    return packed_length(draft, side) % 32 ? 0 : 16;
+  if (tw_keeps_blocks(&draft->loaded[side], side, operand)) {
+    const uint32_t length = packed_length(draft, side);
+    if (walk != TW_WALK_BOXES) return length % 32 ? 0 : 16;
+    return ((uint32_t)tw_round_up(length + tw_greatest_skew(length), 16) | 16) - length;
+  }
   if (walk == TW_WALK_NONE || walk == TW_WALK_BOXES || operand->swizzle ||
       !draft->unit_kind->has_banks || operand->tiling != TW_TILING_STRIDED ||
       draft->tile->takes_any_stage)

@@ -61,7 +61,8 @@ static double cut_slices(const tw_costed_call *call, const tw_operand *operand, 
   if (!operand->transfer->uses_engine) return 0;
   const double outer = outer_extent(call, operand);
   if (tw_k_is_contiguous(operand->side, operand->global.layout)) {
-    const bool is_cut = (uint64_t)call->k % operand->box_length;
+    const bool is_cut = (uint64_t)call->k %
+                        (operand->keeps_blocks ? call->kernel->own.stage_k : operand->box_length);
     return is_cut * TW_MIN(outer, stage_extent(call, operand)) * depth / TW_MAX(call->k, 1);
   }
   const bool is_cut = (uint64_t)outer % operand->box_length;
@@ -338,8 +339,12 @@ static double matmul_seconds(const tw_costed_call *call, const tw_geometry *geom
       (call->profile->bandwidth_gb_per_s * 1e9);
   // Only the largest matrix instructions draw enough to slow the clock, the more so in small
   // blocks. Blocks that leave room for fewer than four stages lose again what they save.
-  const double traffic =
-      (1.0 / kernel->own.stage_m + 1.0 / kernel->own.stage_n) * 4 / TW_MIN(kernel->own.stages, 4);
+  const tw_operand *lhs = &kernel->operands[TW_LHS];
+  const double lhs_share = tw_mean_bytes(&lhs->global) / tw_element_bytes(lhs->config.stage_dtype);
+  const double traffic = lhs->keeps_blocks
+                             ? 1.0 / kernel->own.stage_m + lhs_share / kernel->own.stage_n
+                             : (1.0 / kernel->own.stage_m + 1.0 / kernel->own.stage_n) * 4 /
+                                   TW_MIN(kernel->own.stages, 4);
   const double power = kernel->tile.kind->partition_planes > 1
                            ? 2 * outputs * call->k / call->peak_flops_per_clock /
                                  call->profile->compute_units / TERM(gpu_power_share) *

@@ -73,6 +73,16 @@ static bool shares_scales(const tw_operand_class *rhs) {
   return tw_is_scaled(rhs) && rhs->block_cols % 64 == 0;
 }
 
+static bool lhs_can_stay_packed(const tw_signature *signature, tw_dtype dtype,
+                                const tw_profile *profile) {
+  const tw_operand_class *lhs = &signature->operands[TW_LHS];
+  const tw_operand_class *rhs = &signature->operands[TW_RHS];
+  const tw_operand_config copied = {.loader = TW_LOADER_ASYNC_PARTIAL_TMA, .stage_dtype = dtype};
+  return profile->features & TW_FEATURE_TMA && tw_dtype_is_float_of(dtype, 16) &&
+         tw_keeps_blocks(lhs, TW_LHS, &copied) && !lhs->zero_point_dtype && lhs->alignment >= 16 &&
+         rhs->dtype == dtype && !tw_is_scaled(rhs) && rhs->alignment >= 16;
+}
+
 static uint32_t traits_of(const tw_orientation *way, const tw_request *request) {
   const tw_signature *signature = &way->signature;
   const tw_pins *pins = &way->pins;
@@ -136,6 +146,7 @@ static uint32_t traits_of(const tw_orientation *way, const tw_request *request) 
         tw_element_bytes(operand->dtype) != 2)
       traits &= ~TW_COPIES_IN_WORDS;
   }
+  if (lhs_can_stay_packed(signature, dtype, profile)) traits |= TW_LHS_CAN_STAY_PACKED;
   traits |= copying_traits(&signature->operands[TW_RHS], profile);
   const tw_operand_class *lhs = &signature->operands[TW_LHS];
   const bool is_native =

@@ -57,6 +57,7 @@ typedef struct tw_operand {
   uint32_t piece;       // elements of a line that are stored at once
   uint32_t box_length;  // for the copy engine: a box's contiguous extent,
   uint32_t box_word;    // and the elements that it takes as one, so that a box can be longer
+  uint32_t skew;        // the most bytes by which a box of blocks starts before them
   uint32_t buffer_bytes;
   uint32_t stage_at;
 } tw_operand;

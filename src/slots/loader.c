@@ -39,7 +39,11 @@ static tw_status validate_boxes(const tw_kernel *kernel, const tw_operand *opera
   const tw_operand_config *config = &operand->config;
   REQUIRE(config->tiling == TW_TILING_TMA || config->tiling == TW_TILING_STRIDED,
           "a box fills a run of whole slices; use tiling=tma or strided");
-  REQUIRE(config->padding == 0, "the copy engine does not pad; use a swizzle");
+  REQUIRE(config->padding == 0 || operand->keeps_blocks,
+          "the copy engine does not pad; use a swizzle");
+  REQUIRE(config->padding >= operand->skew,
+          "a box starts up to %u bytes before its blocks; use at least that much padding",
+          operand->skew);
   REQUIRE(kernel->own.teams == 1, "a work-group has one set of tensor maps; use teams=1");
   const uint32_t bytes = operand->box_length * tw_element_bytes(operand->stage.dtype);
   const uint32_t slices = tw_elements_per_stage(&operand->stage) /

@@ -2,6 +2,7 @@
 #ifndef TW_SLOTS_LOADER_H
 #define TW_SLOTS_LOADER_H
 
+#include "base/numbers.h"
 #include "slots/kernel_parts.h"
 
 typedef enum tw_walk {
@@ -42,12 +43,16 @@ static inline bool tw_walks_tiles(tw_walk walk, uint32_t tiling) {
 // tile to decode.
 static inline bool tw_keeps_blocks(const tw_operand_class *operand, tw_side side,
                                    const tw_operand_config *config) {
-  const bool widens_bytes =
-      !tw_dtype_is_packed(operand->dtype) && tw_element_bytes(operand->dtype) == 1 &&
-      tw_k_is_contiguous(side, operand->layout) && tw_dtype_is_float_of(config->stage_dtype, 16);
+  const bool widens_bytes = tw_element_bytes(operand->dtype) == 1 &&
+                            tw_k_is_contiguous(side, operand->layout) &&
+                            tw_dtype_is_float_of(config->stage_dtype, 16);
   return (widens_bytes || tw_dtype_info_of(operand->dtype)->kind == TW_KIND_BLOCK) &&
          tw_loader_info_of(config->loader)->is_async;
 }
+
+// A box starts at a multiple of 16 bytes, which may be so far before a stage of blocks of this
+// length.
+static inline uint32_t tw_greatest_skew(uint32_t bytes) { return 16 - tw_lowest_bit(bytes | 16); }
 
 // Whether scales or zero points meet the elements on their way to the stage.
 static inline bool tw_changes_elements(const tw_operand *operand) {

@@ -206,15 +206,20 @@ static tw_status derive_stage(const tw_kernel *kernel, tw_operand *operand, tw_e
   const tw_operand_config *config = &operand->config;
   operand->keeps_blocks = tw_keeps_blocks(&operand->global, operand->side, config);
   shape_stage(kernel, operand);
-  if (tile->reads_boxes) TW_TRY(check_boxes(tile, operand, error));
+  const bool needs_boxes = tile->reads_boxes && !(operand->is_fetched && operand->keeps_blocks);
+  if (needs_boxes) TW_TRY(check_boxes(tile, operand, error));
   // The copy engine is slow with boxes as narrow as one matrix instruction.
   const bool has_narrow_boxes =
       tw_tile_is_matrix(tile) && tw_walk_of(config) == TW_WALK_BOXES && config->swizzle &&
       swizzle_length(operand) > tw_elements_per_tile_along_contiguous_dim(&operand->stage);
-  if (tile->reads_boxes || has_narrow_boxes) cut_into_boxes(operand);
+  if (needs_boxes || has_narrow_boxes) cut_into_boxes(operand);
   TW_TRY(check_stage_dtype(kernel, operand, error));
   if (operand->keeps_blocks) TW_TRY(shape_stage_of_blocks(kernel, operand, error));
   operand->box_length = tw_tile_length(operand);
+  if (operand->keeps_blocks && tw_walk_of(config) == TW_WALK_BOXES) {
+    operand->skew = tw_greatest_skew(operand->box_length);
+    operand->box_length += config->padding;
+  }
   operand->box_word = operand->keeps_blocks ? tw_block_word_bytes(operand->global.dtype) : 1;
   return check_stage(kernel, operand, error);
 }

@@ -41,6 +41,8 @@ typedef enum tw_trait {
   // As TW_CAN_BE_COPIED, but with Lhs left across k, where a group's instruction cannot read it.
   TW_CAN_FETCH_LHS = 1 << 28,
   TW_IS_COMPLEX = 1 << 29,
+  // The copy engine can bring its blocks or bytes as they are, and Rhs too, which is of 16 bits.
+  TW_LHS_CAN_STAY_PACKED = 1 << 30,
 } tw_trait;
 
 // The way in which a seed would load an operand, where the operand and the pins allow it.

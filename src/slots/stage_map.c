@@ -93,7 +93,7 @@ uint32_t tw_task_count(const tw_kernel *kernel, const tw_operand *operand) {
     case TW_WALK_SLICES:
       return tw_elements_per_stage(&operand->stage) / tw_slice_length(operand);
     case TW_WALK_BOXES:
-      return tw_slice_length(operand) / operand->box_length;
+      return (tw_slice_length(operand) + operand->config.padding) / operand->box_length;
     default: {
       const tw_walk_plan walk = tw_walk_plan_of(kernel, operand);
       return walk.task_count(walk.shape);

@@ -39,7 +39,8 @@ static uint32_t early_stages(const tw_kernel *kernel) {
   for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
     const tw_operand *operand = &kernel->operands[side];
     const uint32_t lines = operand->box_length * tw_element_bytes(operand->stage.dtype) / 16;
-    if (operand->keeps_blocks || config->planes * config->plane_dim % lines) return 0;
+    if (operand->keeps_blocks ? !operand->is_fetched : config->planes * config->plane_dim % lines)
+      return 0;
     bytes += operand->buffer_bytes;
   }
   // Slower tiles take long enough over one stage.

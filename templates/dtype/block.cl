@@ -9,6 +9,13 @@ typedef struct {
   float scale, minimum;
 } codec_parts;
 
+// The same with f16 factors. Codes of 4 bits still lie `shift` bits up in their bytes, beside others.
+typedef struct {
+  codec_bytes codes;
+  uint shift;
+  ushort2 factors;  // the scale and the minimum
+} codec_half_parts;
+
 // These read zeros where `alignment` is 0, which stands for a block past the edge.
 INLINE uchar codec_load_byte(CODEC_SPACE const uchar *from, uint alignment) {
   return alignment ? *from : 0;
@@ -67,3 +74,11 @@ INLINE codec_bytes codec_bytes_of_bits(uint bits) {
 INLINE VECTOR(int, CODEC_WIDTH) codec_spread(codec_bytes bytes) {
   return CONVERT(int, CODEC_WIDTH)(PART(VECTOR(uchar, CODEC_WIDTH), bytes, 0));
 }
+#if USES_PTX
+
+// For formats with no minimum, whose scale has a whole factor that is `excess` too large.
+INLINE codec_half_parts codec_halves_under(codec_bytes codes, ushort scale, uint factor, uint excess) {
+  const ushort product = f16_multiples(factor, excess, (ushort2)scale).x;
+  return (codec_half_parts){codes, 0, (ushort2)(product, 0x8000)};  // -0
+}
+#endif

@@ -12,8 +12,7 @@
 typedef CODEC_STORAGE codec_bits;
 #if SAMPLE_IS_BLOCK
 typedef struct {
-  ushort scale;  // only `block_halves` looks inside
-  codec_bytes codes;
+  uint opaque;
 } codec_line;
 #else
 typedef VECTOR(CODEC_STORAGE, CODEC_WIDTH) codec_line;
@@ -27,9 +26,8 @@ INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alig
 INLINE codec_parts codec_unpack(codec_line line);
 #define codec_CODE_BITS 4
 #define codec_ZERO 8
-// and `codec_decode_to_f16` to `block_halves`, if its scale and minimum are f16.
-INLINE uint codec_shift(codec_line line);  // of the codes within their bytes
-INLINE ushort codec_minimum(codec_line line);
+// and `codec_decode_to_f16` to `block_halves`, if its scales are within the range of f16.
+INLINE codec_half_parts codec_unpack_halves(codec_line line);
 INLINE codec_line codec_decode_to_f16(codec_line line);
 // A block of 32 nibbles leaves all those functions to `small_block`, and says what its codes are.
 #define codec_HAS_MINIMUM 0

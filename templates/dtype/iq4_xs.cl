@@ -21,10 +21,19 @@ INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alig
   return line;
 }
 
+INLINE int codec_factor(codec_line line) {
+  return (line.factor_low >> line.group % 2 * 4 & 15) |
+         (line.factor_high >> line.group * 2 & 3) << 4;
+}
+
 INLINE codec_parts codec_unpack(codec_line line) {
-  const int factor = (line.factor_low >> line.group % 2 * 4 & 15) |
-                     (line.factor_high >> line.group * 2 & 3) << 4;
   const codec_parts parts = {codec_levels(codec_field(line.nibbles, line.shift, 15)),
-                             codec_widen(line.scale) * (factor - 32), -0.0f};
+                             codec_widen(line.scale) * (codec_factor(line) - 32), -0.0f};
   return parts;
 }
+#if USES_PTX
+
+INLINE codec_half_parts codec_unpack_halves(codec_line line) {
+  return codec_halves_under(codec_unpack(line).codes, line.scale, codec_factor(line), 32);
+}
+#endif

@@ -24,3 +24,12 @@ INLINE codec_parts codec_parts_under(codec_head head, codec_bytes codes) {
                              -codec_widen(head.minimum) * minimum};
   return parts;
 }
+#if USES_PTX
+
+INLINE ushort2 codec_half_factors(codec_head head) {
+  const uint both = head.low | head.middle << 16;
+  const uint numbers = head.group < 4 ? both & 0x3f003f
+                                      : (head.high * 0x1001 & 0xf000f) | (both >> 2 & 0x300030);
+  return f16_multiples(numbers, 0, (ushort2)(head.scale, head.minimum ^ 0x8000));
+}
+#endif

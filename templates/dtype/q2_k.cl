@@ -24,3 +24,11 @@ INLINE codec_parts codec_unpack(codec_line line) {
                              -codec_widen(line.minimum) * (line.factors >> 4)};
   return parts;
 }
+#if USES_PTX
+
+INLINE codec_half_parts codec_unpack_halves(codec_line line) {
+  const ushort2 units = (ushort2)(line.scale, line.minimum ^ 0x8000);
+  return (codec_half_parts){codec_unpack(line).codes, 0,
+                            f16_multiples(line.factors * 0x1001 & 0xf000f, 0, units)};
+}
+#endif

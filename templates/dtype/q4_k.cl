@@ -17,3 +17,9 @@ INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alig
 INLINE codec_parts codec_unpack(codec_line line) {
   return codec_parts_under(line.head, codec_field(line.codes, line.head.group % 2 * 4, 15));
 }
+#if USES_PTX
+
+INLINE codec_half_parts codec_unpack_halves(codec_line line) {
+  return (codec_half_parts){line.codes, line.head.group % 2 * 4, codec_half_factors(line.head)};
+}
+#endif

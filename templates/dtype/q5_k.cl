@@ -19,3 +19,9 @@ INLINE codec_parts codec_unpack(codec_line line) {
   return codec_parts_under(line.head, codec_field(line.low, line.head.group % 2 * 4, 15) |
                                           codec_field(line.high, line.head.group, 1) << 4);
 }
+#if USES_PTX
+
+INLINE codec_half_parts codec_unpack_halves(codec_line line) {
+  return (codec_half_parts){codec_unpack(line).codes, 0, codec_half_factors(line.head)};
+}
+#endif

@@ -25,3 +25,9 @@ INLINE codec_parts codec_unpack(codec_line line) {
                              codec_widen(line.scale) * line.factor, -0.0f};
   return parts;
 }
+#if USES_PTX
+
+INLINE codec_half_parts codec_unpack_halves(codec_line line) {
+  return codec_halves_under(codec_unpack(line).codes, line.scale, as_uchar(line.factor) ^ 128, 128);
+}
+#endif

@@ -18,5 +18,6 @@ INLINE codec_parts codec_unpack(codec_line line) {
   return parts;
 }
 
-INLINE uint codec_shift(codec_line line) { return 0; }
-INLINE ushort codec_minimum(codec_line line) { return 0x8000; }  // -0
+INLINE codec_half_parts codec_unpack_halves(codec_line line) {
+  return (codec_half_parts){codec_unpack(line).codes, 0, (ushort2)(line.scale, 0x8000)};  // -0
+}

@@ -23,5 +23,8 @@ INLINE codec_parts codec_unpack(codec_line line) {
   return parts;
 }
 
-INLINE uint codec_shift(codec_line line) { return line.shift; }
-INLINE ushort codec_minimum(codec_line line) { return line.minimum; }
+INLINE codec_half_parts codec_unpack_halves(codec_line line) {
+  const bool is_plain = codec_CODE_BITS == 4;
+  return (codec_half_parts){is_plain ? line.codes : codec_unpack(line).codes,
+                            is_plain ? line.shift : 0, (ushort2)(line.scale, line.minimum)};
+}

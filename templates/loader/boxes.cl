@@ -42,13 +42,16 @@ INLINE void load_boxes(const worker *self, boxed_array of, window view, local uc
 // The units that multiply bring the same with no tensor map, each a line of every few slices.
 INLINE void copy_boxes(const worker *self, boxed_array of, window view, local uchar *stage) {
   const uint bytes = of.box.element_bytes, lines = of.box.length * bytes / 16, step = FIRST_LOAD_UNIT / lines;
+#if LHS_KEEPS_BLOCKS
+  if (self->unit >= step * lines) return;
+#endif
   const uint first = slice_of(view.at, of.box.col_major), end = slice_of(of.size, of.box.col_major);
   UNROLL for (uint nth = 0; nth < of.count; nth++) {
     const uint along = along_of(view.at, of.box.col_major) + (nth * lines + self->unit % lines) * 16 / bytes;
     const uint left = min(sub_sat(along_of(of.size, of.box.col_major), along), 16 / bytes) * bytes;
     uint slice = first + self->unit / lines, to = swizzle(self->unit * 16, of.box.swizzle_bits);
     input from = of.buffer + (matrix_offset(of.steps, view.matrix) + slice * of.steps.pitch + along) * bytes;
-    NO_UNROLL for (; slice < first + of.box.slices; slice += step, to += 16 * FIRST_LOAD_UNIT) {
+    NO_UNROLL for (; slice < first + of.box.slices; slice += step, to += 16 * step * lines) {
       copy_16_bytes(shared_address(stage) + nth * of.box.slices * lines * 16 + to, from, slice < end ? left : 0);
       from += step * of.steps.pitch * bytes;
     }

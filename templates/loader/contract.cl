@@ -25,6 +25,7 @@ INLINE void operand_commit(const worker *self, operand_transit *transit, window 
 INLINE void operand_wait(const worker *self, operand_transit *transit, ring_slot slot);
 // For one that uses the copy engine, whose tensor maps are built before any job.
 INLINE boxed_array operand_boxes(const worker *self);
+INLINE window operand_unskewed(window view);  // where the box starts
 
 // A loader of lines needs only a walk, with its own name for `sample`. The host compiles these too.
 #include "walk.cl"

@@ -11,8 +11,18 @@ INLINE boxed_array operand_boxes(const worker *self) {
 #endif
 }
 
+#if OPERAND_IS_SKEWED
+INLINE window operand_unskewed(window view) {
+  *(OPERAND_COL_MAJOR ? &view.at.row : &view.at.col) &= ~15U;
+  return view;
+}
+
+#endif
 INLINE void operand_issue(const worker *self, operand_transit *transit, window view,
     ring_slot slot, share tasks) {
+#if OPERAND_IS_SKEWED
+  view = operand_unskewed(view);
+#endif
   if (load_unit(self) == OPERAND_ISSUER && tasks.part == 0)
     load_boxes(self, operand_boxes(self), view, operand_stage_of(self, view, slot), filled_gate(self, slot));
 }

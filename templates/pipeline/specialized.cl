@@ -97,7 +97,12 @@ INLINE void run_pipeline(const worker *self) {
     // The tensor maps take as long to build as these stages take to multiply.
     cursor at = start_of(self, first);
     NO_UNROLL for (ring_slot slot = {0, 0}; slot.buffer < EARLY_STAGES && stages_left(&at) > 0; slot.buffer++) {
+#if LHS_IS_SKEWED
+      const window lhs = lhs_unskewed(at.lhs);
+      copy_boxes(self, lhs_boxes(self), lhs, lhs_stage_of(self, lhs, slot));
+#else
       copy_boxes(self, lhs_boxes(self), at.lhs, lhs_stage_of(self, at.lhs, slot));
+#endif
       copy_boxes(self, rhs_boxes(self), at.rhs, rhs_stage_of(self, at.rhs, slot));
       advance(&at);
     }

@@ -25,6 +25,23 @@ INLINE ushort2 f16_pair_of_e4m3(ushort codes) {
   return as_ushort2(pair);
 }
 
+// In f16, or in bf16, which has no subtraction before Hopper.
+INLINE uint subtract_pair(uint pair, uint excess, bool is_bf16) {
+  if (is_bf16)
+    __asm__("fma.rn.bf16x2 %0, %1, %2, %0;" : "+r"(pair) : "r"(excess), "r"(0xbf80bf80));
+  else
+    __asm__("sub.f16x2 %0, %0, %1;" : "+r"(pair) : "r"(excess));
+  return pair;
+}
+
+// Of two whole numbers below 1024 in the halves of a word: (number - excess) * factor, in f16.
+INLINE ushort2 f16_multiples(uint numbers, uint excess, ushort2 factors) {
+  uint pair = numbers | 0x64006400;
+  __asm__("sub.f16x2 %0, %0, %1; mul.f16x2 %0, %0, %2;"
+          : "+r"(pair) : "r"((0x6400 + excess) * 0x10001), "r"(as_uint(factors)));
+  return as_ushort2(pair);
+}
+
 // (pair - excess) * scale + minimum, in f16.
 INLINE uint scale_f16_pair(uint pair, uint excess, ushort scale, ushort minimum) {
   __asm__("{ .reg .b32 code, scale, minimum; sub.f16x2 code, %1, %2; mov.b32 scale, {%3, %3};"

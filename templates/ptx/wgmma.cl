@@ -1,7 +1,9 @@
 // Hopper's wgmma, on TILE_N / 2 sums of each lane.
 #if MATRIX_SUM_IS_INTEGER
 #define WGMMA_OPTIONS ""
-#elif LHS_ELEMENT_BYTES == 2
+#elif RHS_ELEMENT_BYTES == 2 && FETCHES_LHS
+#define WGMMA_OPTIONS ", 1, 1, 1 - " STRING(RHS_STAGE_COL_MAJOR)
+#elif RHS_ELEMENT_BYTES == 2
 #define WGMMA_OPTIONS ", 1, 1, " STRING(LHS_STAGE_COL_MAJOR) ", 1 - " STRING(RHS_STAGE_COL_MAJOR)
 #else
 #define WGMMA_OPTIONS ", 1, 1"
@@ -20,6 +22,9 @@ INLINE ulong wgmma_descriptor(uint start, uint step, uint box_distance, uint swi
 }
 
 #if FETCHES_LHS
+// Within a stage, loads may move across these, and so be shared between steps.
+#define WGMMA_DO_IN_STAGE(instruction) __asm__ volatile(SM90A "wgmma." instruction ";\n")
+
 // Lhs is a fragment of four words, which must not change until the multiply has ended.
 INLINE void wgmma_of_words(MATRIX_SUM *d, uint *words, ulong rhs, uint adds) {
   __asm__ volatile(SM90A "{ .reg .pred p; setp.ne.b32 p, %5, 0; wgmma.mma_async.sync.aligned.m64n"

@@ -10,6 +10,9 @@
 #define OPERAND_BUFFERS 2   // or 1
 #define OPERAND_BUFFER_BYTES 4096
 #define OPERAND_BLOCK_ALIGNMENT 2  // of blocks that stay packed
+#define OPERAND_IS_SKEWED 1        // they start up to 15 bytes into each slice
+#define OPERAND_WIDENS_UNDER 0     // the bits of a power of two that holds a code; or 25600
+#define OPERAND_CODE_EXCESS 8      // that makes a signed one positive
 #define OPERAND_READ 4             // elements in one access
 #define OPERAND_RUN 4              // elements that a lane takes together
 #define OPERAND_RUN_IS_ALONG_K 1

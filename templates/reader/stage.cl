@@ -2,7 +2,11 @@
 typedef local uchar *operand_stage;
 
 INLINE operand_stage operand_stage_of(const worker *self, window at, ring_slot slot) {
-#if OPERAND_BUFFERS > 1
+#if OPERAND_IS_SKEWED
+  // A box starts at a multiple of 16 bytes, and the stage's blocks so far into it.
+  return self->memory + OPERAND_STAGE_AT + (OPERAND_BUFFERS > 1) * slot.buffer * OPERAND_BUFFER_BYTES +
+         along_of(at.at, OPERAND_COL_MAJOR) % 16;
+#elif OPERAND_BUFFERS > 1
   return self->memory + OPERAND_STAGE_AT + slot.buffer * OPERAND_BUFFER_BYTES;
 #else
   return self->memory + OPERAND_STAGE_AT;

@@ -93,7 +93,8 @@ INLINE void operand_amend_word(const worker *self, OPERAND_WORD *word, uint nth,
 #define OPERAND_IS_DIRECT_ACROSS_K 1  // simd: so its reads can cross an edge
 #define OPERAND_IS_PREFETCHED 1  // simd: its next stage is, between the multiplies
 #define DPAS_LHS short8          // dpas: the type of its first argument
-#define FETCHES_LHS 0            // wgmma: lanes load it into their registers
+#define FETCHES_LHS 0            // wgmma: lanes load it into their registers,
+#define FETCHED_STEPS 2          // so many steps at a time
 #define OPERAND_BOX_DISTANCE 16  // wgmma: bytes between a tile's boxes
 INLINE void operand_prefetch(window source, uint nth);  // simd
 INLINE int operand_unguarded_depth(window source, int outer);

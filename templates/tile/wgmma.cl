@@ -30,6 +30,31 @@ INLINE void multiply_tile(MATRIX_SUM *d, stage_pair from, place origin, uint til
         rhs_descriptor(from.rhs, origin.col, rhs_place(tile % TILES_N * TILE_N, k), parts.y), adds);
 }
 
+#if FETCHES_LHS
+// Multiplies so many tiles from the `top`th down. The lanes load a few steps of Lhs, while the
+// hardware multiplies those before.
+INLINE void multiply_fetched(const worker *self, MATRIX_SUM (*d)[TILE_SUMS], stage_pair from,
+                             uint top, uint tiles, uint first_k, uint depth, bool adds) {
+  const place origin = partition_origin(self);
+  const place mine = lhs_place(origin.row + self->plane % PARTITION_PLANES * 16, 0);
+  UNROLL for (uint k = 0; k < depth; k += FETCHED_STEPS * TILE_K) {
+    uint words[FETCHED_STEPS * TILES_M][LHS_WORDS];
+    UNROLL for (uint nth = 0; nth < FETCHED_STEPS * tiles; nth++) {
+      const place at = lhs_place((top + nth % tiles) * TILE_M, first_k + k + nth / tiles * TILE_K);
+      lhs_load_fragment(self, words[nth], from.lhs, 0, mine, at, false);
+    }
+    WGMMA_DO_IN_STAGE("fence.sync.aligned");
+    UNROLL for (uint nth = 0; nth < FETCHED_STEPS * tiles; nth++) {
+      const place at = rhs_place(0, first_k + k + nth / tiles * TILE_K);
+      wgmma_of_words(d[nth % tiles], words[nth], rhs_descriptor(from.rhs, origin.col, at, 0),
+                     adds || k > 0 || nth >= tiles);
+    }
+    WGMMA_DO_IN_STAGE("commit_group.sync.aligned");
+    WGMMA_DO_IN_STAGE("wait_group.sync.aligned 1");
+  }
+}
+
+#endif
 #if PROMOTES_SUMS || SCALES_IN_GROUPS
 // A piece is one tile. While the hardware works on it, other planes take their last one's sums on.
 #define PIECE_RUNS (TILE_SUMS / 2)
@@ -42,6 +67,9 @@ INLINE void tile_multiply_piece(const worker *self, sum_run *runs, stage_pair fr
   const uint first = 0, depth = STAGE_K;
 #endif
   MATRIX_SUM fresh[TILE_SUMS];
+#if FETCHES_LHS
+  multiply_fetched(self, &fresh, from, piece, 1, first, depth, false);
+#else
   WGMMA_DO("fence.sync.aligned");
 #if SPLITS_TO_TF32
   // The small products go first, while the sums are small too.
@@ -53,6 +81,7 @@ INLINE void tile_multiply_piece(const worker *self, sum_run *runs, stage_pair fr
   UNROLL for (uint k = 0; k < depth; k += TILE_K)
     multiply_tile(fresh, from, origin, piece, first + k, (uint2)(0, 0), SPLITS_TO_TF32 || k > 0);
   WGMMA_DO("commit_group.sync.aligned");
+#endif
   WGMMA_DO("wait_group.sync.aligned 0");
   pin_sums(fresh);
   UNROLL for (uint nth = 0; nth < PIECE_RUNS; nth++)
@@ -76,40 +105,18 @@ INLINE void tile_multiply_stages(const worker *self, tile_sums *sums, stage_pair
     tile_wait(sums);
   }
 }
-#elif FETCHES_LHS
-// The lanes load two steps of Lhs while the hardware multiplies the two before.
-INLINE void tile_multiply_stages(const worker *self, tile_sums *sums, stage_pair from) {
-  enum { STEPS = STAGE_K / TILE_K % 2 ? 1 : 2 };
-  const place origin = partition_origin(self);
-  const place mine = lhs_place(origin.row + self->plane % PARTITION_PLANES * 16, 0);
-  UNROLL for (uint first = 0; first < STAGE_K; first += STEPS * TILE_K) {
-    uint words[STEPS * TILES_M][LHS_WORDS];
-    UNROLL for (uint nth = 0; nth < STEPS * TILES_M; nth++)
-      lhs_load_fragment(self, words[nth], from.lhs, 0, mine,
-                        lhs_place(nth % TILES_M * TILE_M, first + nth / TILES_M * TILE_K), false);
-    WGMMA_DO("fence.sync.aligned");
-    UNROLL for (uint nth = 0; nth < STEPS * TILES_M * TILES_N; nth++) {
-      const place at = rhs_place(nth % TILES_N * TILE_N, first + nth / TILES_N / TILES_M * TILE_K);
-      wgmma_of_words(sums->tiles[nth % (TILES_M * TILES_N)], words[nth / TILES_N],
-                     rhs_descriptor(from.rhs, origin.col, at, 0), 1);
-    }
-    WGMMA_DO("commit_group.sync.aligned");
-    WGMMA_DO("wait_group.sync.aligned 1");
-  }
-}
-
-INLINE void tile_wait(tile_sums *sums) {
-  WGMMA_DO("wait_group.sync.aligned 0");
-  UNROLL for (uint tile = 0; tile < TILES_M * TILES_N; tile++) pin_sums(sums->tiles[tile]);
-}
 #else
 INLINE void tile_multiply_stages(const worker *self, tile_sums *sums, stage_pair from) {
+#if FETCHES_LHS
+  multiply_fetched(self, sums->tiles, from, 0, TILES_M, 0, STAGE_K, true);
+#else
   const place origin = partition_origin(self);
   WGMMA_DO("fence.sync.aligned");
   UNROLL for (uint k = 0; k < STAGE_K; k += TILE_K)
     UNROLL for (uint tile = 0; tile < TILES_M * TILES_N; tile++)
       multiply_tile(sums->tiles[tile], from, origin, tile, k, (uint2)(0, 0), 1);
   WGMMA_DO("commit_group.sync.aligned");
+#endif
 }
 
 INLINE void tile_wait_for_earlier(void) { WGMMA_DO("wait_group.sync.aligned 1"); }

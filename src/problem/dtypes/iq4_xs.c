@@ -37,4 +37,5 @@ const tw_dtype_info tw_dtype_iq4_xs = {
     .ggml = &FORMAT,
     .storage = "uchar",
     .fragments = {"dtype/block", "dtype/levels", "dtype/iq4_xs", "dtype/block_values"},
+    .f16_fragment = "dtype/block_halves",
 };

@@ -38,4 +38,5 @@ const tw_dtype_info tw_dtype_q3_k = {
     .ggml = &FORMAT,
     .storage = "uchar",
     .fragments = {"dtype/block", "dtype/q3_k", "dtype/block_values"},
+    .f16_fragment = "dtype/block_halves",
 };

@@ -31,4 +31,5 @@ const tw_dtype_info tw_dtype_q4_k = {
     .ggml = &FORMAT,
     .storage = "uchar",
     .fragments = {"dtype/block", "dtype/k_head", "dtype/q4_k", "dtype/block_values"},
+    .f16_fragment = "dtype/block_halves",
 };

@@ -32,4 +32,5 @@ const tw_dtype_info tw_dtype_q5_k = {
     .ggml = &FORMAT,
     .storage = "uchar",
     .fragments = {"dtype/block", "dtype/k_head", "dtype/q5_k", "dtype/block_values"},
+    .f16_fragment = "dtype/block_halves",
 };

@@ -35,4 +35,5 @@ const tw_dtype_info tw_dtype_q6_k = {
     .ggml = &FORMAT,
     .storage = "uchar",
     .fragments = {"dtype/block", "dtype/q6_k", "dtype/block_values"},
+    .f16_fragment = "dtype/block_halves",
 };

@@ -1,9 +1,10 @@
 // Hopper's wgmma: four planes multiply straight from the stages, and go on while that runs.
+#include "slots/loader.h"
 #include "slots/matrix_tile.h"
 #include "slots/stage_map.h"
 
 enum { ROWS = 64, MAX_COLS = 256 };
-enum { FETCHED_BYTES = 64 };  // that a lane holds of each tile's rows, for four steps
+enum { FRAGMENT_BYTES = 16 };  // that a lane holds of a tile of Lhs
 
 static const tw_instruction INSTRUCTIONS[] = {
     {TW_FEATURE_GROUP_TENSOR_CORES, .plane_dim = 32, .m = ROWS, .k_bytes = 32, .sum_run = 2,
@@ -33,6 +34,16 @@ static const tw_seed SEEDS[] = {
   {"blocks of 128 rows by wgmma, whose lanes fetch Lhs as it lies", .mirrors = true,
    WGMMA(TW_CAN_FETCH_LHS, TW_PROMOTES | TW_IS_QUANTISED),
    BLOCK(2, 1, 64, 128), OR(64, 96, 192, 256), RING(8, 128), .load_planes = 4, FITTED(wgmma_fetched)},
+  {"few columns by wgmma, whose lanes decode Lhs", WGMMA(TW_LHS_CAN_STAY_PACKED, 0), .mirrors = true,
+   BLOCK(2, 1, 64, 64), OR(8, 16, 32), RING(6, 512), .load_planes = 4, FITTED(wgmma_packed_narrow)},
+  {"blocks of 128 rows by wgmma, whose lanes decode Lhs", WGMMA(TW_LHS_CAN_STAY_PACKED, 0), .mirrors = true,
+   BLOCK(2, 1, 64, 128), OR(96), RING(2, 512), .load_planes = 4, FITTED(wgmma_packed_128)},
+  {"blocks of 192 rows by wgmma, whose lanes decode Lhs", WGMMA(TW_LHS_CAN_STAY_PACKED, TW_SCALES_SUMS), .mirrors = true,
+   BLOCK(3, 1, 64, 128), RING(2, 512), .load_planes = 4, FITTED(wgmma_packed_192)},
+  {"blocks of 256 rows by wgmma, whose lanes decode Lhs", WGMMA(TW_LHS_CAN_STAY_PACKED, TW_SCALES_SUMS), .mirrors = true,
+   BLOCK(2, 1, 128, 128), RING(2, 512), .load_planes = 4, FITTED(wgmma_packed_256)},
+  {"wide blocks by wgmma, whose lanes decode a shallow Lhs", WGMMA(TW_LHS_CAN_STAY_PACKED, TW_SCALES_SUMS), .mirrors = true,
+   BLOCK(2, 1, 64, 256), RING(5, 128), .load_planes = 4, FITTED(wgmma_packed_wide)},
   {"wide blocks by wgmma, in halves whose sums move on", WGMMA(TW_CAN_BE_COPIED | TW_PROMOTES, TW_SCALES_COLUMNS), .mirrors = true,
    EACH(1, 128, 1), BLOCK(2, 1, 64, 256), RING(4, 128), .load_planes = 4, FITTED(wgmma_promoted)},
   {"tall blocks by wgmma, whose sums move on", WGMMA(TW_CAN_BE_COPIED | TW_PROMOTES, TW_SCALES_COLUMNS), .mirrors = true,
@@ -86,6 +97,13 @@ static void complete_tile(tw_draft *draft) {
   CHOOSE(tile_k, depth_of(config->operands[TW_LHS].stage_dtype));
 }
 
+// Blocks hold codes that are up to 64 apart in one byte.
+static uint32_t fetched_steps(const tw_kernel *kernel) {
+  const uint32_t depth = kernel->scaling.in_groups ? kernel->scaling.group_k : kernel->own.stage_k;
+  const bool is_packed = tw_dtype_is_packed(kernel->operands[TW_LHS].global.dtype);
+  return tw_common_divisor(depth / kernel->own.tile_k, is_packed ? 4 : 2);
+}
+
 static tw_status derive(tw_kernel *kernel, tw_error *error) {
   const tw_config *config = &kernel->own;
   tw_tile_plan *tile = &kernel->tile;
@@ -103,13 +121,19 @@ static tw_status derive(tw_kernel *kernel, tw_error *error) {
   tile->patch_runs = 2;
   tw_operand *lhs = &kernel->operands[TW_LHS];
   const tw_dtype dtype = lhs->config.stage_dtype;
-  lhs->is_fetched = !tw_stage_runs_along_k(lhs) && tw_tile_needs_k_contiguous(tile->kind, dtype) &&
-                    !tile->promotes_sums && !tw_is_scaled(&lhs->global);
+  const bool lies_across =
+      !tw_stage_runs_along_k(lhs) && tw_tile_needs_k_contiguous(tile->kind, dtype);
+  lhs->is_fetched =
+      tw_keeps_blocks(&lhs->global, TW_LHS, &lhs->config) || (lies_across && !tile->splits_to_tf32);
+  TW_REQUIRE(!lhs->is_fetched || tile->partition_n == config->tile_n,
+             "%s.loader: tile=wgmma takes this stage through registers, for one tile across only; "
+             "use a sync loader",
+             lhs->name);
   const uint32_t run = lhs->is_fetched ? 4 / tw_element_bytes(dtype) : 1;
   tile->is_async = !tile->promotes_sums && !lhs->is_fetched;
-  tile->fragment_bytes = tile->promotes_sums ? config->tile_n * 2
-                         : lhs->is_fetched   ? tile->partition_m / ROWS * FETCHED_BYTES
-                                             : 0;
+  tile->fragment_bytes =
+      tile->promotes_sums * config->tile_n * 2 +
+      lhs->is_fetched * tile->partition_m / ROWS * 2 * fetched_steps(kernel) * FRAGMENT_BYTES;
   tw_read_runs(lhs, run, true, 1, run);
   tw_read_runs(&kernel->operands[TW_RHS], 1, true, 1, 1);
   return TW_OK;
@@ -142,7 +166,8 @@ static void compose(tw_outline *outline) {
   tw_matrix_define_ptx(outline);
   define_names(outline);
   const bool fetches = kernel->operands[TW_LHS].is_fetched;
-  TW_DEFINE_NUMBERS(outline, "", {"FETCHES_LHS", fetches});
+  TW_DEFINE_NUMBERS(outline, "", {"FETCHES_LHS", fetches},
+                    {"FETCHED_STEPS", fetched_steps(kernel)});
   if (fetches) {
     tw_define(outline, "LHS_", "WORD", "uint");
     tw_use(outline, "tile/mma_layout");

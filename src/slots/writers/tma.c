@@ -20,7 +20,9 @@ static tw_status derive(tw_kernel *kernel, tw_error *error) {
       (uint32_t)tw_round_up((uint64_t)writer->slices * writer->pitch, 128U << writer->swizzle);
   const uint32_t patches =
       kernel->tile.partition_m / kernel->own.tile_m * (kernel->tile.partition_n / writer->patch_n);
-  writer->buffers = patches % 2 == 0 ? 2 : 1;
+  // Stages as deep as whole blocks leave little room.
+  const bool is_cramped = kernel->operands[TW_LHS].keeps_blocks && kernel->own.stages == 2;
+  writer->buffers = patches % 2 == 0 && !is_cramped ? 2 : 1;
   writer->alignment = 16;
   kernel->features |= TW_FEATURE_TMA;
   return TW_OK;

@@ -1,6 +1,7 @@
+maths = cc.find_library('m', required: not is_windows)
 examples = {}
 foreach name : ['smallest', 'pinned', 'network']
-  examples += {name: executable(name, name + '.c', dependencies: [tilewright_dep, cc.find_library('m')])}
+  examples += {name: executable(name, name + '.c', dependencies: [tilewright_dep, maths])}
 endforeach
 
 standalone = executable('standalone', 'standalone.c', dependencies: [opencl, dependency('jansson')])

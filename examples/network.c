@@ -162,9 +162,13 @@ static void quantise(opencl cl, layer *dense) {
 }
 
 static double seconds(void) {
+#ifdef _WIN32
+  return (double)clock() / CLOCKS_PER_SEC;  // which there counts real time
+#else
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+#endif
 }
 
 // Returns the accuracy. Every call sees the same digits, and training saw none of them.

@@ -25,7 +25,7 @@ variants = {
 }
 
 # variants.h gives each table to C, as TW_TILE_ROWS(ROW) and TW_TILE_ROW_COUNT.
-library_sources = []
+library_sources = platform_sources
 tables = configuration_data()
 foreach slot, table : variants
   rows = []
@@ -59,13 +59,14 @@ endforeach
 public_includes = include_directories('../include')
 internal_includes = [public_includes, include_directories('.', '..')]
 opencl = dependency('OpenCL')
-library_dependencies = [opencl, dependency('libxxhash'), dependency('threads'), cc.find_library('m')]
+library_dependencies = [opencl, dependency('libxxhash'), platform_dependencies]
 
 # The tests link this, and may use internal headers.
 internal_library = static_library(
   'tilewright-internal', library_sources,
   include_directories: internal_includes,
   dependencies: library_dependencies,
+  c_args: '-DTW_EXPORTING',
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )

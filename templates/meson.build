@@ -1,5 +1,5 @@
 embedded_fragments = custom_target(
   output: 'fragments.inc',
   depfile: 'fragments.d',
-  command: [find_program('embed'), meson.current_source_dir(), '@OUTPUT@', '@DEPFILE@'],
+  command: [find_program('embed.py'), meson.current_source_dir(), '@OUTPUT@', '@DEPFILE@'],
 )

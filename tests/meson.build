@@ -19,7 +19,7 @@ system_python = find_program('/usr/bin/python3', 'python3')
 
 # Every cmocka test links these.
 subdir('support')
-test_dependencies = [internal, cmocka, support]
+test_dependencies = [internal, cmocka, support, dependency('threads')]
 subdir('runtime')
 
 try_case = executable('try-case', 'try_case.c', dependencies: support)
@@ -37,10 +37,13 @@ subdir('differential')
 #   huge     needs many GiB
 #   sub-groups  needs a device that has them
 # A test that is `sampled` (see support/sampling.h) also runs whole, as NAME-full in the slow suite.
+# One with `only_on` is for 'posix', for 'windows', or for a build that is 'native'.
+# One that is `heavy` takes minutes under QEMU, and is in the suite of that name too.
 # Other optional keys: sources, dependencies, link_args, args, depends.
 cmocka_tests = {
   # Base
-  'base/file': {'suite': 'unit'},
+  'base/file': {'suite': 'unit', 'only_on': 'posix'},
+  'base/windows': {'suite': 'unit', 'only_on': 'windows'},
   'base/lines': {'suite': 'unit'},
   'base/text': {'suite': 'unit'},
 
@@ -59,7 +62,7 @@ cmocka_tests = {
   'generate/recipe': {'suite': 'device'},
   'generate/source': {'suite': 'unit'},
   'select/costs': {'suite': 'unit'},
-  'select/ranking': {'suite': 'unit'},
+  'select/ranking': {'suite': 'unit', 'heavy': true},
 
   # Kernels' results
   'matmul/activations': {'suite': 'sweep', 'sampled': true},
@@ -68,7 +71,7 @@ cmocka_tests = {
   'matmul/complex': {'suite': 'sweep', 'sampled': true},
   'matmul/epilogue': {'suite': 'sweep', 'sampled': true},
   'matmul/epilogue_names': {'suite': 'sweep', 'sampled': true},
-  'matmul/huge': {'suite': 'huge'},
+  'matmul/huge': {'suite': 'huge', 'only_on': 'posix'},
   'matmul/integers': {'suite': 'sweep', 'sampled': true},
   'matmul/packs': {'suite': 'sweep', 'sampled': true},
   'matmul/partitions': {'suite': 'sweep', 'sampled': true},
@@ -88,17 +91,17 @@ cmocka_tests = {
   'slots/complex_strays': {'suite': 'sweep', 'dependencies': slots},
   'slots/panels': {'suite': 'unit'},
   'slots/picked_strays': {'suite': 'sweep', 'dependencies': slots},
-  'slots/pins': {'suite': 'unit', 'sampled': true, 'dependencies': slots},
+  'slots/pins': {'suite': 'unit', 'heavy': true, 'sampled': true, 'dependencies': slots},
   'slots/races': {'suite': 'sweep', 'sampled': true, 'dependencies': slots},
   'slots/sample': {'suite': 'sweep', 'sampled': true, 'dependencies': slots},
   'slots/simd_edges': {'suite': 'sweep', 'dependencies': slots},
   'slots/small_device': {'suite': 'sweep', 'sampled': true, 'dependencies': slots},
   'slots/stage': {'suite': 'unit'},
-  'slots/walk': {'suite': 'unit', 'dependencies': slots},
+  'slots/walk': {'suite': 'unit', 'heavy': true, 'dependencies': slots},
 
   # Other devices
   'targets/emulated': {'suite': 'sweep', 'sampled': true},
-  'targets/profiles': {'suite': 'unit'},
+  'targets/profiles': {'suite': 'unit', 'heavy': true},
   'targets/sub_groups': {'suite': 'sub-groups'},
 
   # Cache and runtime
@@ -118,12 +121,12 @@ cmocka_tests = {
   'runtime/proof': {'suite': 'device', 'dependencies': spy},
   'runtime/proof_problem': {'suite': 'unit'},
   'runtime/queues': {'suite': 'device', 'dependencies': spy},
-  'runtime/soak': {'suite': 'huge', 'dependencies': spy},
+  'runtime/soak': {'suite': 'huge', 'dependencies': spy, 'only_on': 'posix'},
   'runtime/threads': {'suite': 'threads', 'dependencies': spy},
   'runtime/tune': {'suite': 'device', 'dependencies': spy},
 
   # Fitting the cost model
-  'fit/descent': {'suite': 'unit', 'dependencies': command_parts},
+  'fit/descent': {'suite': 'unit', 'heavy': true, 'dependencies': command_parts},
   'fit/regret': {'suite': 'unit', 'dependencies': command_parts},
   'fit/timings': {'suite': 'unit', 'dependencies': command_parts},
 
@@ -133,13 +136,17 @@ cmocka_tests = {
   'api/host': {'suite': 'unit'},
 
   # The command
-  'command/contest': {'suite': 'unit', 'dependencies': command_parts},
-  'command/draw': {'suite': 'unit', 'dependencies': command_parts},
+  'command/contest': {'suite': 'unit', 'only_on': 'native', 'dependencies': command_parts},
+  'command/draw': {'suite': 'unit', 'heavy': true, 'dependencies': command_parts},
   'command/npy': {'suite': 'unit', 'dependencies': command_parts},
   'command/suite': {'suite': 'unit', 'dependencies': command_parts},
 }
 
+kinds_of_build = [system_family, meson.is_cross_build() ? 'cross' : 'native']
 foreach path, settings : cmocka_tests
+  if settings.get('only_on', system_family) not in kinds_of_build
+    continue
+  endif
   name = path.replace('/', '-')
   program = executable(
     name, path + '_test.c', settings.get('sources', []),
@@ -150,7 +157,7 @@ foreach path, settings : cmocka_tests
     name, program,
     args: settings.get('args', []),
     depends: settings.get('depends', []),
-    suite: settings['suite'],
+    suite: [settings['suite']] + (settings.get('heavy', false) ? ['heavy'] : []),
     # The longest start first, so that no core idles at the end.
     priority: 'sweep' in [settings['suite']] ? 1 : 0,
     kwargs: test_defaults,
@@ -169,6 +176,13 @@ on_request = ['slow', 'huge', 'peer', 'sub-groups']
 add_test_setup('default', exclude_suites: on_request, is_default: true)
 add_test_setup('everything')
 
+subdir('clblast')
+subdir('command')
+# The rest check the sources and the kernels' text, or use programs of the build machine.
+if meson.is_cross_build() or is_windows
+  subdir_done()
+endif
+
 foreach path, suite : {
   'base/layers': 'unit',
   'base/tile_names': 'unit',
@@ -182,12 +196,10 @@ foreach path, suite : {
   )
 endforeach
 
-subdir('clblast')
 subdir('docs')
 if get_option('fuzzers')
   subdir('fuzz')
 endif
-subdir('command')
 subdir('targets')
 subdir('generate')
 subdir('sync')

@@ -2,7 +2,9 @@
 #ifndef TILEWRIGHT_STATUS_H
 #define TILEWRIGHT_STATUS_H
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(TW_EXPORTING)
+#define TW_API __declspec(dllexport)
+#elif !defined(_WIN32) && defined(__GNUC__)
 #define TW_API __attribute__((visibility("default")))
 #else
 #define TW_API

@@ -1,9 +1,8 @@
 #include <stdio.h>
-#include <string.h>
-#include <strings.h>
 
 #include <tilewright/config.h>
 
+#include "platform/strings.h"
 #include "slots/config.h"
 
 static size_t copy_out(const char *text, char *copy, size_t capacity) {

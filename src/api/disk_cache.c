@@ -18,7 +18,7 @@ static tw_status visit(visit_function *action, const char *directory,
                        tw_disk_cache_contents *contents, tw_error *error) {
   if (!contents) return TW_FAIL(error, TW_INVALID_ARGUMENT, "the tw_disk_cache_contents is NULL");
   TW_TRY(tw_sized_struct_check_room("tw_disk_cache_contents", contents, sizeof *contents, error));
-  char path[PATH_MAX];
+  char path[TW_PATH_BYTES];
   TW_TRY(tw_cache_locate(directory, path, error));
   (void)snprintf(contents->directory, sizeof contents->directory, "%s", path);
   tw_cache_usage usage = {0};
@@ -39,7 +39,7 @@ tw_status tw_disk_cache_clear(const char *directory, tw_disk_cache_contents *rem
 }
 
 tw_status tw_disk_cache_check(const char *directory, tw_error *error) {
-  char path[PATH_MAX];
+  char path[TW_PATH_BYTES];
   TW_TRY(tw_cache_locate(directory, path, error));
   return tw_cache_check_private(path, error);
 }

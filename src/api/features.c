@@ -1,10 +1,10 @@
 // A device's features, and their verdicts, by name.
-#include <strings.h>
 
 #include <tilewright/tilewright.h>
 
 #include "base/error.h"
 #include "device/facts.h"
+#include "platform/strings.h"
 #include "runtime/context.h"
 
 // 0 if there is none of that name.

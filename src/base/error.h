@@ -3,9 +3,11 @@
 
 #include <tilewright/status.h>
 
+#include "platform/compiler.h"
+
 // Fills `error`, if there is one.
-void tw_describe(tw_error *error, tw_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+TW_PRINTF(3, 4)
+void tw_describe(tw_error *error, tw_status status, const char *format, ...);
 
 // A macro, so that static analysis sees which status comes back.
 #define TW_FAIL(error, status, ...) (tw_describe(error, status, __VA_ARGS__), (status))

@@ -52,10 +52,8 @@ bool tw_slice_to_number(tw_slice slice, uint64_t *out) {
   uint64_t value = 0;
   for (size_t at = 0; at < slice.length; at++) {
     const int digit = slice.data[at] - '0';
-    if (digit < 0 || digit > 9 || __builtin_mul_overflow(value, 10, &value) ||
-        __builtin_add_overflow(value, digit, &value)) {
-      return false;
-    }
+    if (digit < 0 || digit > 9 || value > (UINT64_MAX - digit) / 10) return false;
+    value = 10 * value + digit;
   }
   *out = value;
   return slice.length > 0;

@@ -4,7 +4,6 @@ library_sources += files(
   'file_lock.c',
   'lines.c',
   'paths.c',
-  'replacement.c',
   'sized_struct.c',
   'text.c',
 )

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "platform/compiler.h"
+
 typedef struct tw_text {
   char *data;  // ends in NUL; the owner frees it
   size_t length;
@@ -13,6 +15,7 @@ typedef struct tw_text {
 } tw_text;
 
 void tw_text_append(tw_text *text, const char *bytes, size_t length);
-void tw_text_printf(tw_text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+TW_PRINTF(2, 3)
+void tw_text_printf(tw_text *text, const char *format, ...);
 
 #endif

@@ -1,20 +1,15 @@
 #include "cache/disk.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "base/error.h"
 #include "base/file.h"
 #include "base/paths.h"
-#include "base/replacement.h"
 
 #define ENTRY_SUFFIX ".twc"
 #define HEX_DIGITS "0123456789abcdef"
@@ -32,51 +27,50 @@ typedef struct own_file {
   char name[NAME_CAPACITY];
   bool is_entry;  // else one in the making
   uint64_t bytes;
-  struct timespec used;
+  int64_t used;  // in microseconds since 1970
 } own_file;
 
 typedef struct listing {
-  DIR *directory;  // NULL if it does not exist
+  const char *directory;
   own_file *files;
   size_t count;
   tw_cache_usage usage;
 } listing;
 
-tw_status tw_cache_locate(const char *given, char directory[PATH_MAX], tw_error *error) {
-  const tw_location location = {"TILEWRIGHT_CACHE_DIR", "XDG_CACHE_HOME", ".cache", "tilewright"};
+tw_status tw_cache_locate(const char *given, char directory[TW_PATH_BYTES], tw_error *error) {
+  const tw_location location = {"TILEWRIGHT_CACHE_DIR", &tw_cache_folder, "tilewright"};
   return tw_path_locate(&location, given, directory, error);
 }
 
-static tw_status check_private(const char *path, mode_t kind, tw_error *error) {
-  struct stat status;
-  if (stat(path, &status) != 0) {
-    return errno == ENOENT ? TW_OK : TW_FAIL(error, TW_IO_FAILED, "cannot use %s: %m", path);
-  }
-  if ((status.st_mode & S_IFMT) != kind) {
+static tw_status check_private(const char *path, tw_file_kind kind, tw_error *error) {
+  tw_file_facts facts;
+  const int cause = tw_look_at_file(path, &facts);
+  if (cause != 0) return cause == ENOENT ? TW_OK : tw_file_failure(cause, "use", path, error);
+  if (facts.kind != kind) {
     return TW_FAIL(error, TW_IO_FAILED, "%s is not a %s", path,
-                   kind == S_IFDIR ? "directory" : "file");
+                   kind == TW_FOLDER ? "directory" : "file");
   }
-  if (status.st_uid != geteuid() && status.st_uid != 0) {
+  if (facts.is_anothers) {
     return TW_FAIL(error, TW_IO_FAILED, "%s is not used, as it belongs to another user (uid %u)",
-                   path, (unsigned)status.st_uid);
+                   path, facts.owner);
   }
-  if (status.st_mode & (S_IWGRP | S_IWOTH)) {
+  if (facts.others_may_write) {
     return TW_FAIL(error, TW_IO_FAILED,
                    "%s is not used, as other users can write to it (mode %03o); chmod go-w it",
-                   path, (unsigned)(status.st_mode & ACCESSPERMS));
+                   path, facts.mode);
   }
   return TW_OK;
 }
 
 tw_status tw_cache_check_private(const char *directory, tw_error *error) {
-  return check_private(directory, S_IFDIR, error);
+  return check_private(directory, TW_FOLDER, error);
 }
 
-static tw_status entry_path(const char *directory, tw_key key, char path[PATH_MAX],
+static tw_status entry_path(const char *directory, tw_key key, char path[TW_PATH_BYTES],
                             tw_error *error) {
-  const int length = snprintf(path, PATH_MAX, "%s/%016" PRIx64 "%016" PRIx64 ENTRY_SUFFIX,
+  const int length = snprintf(path, TW_PATH_BYTES, "%s/%016" PRIx64 "%016" PRIx64 ENTRY_SUFFIX,
                               directory, key.high, key.low);
-  if (length < PATH_MAX) return TW_OK;
+  if (length < TW_PATH_BYTES) return TW_OK;
   return TW_FAIL(error, TW_IO_FAILED, "the path of the cache, %.80s..., is too long", directory);
 }
 
@@ -101,11 +95,11 @@ tw_status tw_cache_entry_decode(const void *bytes, size_t length, tw_key key,
 
 tw_status tw_cache_load(const char *directory, tw_key key, tw_text *payload, tw_error *error) {
   *payload = (tw_text){0};
-  char path[PATH_MAX];
+  char path[TW_PATH_BYTES];
   TW_TRY(entry_path(directory, key, path, error));
-  if (access(path, F_OK) != 0) return TW_OK;
+  if (tw_find_file(path) != 0) return TW_OK;
   TW_TRY(tw_cache_check_private(directory, error));
-  TW_TRY(check_private(path, S_IFREG, error));
+  TW_TRY(check_private(path, TW_REGULAR_FILE, error));
   tw_text file;
   TW_TRY(tw_file_read(path, sizeof(entry_header) + TW_CACHE_MAX_ENTRY_BYTES, &file, error));
   size_t offset = 0;
@@ -121,12 +115,8 @@ tw_status tw_cache_load(const char *directory, tw_key key, tw_text *payload, tw_
 }
 
 void tw_cache_touch(const char *directory, tw_key key) {
-  char path[PATH_MAX];
-  if (entry_path(directory, key, path, NULL) != TW_OK) return;
-  // The file system's own clock ticks too slowly to keep uses in order.
-  struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};
-  (void)clock_gettime(CLOCK_REALTIME, &times[1]);
-  (void)utimensat(AT_FDCWD, path, times, 0);
+  char path[TW_PATH_BYTES];
+  if (entry_path(directory, key, path, NULL) == TW_OK) tw_touch_file(path);
 }
 
 static bool is_own_name(const char *name, bool *is_entry) {
@@ -139,49 +129,44 @@ static bool is_own_name(const char *name, bool *is_entry) {
   return strcmp(rest + strspn(rest, HEX_DIGITS), TW_TEMPORARY_SUFFIX) == 0;
 }
 
-static void listing_close(listing *list) {
-  if (list->directory) (void)closedir(list->directory);
-  free(list->files);
+static void add_if_own(void *files, const char *name, const tw_file_facts *facts) {
+  own_file file = {.bytes = facts->bytes, .used = facts->written};
+  if (!is_own_name(name, &file.is_entry)) return;
+  memcpy(file.name, name, strlen(name) + 1);
+  tw_text_append(files, (const char *)&file, sizeof file);
 }
 
+// The caller frees `list->files`.
 static tw_status listing_open(const char *directory, listing *list, tw_error *error) {
-  *list = (listing){.directory = opendir(directory)};
-  if (!list->directory) {
-    return errno == ENOENT ? TW_OK : TW_FAIL(error, TW_IO_FAILED, "cannot list %s: %m", directory);
-  }
+  *list = (listing){directory};
   tw_text files = {0};
-  for (const struct dirent *found = NULL; (found = readdir(list->directory));) {
-    own_file file = {0};
-    struct stat status;
-    if (!is_own_name(found->d_name, &file.is_entry) ||
-        fstatat(dirfd(list->directory), found->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
-        !S_ISREG(status.st_mode)) {
-      continue;
-    }
-    memcpy(file.name, found->d_name, strlen(found->d_name));
-    file.bytes = (uint64_t)status.st_size;
-    file.used = status.st_mtim;
-    tw_text_append(&files, (const char *)&file, sizeof file);
-    list->usage.entries += file.is_entry;
-    list->usage.bytes += file.bytes;
+  const int cause = tw_list_folder(directory, add_if_own, &files);
+  if (cause != 0) return cause == ENOENT ? TW_OK : tw_file_failure(cause, "list", directory, error);
+  if (files.failed) {
+    free(files.data);
+    return TW_NO_MEMORY(error);
   }
-  list->files = (own_file *)files.data;
-  list->count = files.length / sizeof(own_file);
-  if (!files.failed) return TW_OK;
-  listing_close(list);
-  return TW_NO_MEMORY(error);
+  *list = (listing){directory, (own_file *)files.data, files.length / sizeof(own_file)};
+  for (size_t nth = 0; nth < list->count; nth++) {
+    list->usage.entries += list->files[nth].is_entry;
+    list->usage.bytes += list->files[nth].bytes;
+  }
+  return TW_OK;
 }
 
 // A file that another process removed first counts as removed.
-static bool remove_file(const listing *list, const own_file *file) {
-  return unlinkat(dirfd(list->directory), file->name, 0) == 0 || errno == ENOENT;
+static tw_status remove_file(const listing *list, const own_file *file, tw_error *error) {
+  char path[TW_PATH_BYTES + NAME_CAPACITY];
+  (void)snprintf(path, sizeof path, "%s/%s", list->directory, file->name);
+  const int cause = tw_remove_file(path);
+  return cause == ENOENT ? TW_OK : tw_file_failure(cause, "remove", path, error);
 }
 
 tw_status tw_cache_info(const char *directory, tw_cache_usage *usage, tw_error *error) {
   listing list;
   TW_TRY(listing_open(directory, &list, error));
   *usage = list.usage;
-  listing_close(&list);
+  free(list.files);
   return TW_OK;
 }
 
@@ -192,22 +177,21 @@ tw_status tw_cache_clear(const char *directory, tw_cache_usage *removed, tw_erro
   tw_status status = TW_OK;
   for (size_t nth = 0; nth < list.count; nth++) {
     const own_file *file = &list.files[nth];
-    if (remove_file(&list, file)) {
+    if (remove_file(&list, file, error) == TW_OK) {
       removed->entries += file->is_entry;
       removed->bytes += file->bytes;
     } else {
-      status = TW_FAIL(error, TW_IO_FAILED, "cannot remove %s/%s: %m", directory, file->name);
+      status = TW_IO_FAILED;
     }
   }
-  listing_close(&list);
+  free(list.files);
   return status;
 }
 
 static int by_last_use(const void *left, const void *right) {
-  const struct timespec a = ((const own_file *)left)->used;
-  const struct timespec b = ((const own_file *)right)->used;
-  if (a.tv_sec != b.tv_sec) return a.tv_sec < b.tv_sec ? -1 : 1;
-  return (a.tv_nsec > b.tv_nsec) - (a.tv_nsec < b.tv_nsec);
+  const int64_t a = ((const own_file *)left)->used;
+  const int64_t b = ((const own_file *)right)->used;
+  return (a > b) - (a < b);
 }
 
 static tw_status trim(const char *directory, uint64_t limit_bytes, tw_error *error) {
@@ -218,10 +202,11 @@ static tw_status trim(const char *directory, uint64_t limit_bytes, tw_error *err
   uint64_t bytes = list.usage.bytes;
   for (size_t nth = 0; nth < list.count; nth++) {
     const own_file *file = &list.files[nth];
-    const bool abandoned = !file->is_entry && file->used.tv_sec < long_ago;
-    if ((bytes > limit_bytes || abandoned) && remove_file(&list, file)) bytes -= file->bytes;
+    const bool abandoned = !file->is_entry && file->used / 1000000 < long_ago;
+    if ((bytes > limit_bytes || abandoned) && remove_file(&list, file, NULL) == TW_OK)
+      bytes -= file->bytes;
   }
-  listing_close(&list);
+  free(list.files);
   return TW_OK;
 }
 
@@ -231,13 +216,12 @@ tw_status tw_cache_store(const char *directory, uint64_t limit_bytes, tw_key key
     return TW_FAIL(error, TW_IO_FAILED, "an entry of %zu bytes is too large for the cache in %s",
                    length, directory);
   }
-  char path[PATH_MAX];
+  char path[TW_PATH_BYTES];
   TW_TRY(entry_path(directory, key, path, error));
   TW_TRY(tw_path_make_parents(directory, error));
   // Unlike its parents it stays root's, who would not trust another's binaries.
-  if (mkdir(directory, S_IRWXU) != 0 && errno != EEXIST) {
-    return TW_FAIL(error, TW_IO_FAILED, "cannot create the directory %s: %m", directory);
-  }
+  TW_TRY(
+      tw_file_failure(tw_make_folder(directory, false), "create the directory", directory, error));
   TW_TRY(tw_cache_check_private(directory, error));
 
   const entry_header header = header_of(key, payload, length);
@@ -245,8 +229,10 @@ tw_status tw_cache_store(const char *directory, uint64_t limit_bytes, tw_key key
   tw_text_append(&file, (const char *)&header, sizeof header);
   tw_text_append(&file, payload, length);
   // Readable by all, for when the directory is shipped; until then the directory keeps it private.
-  const tw_status status = file.failed ? TW_NO_MEMORY(error)
-                                       : tw_file_replace(path, file.data, file.length, 0644, error);
+  const tw_status status =
+      file.failed ? TW_NO_MEMORY(error)
+                  : tw_file_failure(tw_replace_file(path, file.data, file.length, 0644), "write",
+                                    path, error);
   free(file.data);
   TW_TRY(status);
   tw_cache_touch(directory, key);

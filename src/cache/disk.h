@@ -2,17 +2,16 @@
 #ifndef TW_CACHE_DISK_H
 #define TW_CACHE_DISK_H
 
-#include <limits.h>
-
 #include <tilewright/status.h>
 
 #include "base/text.h"
 #include "cache/key.h"
+#include "platform/files.h"
 
 enum { TW_CACHE_DEFAULT_BYTES = 512 << 20, TW_CACHE_MAX_ENTRY_BYTES = 64 << 20 };
 
 // `given`, or if that is NULL the default directory. Neither need exist.
-tw_status tw_cache_locate(const char *given, char directory[PATH_MAX], tw_error *error);
+tw_status tw_cache_locate(const char *given, char directory[TW_PATH_BYTES], tw_error *error);
 
 // Fails if another user can write to the directory. One that does not exist yet is fine.
 tw_status tw_cache_check_private(const char *directory, tw_error *error);

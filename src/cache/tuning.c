@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/error.h"
 #include "base/file.h"
@@ -17,10 +16,10 @@
 
 enum { KEY_COUNT = sizeof(tw_config) / sizeof(uint32_t), MAX_COMPLAINTS = 100, FILE_MODE = 0644 };
 
-static const tw_location LOCATION = {"TILEWRIGHT_TUNING_FILE", "XDG_CONFIG_HOME", ".config",
+static const tw_location LOCATION = {"TILEWRIGHT_TUNING_FILE", &tw_config_folder,
                                      "tilewright/tuning.txt"};
 
-tw_status tw_tuning_locate(const char *given, char path[PATH_MAX], tw_error *error) {
+tw_status tw_tuning_locate(const char *given, char path[TW_PATH_BYTES], tw_error *error) {
   return tw_path_locate(&LOCATION, given, path, error);
 }
 
@@ -94,7 +93,7 @@ static tw_status name_file(const char *path, const tw_error *cause, tw_error *er
 tw_status tw_tuning_load(const char *path, const char *device, tw_tuning_complaint complain,
                          void *user, tw_tuning *tuning, tw_error *error) {
   *tuning = (tw_tuning){0};
-  if (access(path, F_OK) != 0 && errno == ENOENT) return TW_OK;
+  if (tw_find_file(path) == ENOENT) return TW_OK;
   tw_text text;
   TW_TRY(tw_file_read(path, TW_TUNING_MAX_BYTES, &text, error));
   tw_error cause;
@@ -209,6 +208,6 @@ tw_status tw_tuning_save(const char *path, const char *device, const tw_workload
   }
   free(old.data);
   free(fresh.data);
-  tw_file_lock_release(&lock);
+  tw_unlock_file(&lock);
   return status;
 }

@@ -3,9 +3,8 @@
 #ifndef TW_CACHE_TUNING_H
 #define TW_CACHE_TUNING_H
 
-#include <limits.h>
-
 #include "base/text.h"
+#include "platform/files.h"
 #include "problem/workload.h"
 #include "slots/config.h"
 
@@ -21,7 +20,7 @@ typedef struct tw_tuning {
 typedef void (*tw_tuning_complaint)(void *user, const char *message);
 
 // `given`, or if that is NULL the default path.
-tw_status tw_tuning_locate(const char *given, char path[PATH_MAX], tw_error *error);
+tw_status tw_tuning_locate(const char *given, char path[TW_PATH_BYTES], tw_error *error);
 bool tw_tuning_is_named(const char *given);  // by the caller or the environment
 
 // These fail only if the text as a whole is no tuning file. A missing file is an empty one.

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "platform/compiler.h"
 #include "problem/dtype.h"
 
 enum { DEVICE, TYPES, LAYOUT, ALIGNMENT, SHAPE, CONFIG, PINNED, FIELD_COUNT };
@@ -14,7 +15,7 @@ static const char *const PRECISION_NAMES[] = {
 // Rounds up to 1, 2, 3, 4, 6, 8, 12, 16, 24 and so on.
 static uint32_t extent_class(uint32_t extent) {
   if (extent <= 2) return extent;
-  const uint64_t step = (1ULL << (31 - __builtin_clz(extent - 1))) / 2;
+  const uint64_t step = (1ULL << tw_highest_bit_place(extent - 1)) / 2;
   return (uint32_t)TW_MIN(tw_round_up(extent, step), UINT32_MAX);
 }
 

@@ -95,7 +95,7 @@ static tw_status multiply(const tw_clblast_queue *queue, const tw_clblast_call *
 tw_status tw_clblast_multiply_batch(const tw_clblast_queue *queue, const tw_clblast_call *call,
                                     const tw_problem *shape, tw_error *error) {
   const size_t scalar_bytes = TW_MAX(tw_dtype_unit_bytes(call->dtype), sizeof(float));
-  char *room = reallocarray(NULL, call->batch_count, 2 * scalar_bytes + 3 * sizeof(int32_t));
+  char *room = calloc(call->batch_count, 2 * scalar_bytes + 3 * sizeof(int32_t));
   if (!room) return TW_NO_MEMORY(error);
   const tw_status status = multiply(queue, call, *shape, room, error);
   free(room);

@@ -1,6 +1,7 @@
 #include "clblast/checks.h"
 
 #include "base/numbers.h"
+#include "platform/compiler.h"
 #include "problem/dtype.h"
 #include "runtime/opencl.h"
 
@@ -18,10 +19,10 @@ static bool find_end(const tw_clblast_call *call, const tw_clblast_operand *oper
     start = TW_MAX(start, operand->offsets[nth]);
   }
   size_t batches;
-  return !__builtin_mul_overflow(operand->ld, lines - 1, end) &&
-         !__builtin_mul_overflow(operand->stride, call->batch_count - 1, &batches) &&
-         !__builtin_add_overflow(*end, batches, end) &&
-         !__builtin_add_overflow(*end, length, end) && !__builtin_add_overflow(*end, start, end);
+  return !tw_product_overflows(operand->ld, lines - 1, end) &&
+         !tw_product_overflows(operand->stride, call->batch_count - 1, &batches) &&
+         !tw_sum_overflows(*end, batches, end) && !tw_sum_overflows(*end, length, end) &&
+         !tw_sum_overflows(*end, start, end);
 }
 
 // The operand has `lines` runs of `length` elements. A vector's elements are a line each.

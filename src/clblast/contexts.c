@@ -1,12 +1,12 @@
 #include "clblast/contexts.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "clblast/report.h"
+#include "platform/threads.h"
 
 // A context keeps the caller's OpenCL context alive, and nothing tells the layer when the caller is
 // done with it. So only the most recently used are kept.
@@ -19,7 +19,7 @@ typedef struct shared_context {
   atomic_uint references;
 } shared_context;
 
-static pthread_mutex_t kept_lock = PTHREAD_MUTEX_INITIALIZER;
+static tw_mutex kept_lock = TW_MUTEX_INITIALIZER;
 static shared_context *kept[KEPT_CONTEXTS];  // most recently used first
 
 static tw_status create(cl_context opencl, cl_device_id device, shared_context **created,
@@ -50,7 +50,7 @@ static bool serves(const shared_context *shared, cl_context opencl, cl_device_id
 
 static tw_status acquire(cl_context opencl, cl_device_id device, shared_context **shared,
                          tw_error *error) {
-  pthread_mutex_lock(&kept_lock);
+  tw_mutex_lock(&kept_lock);
   size_t place = 0;
   while (place < KEPT_CONTEXTS - 1 && !serves(kept[place], opencl, device)) place++;
   const bool is_kept = serves(kept[place], opencl, device);
@@ -63,7 +63,7 @@ static tw_status acquire(cl_context opencl, cl_device_id device, shared_context 
     kept[0] = *shared;
     atomic_fetch_add(&(*shared)->references, 1);
   }
-  pthread_mutex_unlock(&kept_lock);
+  tw_mutex_unlock(&kept_lock);
   release(evicted);
   return status;
 }
@@ -81,9 +81,9 @@ tw_status tw_clblast_matmul(const tw_clblast_queue *queue, const tw_problem *pro
 
 void tw_clblast_forget_contexts(void) {
   shared_context *forgotten[KEPT_CONTEXTS];
-  pthread_mutex_lock(&kept_lock);
+  tw_mutex_lock(&kept_lock);
   memcpy(forgotten, kept, sizeof kept);
   memset(kept, 0, sizeof kept);
-  pthread_mutex_unlock(&kept_lock);
+  tw_mutex_unlock(&kept_lock);
   for (size_t place = 0; place < KEPT_CONTEXTS; place++) release(forgotten[place]);
 }

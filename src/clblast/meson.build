@@ -4,8 +4,9 @@
 clblast_layer = shared_library(
   'tilewright-clblast',
   'batches.c', 'checks.c', 'contexts.c', 'entry_points.c', 'report.c', 'routines.c', 'stand_ins.c',
-  dependencies: [internal, cc.find_library('dl')],
-  link_args: ['-Wl,--exclude-libs,ALL', '-Wl,-z,nodelete'],
+  dependencies: [internal, program_platform],
+  c_args: '-DTW_EXPORTING',
+  link_args: cc.get_supported_link_arguments('-Wl,--exclude-libs,ALL', '-Wl,-z,nodelete'),
   gnu_symbol_visibility: 'hidden',
   soversion: soversion,
   install: true,

@@ -1,10 +1,12 @@
 #include "clblast/report.h"
 
-#include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "platform/compiler.h"
+#include "platform/system.h"
 
 static const char *const NAMES[ROUTINE_COUNT] = {
     [GEMM] = "Gemm",
@@ -38,13 +40,13 @@ void tw_clblast_record(tw_clblast_routine routine, int code, const tw_error *err
 }
 
 // Both of these name the program, since those that it starts inherit the preload.
-__attribute__((constructor)) static void announce(void) {
+static void announce(void) {
   if (!is_on()) return;
   fprintf(stderr, "tilewright: the CLBlast layer %s is loaded in %s\n", TW_VERSION,
-          program_invocation_short_name);
+          tw_program_name().text);
 }
 
-__attribute__((destructor)) static void sum_up(void) {
+static void sum_up(void) {
   if (!is_on()) return;
   unsigned long long total = 0;
   char parts[ROUTINE_COUNT * 48] = "";
@@ -57,6 +59,8 @@ __attribute__((destructor)) static void sum_up(void) {
     total += calls;
   }
   fprintf(stderr, "tilewright: the CLBlast layer served %llu call%s in %s%s%s; %llu failed\n",
-          total, total == 1 ? "" : "s", program_invocation_short_name, parts, total ? ")" : "",
+          total, total == 1 ? "" : "s", tw_program_name().text, parts, total ? ")" : "",
           atomic_load(&failed));
 }
+
+TW_AT_LOAD_AND_EXIT(announce, sum_up)

@@ -1,10 +1,10 @@
 #include "device/facts.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/lines.h"
 #include "base/numbers.h"
+#include "platform/strings.h"
 
 enum { VENDOR_AMD = 0x1002, VENDOR_INTEL = 0x8086, CPU_CORE_GB_PER_S = 10 };
 

@@ -2,6 +2,7 @@
 
 #include "base/lines.h"
 #include "base/numbers.h"
+#include "platform/compiler.h"
 
 enum {
   F64 = TW_FEATURE_F64,
@@ -54,7 +55,9 @@ static const char *const FEATURE_NAMES[TW_FEATURE_COUNT] = {
     "tma", "wgmma",      "mfma", "wmma-rdna3",  "wmma-rdna4", "dpas", "mma-turing",
 };
 
-const char *tw_feature_name(tw_feature feature) { return FEATURE_NAMES[__builtin_ctz(feature)]; }
+const char *tw_feature_name(tw_feature feature) {
+  return FEATURE_NAMES[tw_lowest_bit_place(feature)];
+}
 
 const char *tw_profile_builtin_name(size_t nth) {
   return nth < TW_COUNT(PROFILES) ? PROFILES[nth].name : NULL;

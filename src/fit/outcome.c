@@ -36,7 +36,7 @@ char *tw_fit_config_at(const tw_fit *fit, size_t nth) {
 
 const tw_profile *tw_fit_profile(const tw_fit *fit) { return &fit->device; }
 
-tw_status tw_fit_own_path(const tw_fit *fit, char path[PATH_MAX], tw_error *error) {
+tw_status tw_fit_own_path(const tw_fit *fit, char path[TW_PATH_BYTES], tw_error *error) {
   return tw_own_profile_locate(&fit->device, path, error);
 }
 

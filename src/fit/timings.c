@@ -1,9 +1,8 @@
 #include "fit/timings.h"
 
-#include <string.h>
-
 #include "base/numbers.h"
 #include "fit/list.h"
+#include "platform/strings.h"
 #include "problem/problem.h"
 #include "select/cost_lines.h"
 #include "select/profile_file.h"

@@ -1,6 +1,6 @@
 #include "problem/dtype.h"
 
-#include <strings.h>
+#include "platform/strings.h"
 
 static const tw_dtype_info NONE = {"none", TW_KIND_FLOAT, .block_elements = 1};
 

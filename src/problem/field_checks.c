@@ -1,8 +1,7 @@
 #include "problem/field_checks.h"
 
-#include <string.h>
-
 #include "base/numbers.h"
+#include "platform/strings.h"
 
 tw_status tw_check_enum(const char *owner, const char *field, unsigned value, unsigned last,
                         tw_error *error) {

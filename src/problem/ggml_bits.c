@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "platform/compiler.h"
 #include "problem/codec.h"
 
 const int8_t tw_iq4_levels[16] = {-127, -104, -83, -65, -49, -35, -22, -10,
@@ -9,7 +10,7 @@ const int8_t tw_iq4_levels[16] = {-127, -104, -83, -65, -49, -35, -22, -10,
 
 // Counted from the block's first bit. Fields and runs are powers of two, which spares a division.
 static size_t first_bit(tw_bit_field field, size_t nth) {
-  const size_t bit = (nth >> __builtin_ctz(field.run)) * field.bits;
+  const size_t bit = (nth >> tw_lowest_bit_place(field.run)) * field.bits;
   return 8 * (field.first_byte + bit / 8 * field.run + (nth & (field.run - 1U))) + bit % 8;
 }
 

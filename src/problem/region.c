@@ -1,6 +1,7 @@
 #include "problem/region.h"
 
 #include "base/numbers.h"
+#include "platform/compiler.h"
 #include "problem/annexes.h"
 #include "problem/dtype.h"
 
@@ -155,13 +156,13 @@ bool tw_region_end(const tw_region *region, size_t *end_byte) {
   *end_byte = 0;
   if (!extents[0] || !extents[1] || !extents[2] || !extents[3]) return true;
   size_t end = 0;
-  bool overflow = __builtin_add_overflow(region->offset, extents[0], &end);
+  bool overflow = tw_sum_overflows(region->offset, extents[0], &end);
   for (int axis = 1; axis < 4; axis++) {
     size_t reach = 0;
-    overflow |= __builtin_mul_overflow(extents[axis] - 1, region->strides[axis], &reach);
-    overflow |= __builtin_add_overflow(end, reach, &end);
+    overflow |= tw_product_overflows(extents[axis] - 1, region->strides[axis], &reach);
+    overflow |= tw_sum_overflows(end, reach, &end);
   }
-  overflow |= __builtin_mul_overflow(end, tw_dtype_unit_bytes(region->dtype), end_byte);
+  overflow |= tw_product_overflows(end, tw_dtype_unit_bytes(region->dtype), end_byte);
   return !overflow && *end_byte <= PTRDIFF_MAX;
 }
 
@@ -204,8 +205,8 @@ static tw_span span_of(const tw_problem *problem, tw_role role) {
 }
 
 // On the path of every call: unrolled and inlined, it skips an unused role in a few instructions.
-__attribute__((flatten)) tw_role tw_problem_spans(const tw_problem *problem,
-                                                  tw_span spans[TW_ROLE_COUNT]) {
+TW_INLINE_ALL_CALLS tw_role tw_problem_spans(const tw_problem *problem,
+                                             tw_span spans[TW_ROLE_COUNT]) {
 #pragma GCC unroll 16
   for (tw_role role = 0; role < TW_OWN_ROLE_COUNT; role++) spans[role] = span_of(problem, role);
   if (!tw_has_annexes(problem)) return TW_OWN_ROLE_COUNT;

@@ -5,18 +5,18 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/random.h"
+#include "platform/system.h"
 #include "problem/codec.h"
 #include "problem/ggml.h"
 #include "reference/product_arrays.h"
 
 // Pieces are a prime number of blocks long, so that they line up with no tile.
 enum { POOL_BLOCKS = 8191, PIECE_BLOCKS = 509, GGML_POOL_BLOCKS = 251, GGML_PIECE_BLOCKS = 7 };
-enum { POOL_BYTES = POOL_BLOCKS * sizeof(double), HUGE_PAGE_BYTES = 2 << 20 };
+enum { POOL_BYTES = POOL_BLOCKS * sizeof(double) };
 
 typedef struct value_range {
   double lowest, highest;
@@ -114,12 +114,6 @@ static void fill_region(tw_region region, const block_pool *pool, uint64_t *rand
   }
 }
 
-// Page faults would otherwise take most of the time.
-static void prefer_huge_pages(uint8_t *bytes, size_t size) {
-  const size_t lead = -(uintptr_t)bytes % HUGE_PAGE_BYTES;
-  if (size > lead + HUGE_PAGE_BYTES) (void)madvise(bytes + lead, size - lead, MADV_HUGEPAGE);
-}
-
 static tw_status create_role(tw_host_data *data, tw_role role, uint64_t *random, uint8_t *scratch,
                              tw_error *error) {
   const tw_region region = tw_region_in_parts(tw_problem_region(&data->problem, role));
@@ -134,7 +128,7 @@ static tw_status create_role(tw_host_data *data, tw_role role, uint64_t *random,
                    tw_role_name(role));
   }
   data->sizes[role] = size;
-  prefer_huge_pages(data->bytes[role], size);
+  tw_prefer_huge_pages(data->bytes[role], size);
   memset(data->bytes[role], tw_poison_byte(region.dtype), size);
   if (!end || role == TW_ROLE_D || (role == TW_ROLE_C && !tw_has_beta(&data->problem)))
     return TW_OK;

@@ -3,10 +3,11 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "platform/compiler.h"
 #include "runtime/dispatch.h"
 
 static uint32_t highest_bit(uint32_t value) {
-  return value ? 1U << (31 - __builtin_clz(value)) : 0;
+  return value ? 1U << tw_highest_bit_place(value) : 0;
 }
 
 // An attention's sizes grow with each token, so that no call would ever find its own choice. Sizes

@@ -15,11 +15,11 @@ typedef struct tw_order {
 typedef void tw_order_function(void *user, const tw_order *order);
 
 typedef struct tw_backlog {
-  pthread_mutex_t lock;  // held for moments only
-  pthread_cond_t ordered, settled;
+  tw_mutex lock;  // held for moments only
+  tw_condition ordered, settled;
   tw_order_function *fulfil;  // NULL until there is a thread
   void *user;
-  pthread_t thread;
+  tw_thread thread;
   bool is_stopping;
   // Orders are numbered as they come.
   uint64_t first, end;  // of those that wait

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
 #include "generate/callers_epilogue.h"
 #include "generate/retarget.h"
+#include "platform/clock.h"
 #include "runtime/opencl.h"
 #include "runtime/proof.h"
 

@@ -54,17 +54,17 @@ void tw_choice_release(tw_choice *choice) {
   free(choice);
 }
 
-void tw_choice_table_init(tw_choice_table *table) { pthread_mutex_init(&table->lock, NULL); }
+void tw_choice_table_init(tw_choice_table *table) { tw_mutex_init(&table->lock); }
 
 void tw_choice_table_release(tw_choice_table *table) {
   tw_choice_table_forget_all(table);
-  pthread_mutex_destroy(&table->lock);
+  tw_mutex_release(&table->lock);
 }
 
 uint64_t tw_choice_table_hits(tw_choice_table *table) {
-  pthread_mutex_lock(&table->lock);
+  tw_mutex_lock(&table->lock);
   const uint64_t hits = table->hits;
-  pthread_mutex_unlock(&table->lock);
+  tw_mutex_unlock(&table->lock);
   return hits;
 }
 
@@ -102,7 +102,7 @@ static tw_choice_slot *least_recently_used(tw_choice_slot *set) {
 tw_choice *tw_choice_table_find(tw_choice_table *table, const tw_criteria *criteria) {
   const uint64_t hash = tw_criteria_hash(criteria);
   tw_choice *choice = NULL;
-  pthread_mutex_lock(&table->lock);
+  tw_mutex_lock(&table->lock);
   tw_choice_slot *slot = find(table->slots[hash % TW_CHOICE_SETS], hash >> 32, criteria);
   if (slot) {
     choice = slot->choice;
@@ -110,7 +110,7 @@ tw_choice *tw_choice_table_find(tw_choice_table *table, const tw_criteria *crite
     slot->last_used = ++table->tick;
     table->hits++;
   }
-  pthread_mutex_unlock(&table->lock);
+  tw_mutex_unlock(&table->lock);
   return choice;
 }
 
@@ -119,13 +119,13 @@ void tw_choice_table_add(tw_choice_table *table, tw_choice *choice) {
   const uint32_t tag = hash >> 32;
   tw_choice_slot *set = table->slots[hash % TW_CHOICE_SETS];
   atomic_fetch_add(&choice->references, 1);
-  pthread_mutex_lock(&table->lock);
+  tw_mutex_lock(&table->lock);
   tw_choice_slot *slot =
       find(set, tag, &choice->criteria);  // another thread may have been as quick
   if (!slot) slot = least_recently_used(set);
   tw_choice *replaced = slot->choice;
   *slot = (tw_choice_slot){.choice = choice, .tag = tag, .last_used = ++table->tick};
-  pthread_mutex_unlock(&table->lock);
+  tw_mutex_unlock(&table->lock);
   tw_choice_release(replaced);
 }
 
@@ -133,14 +133,14 @@ void tw_choice_table_add(tw_choice_table *table, tw_choice *choice) {
 static void forget(tw_choice_table *table, bool all) {
   for (size_t set = 0; set < TW_CHOICE_SETS; set++) {
     tw_choice *forgotten[TW_CHOICE_WAYS] = {0};
-    pthread_mutex_lock(&table->lock);
+    tw_mutex_lock(&table->lock);
     for (size_t way = 0; way < TW_CHOICE_WAYS; way++) {
       tw_choice_slot *slot = &table->slots[set][way];
       if (!slot->choice || !(all || slot->choice->program->evicted)) continue;
       forgotten[way] = slot->choice;
       slot->choice = NULL;
     }
-    pthread_mutex_unlock(&table->lock);
+    tw_mutex_unlock(&table->lock);
     for (size_t way = 0; way < TW_CHOICE_WAYS; way++) tw_choice_release(forgotten[way]);
   }
 }

@@ -44,8 +44,8 @@ typedef struct tw_choice_slot {
 } tw_choice_slot;
 
 typedef struct tw_choice_table {
-  pthread_mutex_t lock;  // held for moments only
-  uint32_t tick;         // orders the uses of slots
+  tw_mutex lock;  // held for moments only
+  uint32_t tick;  // orders the uses of slots
   uint64_t hits;
   tw_choice_slot slots[TW_CHOICE_SETS][TW_CHOICE_WAYS];
 } tw_choice_table;

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/numbers.h"
 #include "base/sized_struct.h"
@@ -40,7 +39,7 @@ static void locate_tuning_file(tw_context *context, const tw_context_options *op
   if (tw_tuning_locate(options->tuning_file, context->tuning_file, &reason) != TW_OK) {
     tw_log(logger, named ? TW_LOG_WARNING : TW_LOG_INFO, "no tuning file: %s", reason.message);
     *context->tuning_file = '\0';
-  } else if (named && access(context->tuning_file, F_OK) != 0 && errno == ENOENT) {
+  } else if (named && tw_find_file(context->tuning_file) == ENOENT) {
     tw_log(logger, TW_LOG_WARNING, "the tuning file %s does not exist", context->tuning_file);
   }
 }
@@ -60,18 +59,18 @@ void tw_context_load_tuning(tw_context *context) {
            reason.message);
     return;
   }
-  pthread_mutex_lock(&context->tuning_lock);
+  tw_mutex_lock(&context->tuning_lock);
   tw_tuning_release(&context->tuning);
   context->tuning = fresh;
-  pthread_mutex_unlock(&context->tuning_lock);
+  tw_mutex_unlock(&context->tuning_lock);
   tw_choice_table_forget_all(&context->choices);
 }
 
 size_t tw_context_find_tuned(tw_context *context, const tw_workload *workload, const tw_pins *pins,
                              tw_pins *tuned) {
-  pthread_mutex_lock(&context->tuning_lock);
+  tw_mutex_lock(&context->tuning_lock);
   const size_t line = tw_tuning_find(&context->tuning, workload, pins, tuned);
-  pthread_mutex_unlock(&context->tuning_lock);
+  tw_mutex_unlock(&context->tuning_lock);
   return line;
 }
 
@@ -99,7 +98,7 @@ static tw_status create(cl_context opencl, cl_device_id device, const tw_context
   tw_general_table_init(&context->generals);
   tw_backlog_init(&context->backlog);
   tw_pool_init(&context->pool, opencl, context->driver.profile.scratch_bytes);
-  pthread_mutex_init(&context->tuning_lock, NULL);
+  tw_mutex_init(&context->tuning_lock);
   locate_tuning_file(context, options);
   tw_context_load_tuning(context);
   *created = context;
@@ -124,7 +123,7 @@ void tw_context_destroy(tw_context *context) {
   tw_backlog_release(&context->backlog);
   tw_general_table_release(&context->generals);
   tw_tuning_release(&context->tuning);
-  pthread_mutex_destroy(&context->tuning_lock);
+  tw_mutex_release(&context->tuning_lock);
   tw_pool_release(&context->pool);
   tw_choice_table_release(&context->choices);
   tw_program_table_release(&context->programs);

@@ -3,6 +3,7 @@
 #define TW_RUNTIME_CONTEXT_H
 
 #include "cache/tuning.h"
+#include "platform/files.h"
 #include "runtime/backlog.h"
 #include "runtime/choice.h"
 #include "runtime/general.h"
@@ -20,9 +21,9 @@ struct tw_context {
   tw_backlog backlog;
   tw_pool pool;
 
-  char tuning_file[PATH_MAX];  // "" if there is none
+  char tuning_file[TW_PATH_BYTES];  // "" if there is none
   bool tuning_file_is_named;
-  pthread_mutex_t tuning_lock;  // held for moments only
+  tw_mutex tuning_lock;  // held for moments only
   tw_tuning tuning;
 };
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include "platform/clock.h"
 #include "reference/host_check.h"
 #include "runtime/opencl.h"
 

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/paths.h"
 #include "select/cost_lines.h"
@@ -10,7 +9,8 @@
 
 static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
 
-tw_status tw_own_profile_locate(const tw_profile *device, char path[PATH_MAX], tw_error *error) {
+tw_status tw_own_profile_locate(const tw_profile *device, char path[TW_PATH_BYTES],
+                                tw_error *error) {
   char name[TW_PROFILE_NAME_CAPACITY] = "";
   for (size_t at = 0; device->name[at]; at++) {
     name[at] = '-';
@@ -18,17 +18,17 @@ tw_status tw_own_profile_locate(const tw_profile *device, char path[PATH_MAX], t
   }
   char leaf[TW_PROFILE_NAME_CAPACITY + sizeof "tilewright/.profile"];
   (void)snprintf(leaf, sizeof leaf, "tilewright/%s.profile", name);
-  return tw_path_of_user(&(tw_location){"TILEWRIGHT_PROFILE", "XDG_CONFIG_HOME", ".config", leaf},
-                         path, error);
+  return tw_path_of_user(&(tw_location){"TILEWRIGHT_PROFILE", &tw_config_folder, leaf}, path,
+                         error);
 }
 
 void tw_take_fitted_costs(const tw_context_options *options, const tw_logger *logger,
                           tw_profile *device) {
   const char *path = options->profile_file;
   if (!path) path = tw_environment("TILEWRIGHT_PROFILE");
-  char own[PATH_MAX];
+  char own[TW_PATH_BYTES];
   if (!path && !options->no_tuning_file && tw_own_profile_locate(device, own, NULL) == TW_OK &&
-      access(own, F_OK) == 0)
+      tw_find_file(own) == 0)
     path = own;
   if (!path || !*path) return;
   tw_profile fitted;

@@ -32,11 +32,11 @@ tw_criteria tw_general_criteria(const tw_criteria *call, const tw_profile *profi
   return criteria;
 }
 
-void tw_general_table_init(tw_general_table *table) { pthread_mutex_init(&table->lock, NULL); }
+void tw_general_table_init(tw_general_table *table) { tw_mutex_init(&table->lock); }
 
 void tw_general_table_release(tw_general_table *table) {
   for (size_t nth = 0; nth < table->count; nth++) tw_choice_release(table->choices[nth]);
-  pthread_mutex_destroy(&table->lock);
+  tw_mutex_release(&table->lock);
 }
 
 static bool serves(const tw_choice *choice, const tw_criteria *criteria) {
@@ -60,21 +60,21 @@ static void put_first(tw_general_table *table, size_t place, tw_choice *choice) 
 }
 
 tw_choice *tw_general_table_find(tw_general_table *table, const tw_criteria *criteria) {
-  pthread_mutex_lock(&table->lock);
+  tw_mutex_lock(&table->lock);
   const size_t place = place_of(table, criteria);
   tw_choice *choice = place < table->count ? table->choices[place] : NULL;
   if (choice) put_first(table, place, choice);
-  pthread_mutex_unlock(&table->lock);
+  tw_mutex_unlock(&table->lock);
   return choice;
 }
 
 void tw_general_table_add(tw_general_table *table, tw_choice *choice) {
-  pthread_mutex_lock(&table->lock);
+  tw_mutex_lock(&table->lock);
   // Another thread may have been as quick.
   const size_t place = TW_MIN(place_of(table, &choice->criteria), TW_MAX_GENERALS - 1);
   tw_choice *replaced = table->choices[place];
   table->count = TW_MAX(table->count, place + 1);
   put_first(table, place, choice);
-  pthread_mutex_unlock(&table->lock);
+  tw_mutex_unlock(&table->lock);
   tw_choice_release(replaced);
 }

@@ -12,7 +12,7 @@ tw_criteria tw_general_criteria(const tw_criteria *call, const tw_profile *profi
 
 // The general choices of a context, which no number of sizes or other programs can push out.
 typedef struct tw_general_table {
-  pthread_mutex_t lock;  // held for moments only
+  tw_mutex lock;  // held for moments only
   size_t count;
   tw_choice *choices[TW_MAX_GENERALS];  // most recently used first
 } tw_general_table;

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "device/facts.h"
+#include "platform/compiler.h"
 #include "runtime/build.h"
 #include "runtime/device_data.h"
 #include "runtime/sandbox.h"
@@ -22,8 +23,8 @@ typedef struct trial {
 
 void tw_guard_init(tw_guard *guard, const tw_driver *driver) {
   *guard = (tw_guard){.driver = driver};
-  pthread_mutex_init(&guard->trial_lock, NULL);
-  pthread_mutex_init(&guard->lock, NULL);
+  tw_mutex_init(&guard->trial_lock);
+  tw_mutex_init(&guard->lock);
   for (size_t bit = 0; bit < TW_FEATURE_COUNT; bit++) {
     if (driver->profile.features & TW_VENDOR_FEATURES & (1U << bit)) {
       guard->verdicts[bit].kind = TW_VERDICT_UNTRIED;
@@ -32,17 +33,17 @@ void tw_guard_init(tw_guard *guard, const tw_driver *driver) {
 }
 
 void tw_guard_release(tw_guard *guard) {
-  pthread_mutex_destroy(&guard->trial_lock);
-  pthread_mutex_destroy(&guard->lock);
+  tw_mutex_release(&guard->trial_lock);
+  tw_mutex_release(&guard->lock);
 }
 
 static uint32_t features_with(tw_guard *guard, tw_verdict_kind kind) {
   uint32_t features = 0;
-  pthread_mutex_lock(&guard->lock);
+  tw_mutex_lock(&guard->lock);
   for (size_t bit = 0; bit < TW_FEATURE_COUNT; bit++) {
     if (guard->verdicts[bit].kind == kind) features |= 1U << bit;
   }
-  pthread_mutex_unlock(&guard->lock);
+  tw_mutex_unlock(&guard->lock);
   return features;
 }
 
@@ -53,9 +54,9 @@ tw_profile tw_guard_profile(tw_guard *guard) {
 }
 
 tw_verdict tw_guard_verdict(tw_guard *guard, tw_feature feature) {
-  pthread_mutex_lock(&guard->lock);
-  const tw_verdict verdict = guard->verdicts[__builtin_ctz(feature)];
-  pthread_mutex_unlock(&guard->lock);
+  tw_mutex_lock(&guard->lock);
+  const tw_verdict verdict = guard->verdicts[tw_lowest_bit_place(feature)];
+  tw_mutex_unlock(&guard->lock);
   return verdict;
 }
 
@@ -165,9 +166,9 @@ static tw_verdict recall_or_run(const tw_driver *driver, tw_feature feature, con
 }
 
 static void record(tw_guard *guard, tw_feature feature, const tw_verdict *verdict) {
-  pthread_mutex_lock(&guard->lock);
-  guard->verdicts[__builtin_ctz(feature)] = *verdict;
-  pthread_mutex_unlock(&guard->lock);
+  tw_mutex_lock(&guard->lock);
+  guard->verdicts[tw_lowest_bit_place(feature)] = *verdict;
+  tw_mutex_unlock(&guard->lock);
   const char *when = verdict->remembered ? "in an earlier process" : "just now";
   if (verdict->kind == TW_VERDICT_PASSED) {
     tw_log(&guard->driver->logger, TW_LOG_INFO, "the feature %s passed its known-answer check %s",
@@ -184,7 +185,7 @@ static void record(tw_guard *guard, tw_feature feature, const tw_verdict *verdic
 static void try_features(tw_guard *guard, uint32_t wanted) {
   tw_sandbox sandbox = {0};
   for (uint32_t untried = 0; (untried = features_with(guard, TW_VERDICT_UNTRIED)) & wanted;) {
-    const tw_feature feature = 1U << __builtin_ctz(untried & wanted);
+    const tw_feature feature = 1U << tw_lowest_bit_place(untried & wanted);
     trial prepared;
     tw_error error;
     tw_verdict verdict;
@@ -203,9 +204,9 @@ static void try_features(tw_guard *guard, uint32_t wanted) {
 
 uint32_t tw_guard_verify(tw_guard *guard, uint32_t features) {
   if (features & features_with(guard, TW_VERDICT_UNTRIED)) {
-    pthread_mutex_lock(&guard->trial_lock);
+    tw_mutex_lock(&guard->trial_lock);
     try_features(guard, features);
-    pthread_mutex_unlock(&guard->trial_lock);
+    tw_mutex_unlock(&guard->trial_lock);
   }
   return features & tw_guard_profile(guard).features;
 }

@@ -3,8 +3,7 @@
 #ifndef TW_RUNTIME_GUARD_H
 #define TW_RUNTIME_GUARD_H
 
-#include <pthread.h>
-
+#include "platform/threads.h"
 #include "runtime/driver.h"
 
 typedef enum tw_verdict_kind {
@@ -22,8 +21,8 @@ typedef struct tw_verdict {
 
 typedef struct tw_guard {
   const tw_driver *driver;
-  pthread_mutex_t trial_lock;  // held through known-answer runs; taken before `lock`
-  pthread_mutex_t lock;        // held for moments only
+  tw_mutex trial_lock;  // held through known-answer runs; taken before `lock`
+  tw_mutex lock;        // held for moments only
   tw_verdict verdicts[TW_FEATURE_COUNT];
 } tw_guard;
 

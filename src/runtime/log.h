@@ -4,13 +4,15 @@
 
 #include <tilewright/tilewright.h>
 
+#include "platform/compiler.h"
+
 typedef struct tw_logger {
   tw_log_function function;  // NULL: no log
   void *user;
 } tw_logger;
 
 // Never call it with a lock held that a warm call takes.
-void tw_log(const tw_logger *logger, tw_log_level level, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+TW_PRINTF(3, 4)
+void tw_log(const tw_logger *logger, tw_log_level level, const char *format, ...);
 
 #endif

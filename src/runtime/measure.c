@@ -1,6 +1,6 @@
 #include "runtime/measure.h"
 
-#include "base/clock.h"
+#include "platform/clock.h"
 #include "runtime/opencl.h"
 
 tw_status tw_measure_error(tw_device_data *data, tw_plan *plan, size_t samples,

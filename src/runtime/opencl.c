@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
+#include "platform/clock.h"
 
 #define NAME(code) [-(code)] = #code
 
@@ -92,6 +92,6 @@ tw_status tw_event_wait_until(cl_event event, double deadline, bool *finished, t
     TW_TRY(TW_CL(error, clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, TW_INTO(state))));
     *finished = state <= CL_COMPLETE;
     if (*finished || tw_now() >= deadline) return TW_OK;
-    (void)nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+    tw_sleep(1e-4);
   }
 }

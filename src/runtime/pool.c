@@ -1,7 +1,7 @@
 #include "runtime/pool.h"
 
-#include "base/clock.h"
 #include "base/numbers.h"
+#include "platform/clock.h"
 #include "runtime/opencl.h"
 
 // Beyond this many slices, queues that may be long gone are asked to give theirs up.
@@ -14,7 +14,7 @@ static const double MARKER_SECONDS = 0.005;
 void tw_pool_init(tw_pool *pool, cl_context opencl, size_t limit) {
   pool->limit = limit;
   pool->opencl = opencl;
-  pthread_mutex_init(&pool->lock, NULL);
+  tw_mutex_init(&pool->lock);
 }
 
 static void make_idle(tw_pool_slice *slice) {
@@ -36,7 +36,7 @@ void tw_pool_release(tw_pool *pool) {
   for (size_t nth = 0; nth < pool->places; nth++) {
     if (pool->slices[nth].buffer) discard(pool, &pool->slices[nth]);
   }
-  pthread_mutex_destroy(&pool->lock);
+  tw_mutex_release(&pool->lock);
 }
 
 // `queue` is NULL for one that is out of order.
@@ -143,7 +143,7 @@ tw_status tw_pool_borrow(tw_pool *pool, const tw_submission *submission, size_t 
   *slice = NULL;
   if (bytes > pool->limit) return TW_OK;
   cl_command_queue queue = submission->in_order ? submission->queue : NULL;
-  pthread_mutex_lock(&pool->lock);
+  tw_mutex_lock(&pool->lock);
   const tw_status status = find_slice(pool, queue, bytes, slice, error);
   tw_pool_slice *found = *slice;
   if (found) {
@@ -154,14 +154,14 @@ tw_status tw_pool_borrow(tw_pool *pool, const tw_submission *submission, size_t 
     found->lent = true;
     found->needs_event = !queue || pool->contended;
   }
-  pthread_mutex_unlock(&pool->lock);
+  tw_mutex_unlock(&pool->lock);
   return status;
 }
 
 void tw_pool_return(tw_pool *pool, tw_pool_slice *slice, cl_event done) {
   if (done) (void)clRetainEvent(done);
-  pthread_mutex_lock(&pool->lock);
+  tw_mutex_lock(&pool->lock);
   slice->done = done;
   slice->lent = false;
-  pthread_mutex_unlock(&pool->lock);
+  tw_mutex_unlock(&pool->lock);
 }

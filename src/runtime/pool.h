@@ -3,8 +3,7 @@
 #ifndef TW_RUNTIME_POOL_H
 #define TW_RUNTIME_POOL_H
 
-#include <pthread.h>
-
+#include "platform/threads.h"
 #include "runtime/executable.h"
 
 enum { TW_MIN_SLICE_BYTES = 64 << 10, TW_MAX_SLICES = 512 };
@@ -21,7 +20,7 @@ typedef struct tw_pool_slice {
 
 typedef struct tw_pool {
   cl_context opencl;
-  pthread_mutex_t lock;
+  tw_mutex lock;
   size_t bytes, limit;
   size_t places;  // no slice lies past this many
   // An event costs host time, so in-order queues leave none until they compete for the pool.

@@ -1,13 +1,13 @@
 #include "runtime/probe.h"
 
 #include <CL/cl_ext.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
 #include "base/paths.h"
 #include "device/facts.h"
+#include "platform/threads.h"
 #include "runtime/opencl.h"
 
 static tw_status ask_numbers(cl_device_id device, tw_device_facts *facts, tw_error *error) {
@@ -61,16 +61,6 @@ static tw_status ask_numbers(cl_device_id device, tw_device_facts *facts, tw_err
   return TW_OK;
 }
 
-// What a new thread gets by default, which follows `ulimit -s`.
-static uint32_t thread_stack_bytes(void) {
-  pthread_attr_t defaults;
-  size_t bytes = 0;
-  if (pthread_attr_init(&defaults) != 0) return 0;
-  (void)pthread_attr_getstacksize(&defaults, &bytes);
-  (void)pthread_attr_destroy(&defaults);
-  return (uint32_t)TW_MIN(bytes, UINT32_MAX);
-}
-
 tw_status tw_probe(cl_device_id device, bool portable_only, tw_profile *profile,
                    tw_build_terms *terms, tw_error *error) {
   char *name = NULL;
@@ -85,7 +75,8 @@ tw_status tw_probe(cl_device_id device, bool portable_only, tw_profile *profile,
     *profile = tw_profile_of_facts(&facts);
     *terms = (tw_build_terms){tw_facts_obstacle(&facts), tw_facts_build_options(&facts),
                               facts.argument_bytes};
-    if (profile->is_cpu) profile->stack_bytes = thread_stack_bytes();
+    if (profile->is_cpu)
+      profile->stack_bytes = (uint32_t)TW_MIN(tw_default_stack_bytes(), UINT32_MAX);
     if (portable_only || tw_environment_is_on("TILEWRIGHT_PORTABLE")) {
       tw_profile_drop_features(profile, TW_VENDOR_FEATURES);
     }

@@ -8,26 +8,26 @@
 void tw_program_release(tw_program *program) {
   if (!program || atomic_fetch_sub(&program->references, 1) != 1) return;
   tw_executable_release(&program->executable);
-  pthread_mutex_destroy(&program->launch_lock);
+  tw_mutex_release(&program->launch_lock);
   free(program);
 }
 
 void tw_program_table_init(tw_program_table *table, const tw_driver *driver) {
   table->driver = driver;
-  pthread_mutex_init(&table->lock, NULL);
-  pthread_cond_init(&table->program_settled, NULL);
+  tw_mutex_init(&table->lock);
+  tw_condition_init(&table->program_settled);
 }
 
 void tw_program_table_release(tw_program_table *table) {
   for (size_t nth = 0; nth < TW_MAX_PROGRAMS; nth++) tw_program_release(table->programs[nth]);
-  pthread_cond_destroy(&table->program_settled);
-  pthread_mutex_destroy(&table->lock);
+  tw_condition_release(&table->program_settled);
+  tw_mutex_release(&table->lock);
 }
 
 tw_cache_stats tw_program_table_stats(tw_program_table *table) {
-  pthread_mutex_lock(&table->lock);
+  tw_mutex_lock(&table->lock);
   const tw_cache_stats stats = table->stats;
-  pthread_mutex_unlock(&table->lock);
+  tw_mutex_unlock(&table->lock);
   return stats;
 }
 
@@ -53,7 +53,7 @@ static tw_program *find(tw_program_table *table, tw_key key) {
     if (!program || !answers_to(program, key)) continue;
     atomic_fetch_add(&program->references, 1);
     tw_program_touch(table, program);
-    while (!program->settled) pthread_cond_wait(&table->program_settled, &table->lock);
+    while (!program->settled) tw_condition_wait(&table->program_settled, &table->lock);
     table->stats.memory_hits += program->failure.status == TW_OK;
     return program;
   }
@@ -80,7 +80,7 @@ static tw_program *insert(tw_program_table *table, tw_program *program) {
 
 static void settle(tw_program_table *table, tw_program *program, const tw_cache_stats *build) {
   const tw_status status = program->failure.status;
-  pthread_mutex_lock(&table->lock);
+  tw_mutex_lock(&table->lock);
   program->settled = true;
   table->stats.disk_hits += build->disk_hits;
   table->stats.misses += build->misses;
@@ -92,8 +92,8 @@ static void settle(tw_program_table *table, tw_program *program, const tw_cache_
     table->programs[nth] = NULL;
     atomic_fetch_sub(&program->references, 1);
   }
-  pthread_cond_broadcast(&table->program_settled);
-  pthread_mutex_unlock(&table->lock);
+  tw_condition_wake_all(&table->program_settled);
+  tw_mutex_unlock(&table->lock);
 }
 
 // NULL if there is no memory.
@@ -102,17 +102,17 @@ static tw_program *find_or_build(tw_program_table *table, const tw_kernel *kerne
   tw_program *fresh = calloc(1, sizeof *fresh);
   if (!fresh) return NULL;
   atomic_init(&fresh->references, 1);
-  pthread_mutex_init(&fresh->launch_lock, NULL);
+  tw_mutex_init(&fresh->launch_lock);
   fresh->source_key = tw_source_key(table->driver, source);
 
-  pthread_mutex_lock(&table->lock);
+  tw_mutex_lock(&table->lock);
   tw_program *known = find(table, fresh->source_key);
   tw_program *program = known ? known : fresh;
   tw_program *spare = known ? fresh : insert(table, fresh);
   if (!answers_to(program, alias)) {
     program->aliases[program->alias_count++ % TW_PROGRAM_ALIASES] = alias;
   }
-  pthread_mutex_unlock(&table->lock);
+  tw_mutex_unlock(&table->lock);
   tw_program_release(spare);
   if (known) return known;
 
@@ -129,9 +129,9 @@ static tw_program *find_or_build(tw_program_table *table, const tw_kernel *kerne
 tw_status tw_program_get(tw_program_table *table, const tw_kernel *kernel,
                          const tw_keyed_text *epilogue, tw_program **program, tw_error *error) {
   const tw_key alias = alias_of(kernel, epilogue->key);
-  pthread_mutex_lock(&table->lock);
+  tw_mutex_lock(&table->lock);
   tw_program *found = find(table, alias);
-  pthread_mutex_unlock(&table->lock);
+  tw_mutex_unlock(&table->lock);
   if (!found) {
     tw_source source;
     TW_TRY(tw_source_generate(kernel, epilogue->text, &source, error));

@@ -2,10 +2,10 @@
 #ifndef TW_RUNTIME_PROGRAM_H
 #define TW_RUNTIME_PROGRAM_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 
+#include "platform/threads.h"
 #include "runtime/build.h"
 
 enum { TW_MAX_PROGRAMS = 256, TW_PROGRAM_ALIASES = 4 };
@@ -25,7 +25,7 @@ typedef struct tw_program {
   tw_error failure;  // a refusal or a wrong answer is kept, so that it is not compiled again
   tw_executable executable;
 
-  pthread_mutex_t launch_lock;  // from the first clSetKernelArg through the last enqueue
+  tw_mutex launch_lock;  // from the first clSetKernelArg through the last enqueue
 } tw_program;
 
 typedef struct tw_program_table {
@@ -33,8 +33,8 @@ typedef struct tw_program_table {
   _Atomic uint64_t tick;    // orders the uses of programs
   atomic_bool has_evicted;  // since whoever holds on to programs last cleared this
 
-  pthread_mutex_t lock;  // held for moments only: never during a compile or a file access
-  pthread_cond_t program_settled;
+  tw_mutex lock;  // held for moments only: never during a compile or a file access
+  tw_condition program_settled;
   tw_cache_stats stats;
   tw_program *programs[TW_MAX_PROGRAMS];
 } tw_program_table;

@@ -3,17 +3,16 @@
 #ifndef TW_RUNTIME_STORE_H
 #define TW_RUNTIME_STORE_H
 
-#include <limits.h>
-
 #include "base/text.h"
 #include "cache/key.h"
+#include "platform/files.h"
 #include "runtime/log.h"
 
 typedef struct tw_store {
   tw_logger logger;
   uint64_t limit_bytes;
-  char directory[PATH_MAX];  // each is "" if it is not in use
-  char shipped_directory[PATH_MAX];
+  char directory[TW_PATH_BYTES];  // each is "" if it is not in use
+  char shipped_directory[TW_PATH_BYTES];
 } tw_store;
 
 void tw_store_locate(const tw_context_options *options, tw_store *store);

@@ -42,11 +42,11 @@ static tw_status enqueue(attempt *state, const tw_choice *choice, const tw_geome
   cl_event last = NULL;
   const bool needs_event = state->event || (slice && slice->needs_event);
   tw_program *program = choice->program;
-  pthread_mutex_lock(&program->launch_lock);
+  tw_mutex_lock(&program->launch_lock);
   const tw_status status =
       tw_executable_run(&program->executable, &choice->kernel, geometry, problem, state->submission,
                         needs_event ? &last : NULL, error);
-  pthread_mutex_unlock(&program->launch_lock);
+  tw_mutex_unlock(&program->launch_lock);
   if (slice) tw_pool_return(pool, slice, last);
   if (status == TW_OK && state->event) {
     *state->event = last;

@@ -6,10 +6,10 @@
 
 #include <tilewright/tune.h>
 
-#include "base/clock.h"
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/sized_struct.h"
+#include "platform/clock.h"
 #include "runtime/arena.h"
 #include "runtime/context.h"
 #include "select/select.h"

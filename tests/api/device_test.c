@@ -59,8 +59,10 @@ static void a_warmed_cache_holds_the_kernel_or_the_call_fails(void **state) {
   ASSERT_OK(tw_disk_cache_clear(own, &removed, &failure));
   assert_true(removed.entries == 1 && removed.bytes > 0 && entries_in(own) == 0);
   ASSERT_OK(tw_disk_cache_check(own, &failure));
+#ifndef _WIN32  // which has no modes
   assert_int_equal(chmod(own, 0777), 0);
   ASSERT_FAILS(tw_disk_cache_check(own, &failure), TW_IO_FAILED, "other users");
+#endif
 }
 
 static cl_mem upload(const test_device *device, const tw_reference *reference, tw_role role) {

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,8 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/replacement.h"
 #include "other_user.h"
+#include "platform/posix/replacement.h"
 #include "scratch.h"
 #include "unit.h"
 

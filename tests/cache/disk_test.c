@@ -4,15 +4,27 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/resource.h>
+#include <sys/wait.h>
+#endif
 
+#include "platform/files.h"
+#include "platform/system.h"
 #include "scratch.h"
 #include "unit.h"
 
 enum { HEADER_BYTES = 48, ROOMY = 1 << 30 };
+
+#ifdef _WIN32
+#define HOME "LOCALAPPDATA"
+#define BELOW_HOME ""
+#else
+#define HOME "HOME"
+#define BELOW_HOME "/.cache"
+#endif
 
 static const char PAYLOAD[] = "a binary\0with a NUL in it";
 static const char LEFTOVER[] = "cache/0123456789abcdef0123456789abcdef.twc.00c0ffee.tmp";
@@ -50,9 +62,11 @@ static void a_missing_directory_is_empty_and_is_created_private(void **state) {
   assert_true(holds(directory, 1));
   assert_false(holds(directory, 2));
   assert_int_equal(usage_of(directory).bytes, HEADER_BYTES + sizeof PAYLOAD);
+#ifndef _WIN32
   struct stat status;
   assert_int_equal(stat(directory, &status), 0);
   assert_int_equal(status.st_mode & ACCESSPERMS, 0700);
+#endif
 }
 
 static void every_cut_and_every_flipped_bit_is_noticed(void **state) {
@@ -116,6 +130,7 @@ static void clearing_and_trimming_spare_the_files_of_others(void **state) {
   for (size_t nth = 0; nth < 4; nth++) assert_int_equal(access(others[nth], F_OK), 0);
 }
 
+#ifndef _WIN32  // which has no modes, no fork and no limit on a file's size
 static void what_other_users_can_write_is_not_used(void **state) {
   (void)state;
   const char *directory = scratch_path("cache");
@@ -185,27 +200,28 @@ static void a_killed_writer_leaves_no_entry_and_its_litter_is_swept(void **state
   ASSERT_OK(store(directory, ROOMY, 2, &failure));
   assert_int_equal(usage_of(directory).bytes, HEADER_BYTES + sizeof PAYLOAD);
 }
+#endif
 
 static void assert_located(const char *given, const char *expected) {
-  char directory[PATH_MAX];
+  char directory[TW_PATH_BYTES];
   ASSERT_OK(tw_cache_locate(given, directory, &failure));
   assert_string_equal(directory, expected);
 }
 
 static void the_directory_follows_the_environment(void **state) {
   (void)state;
-  setenv("TILEWRIGHT_CACHE_DIR", "/own", 1);
-  setenv("XDG_CACHE_HOME", "/xdg", 1);
-  setenv("HOME", "/home/someone", 1);
+  tw_environment_set("TILEWRIGHT_CACHE_DIR", "/own");
+  tw_environment_set("XDG_CACHE_HOME", "/xdg");
+  tw_environment_set(HOME, "/home/someone");
   assert_located("/given", "/given");
   assert_located(NULL, "/own");
-  setenv("TILEWRIGHT_CACHE_DIR", "", 1);
+  tw_environment_set("TILEWRIGHT_CACHE_DIR", "");
   assert_located(NULL, "/xdg/tilewright");
-  setenv("XDG_CACHE_HOME", "relative", 1);
-  assert_located(NULL, "/home/someone/.cache/tilewright");
-  unsetenv("HOME");
-  char directory[PATH_MAX];
-  ASSERT_FAILS(tw_cache_locate(NULL, directory, &failure), TW_IO_FAILED, "$HOME");
+  tw_environment_set("XDG_CACHE_HOME", "relative");
+  assert_located(NULL, "/home/someone" BELOW_HOME "/tilewright");
+  tw_environment_set(HOME, NULL);
+  char directory[TW_PATH_BYTES];
+  ASSERT_FAILS(tw_cache_locate(NULL, directory, &failure), TW_IO_FAILED, "$" HOME);
 }
 
 int main(void) {
@@ -214,9 +230,11 @@ int main(void) {
       SCRATCH_TEST(every_cut_and_every_flipped_bit_is_noticed),
       SCRATCH_TEST(the_least_recently_used_entries_go_first),
       SCRATCH_TEST(clearing_and_trimming_spare_the_files_of_others),
+#ifndef _WIN32
       SCRATCH_TEST(what_other_users_can_write_is_not_used),
       SCRATCH_TEST(a_full_disk_leaves_the_old_entry_and_no_litter),
       SCRATCH_TEST(a_killed_writer_leaves_no_entry_and_its_litter_is_swept),
+#endif
       cmocka_unit_test(the_directory_follows_the_environment),  // last: it spoils the environment
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

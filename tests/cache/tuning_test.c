@@ -1,15 +1,25 @@
 #include "cache/tuning.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/numbers.h"
-#include "other_user.h"
+#include "platform/clock.h"
+#include "platform/threads.h"
 #include "problem/problem.h"
 #include "scratch.h"
 #include "unit.h"
+#ifndef _WIN32
+#include "other_user.h"
+#endif
+
+#ifdef _WIN32
+#define NULL_DEVICE "NUL"
+#else
+#define NULL_DEVICE "/dev/null"
+#endif
 
 #define HEADER "tilewright_tuning = 1\n"
 #define ENTRY "Some GPU | f32,f32,f32 | nnn | 16 | 1000x512x256 | planes=4,split_k=3"
@@ -203,6 +213,7 @@ static void a_file_that_is_not_ours_is_neither_used_nor_changed(void **state) {
   }
 }
 
+#ifndef _WIN32
 static void root_leaves_a_user_their_file_and_any_new_folders(void **state) {
   (void)state;
   if (geteuid() != 0) skip();
@@ -232,6 +243,7 @@ static void links_lead_to_the_saved_entry_and_nothing_is_left_beside_it(void **s
   ASSERT_OK(save(scratch_path("twin"), "x", shape(8, 8, 8), 3, &failure));
   assert_int_equal(planes_in(path, "x", shape(8, 8, 8)), 3);
 }
+#endif
 
 static tw_status rehearse(const char *path, tw_error *error) {
   const tw_workload workload = shape(8, 8, 8);
@@ -250,22 +262,41 @@ static void a_rehearsal_fails_as_saving_would_and_changes_nothing(void **state) 
   free(after.data);
   scratch_write(path, "Dear diary", 10);
   ASSERT_FAILS(rehearse(path, &failure), TW_IO_FAILED, "line 1");
-  ASSERT_FAILS(rehearse("/dev/null", &failure), TW_IO_FAILED, "not a regular file");
+  ASSERT_FAILS(rehearse(NULL_DEVICE, &failure), TW_IO_FAILED, "not a regular file");
   ASSERT_FAILS(rehearse(scratch_path(""), &failure), TW_IO_FAILED, "directory");
 }
 
+enum { WRITERS = 8, ENTRIES = 6 };
+
+typedef struct entry_writer {
+  const char *path;
+  uint32_t number, saved;
+  tw_thread thread;
+} entry_writer;
+
+static atomic_uint finished_writers;
+
+static void save_entries(void *user) {
+  entry_writer *self = user;
+  for (uint32_t nth = 0; nth < ENTRIES; nth++) {
+    const tw_workload workload = shape(4 << self->number, 4 << nth, 4);
+    self->saved += save(self->path, "x", workload, 1 + self->number, NULL) == TW_OK;
+  }
+  // Under Wine, a thread that ends can close a descriptor that another has just opened.
+  for (finished_writers++; finished_writers < WRITERS;) tw_sleep(0.01);
+}
+
+// The lock belongs to an open file, so threads contend for it as processes do.
 static void concurrent_writers_lose_no_entry(void **state) {
   (void)state;
-  enum { WRITERS = 8, ENTRIES = 6 };
   const char *path = scratch_path("tuning.txt");
-  for (uint32_t writer = 0; writer < WRITERS; writer++) {
-    if (fork() != 0) continue;
-    for (uint32_t nth = 0; nth < ENTRIES; nth++) {
-      if (save(path, "x", shape(4 << writer, 4 << nth, 4), 1 + writer, NULL) != TW_OK) _exit(1);
-    }
-    _exit(0);
+  entry_writer writers[WRITERS];
+  for (uint32_t nth = 0; nth < WRITERS; nth++) {
+    writers[nth] = (entry_writer){path, nth, .thread = {save_entries, &writers[nth]}};
+    assert_int_equal(tw_thread_start(&writers[nth].thread, 1 << 20), 0);
   }
-  for (int status = 0; wait(&status) > 0;) assert_int_equal(status, 0);
+  for (size_t nth = 0; nth < WRITERS; nth++) tw_thread_join(&writers[nth].thread);
+  for (size_t nth = 0; nth < WRITERS; nth++) assert_int_equal(writers[nth].saved, ENTRIES);
   for (uint32_t writer = 0; writer < WRITERS; writer++) {
     for (uint32_t nth = 0; nth < ENTRIES; nth++) {
       assert_int_equal(planes_in(path, "x", shape(4 << writer, 4 << nth, 4)), 1 + writer);
@@ -283,8 +314,10 @@ int main(void) {
       SCRATCH_TEST(saving_replaces_one_entry_and_keeps_what_people_wrote),
       SCRATCH_TEST(any_device_and_any_class_come_back_as_saved),
       SCRATCH_TEST(a_file_that_is_not_ours_is_neither_used_nor_changed),
+#ifndef _WIN32
       SCRATCH_TEST(root_leaves_a_user_their_file_and_any_new_folders),
       SCRATCH_TEST(links_lead_to_the_saved_entry_and_nothing_is_left_beside_it),
+#endif
       SCRATCH_TEST(a_rehearsal_fails_as_saving_would_and_changes_nothing),
       SCRATCH_TEST(concurrent_writers_lose_no_entry),
   };

@@ -1,8 +1,10 @@
 // A program written for CLBlast alone. The layer comes in by link order or by LD_PRELOAD.
 // The argument is a pattern for the tests to run.
 #include <CL/cl_half.h>
-#include <dlfcn.h>
 #include <pthread.h>
+#ifndef _WIN32
+#include <dlfcn.h>
+#endif
 
 #include "client.h"
 
@@ -102,6 +104,7 @@ static bool is_exact(opencl device, call shape) {
 static const call plain = {4,    CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, 0,
                            false};
 
+#ifndef _WIN32
 static bool is_served_by(const char *symbol, const char *file) {
   Dl_info info;
   return dladdr(dlsym(RTLD_DEFAULT, symbol), &info) && strstr(info.dli_fname, file);
@@ -125,6 +128,7 @@ static void loading_leaves_other_routines_to_clblast(void **state) {
   clReleaseMemObject(vector);
   assert_int_equal(CLBlastClearCache(), CLBlastSuccess);
 }
+#endif
 
 static void types_layouts_and_batches_are_exact(void **state) {
   (void)state;
@@ -194,8 +198,10 @@ static void threads_may_clear_the_cache_during_calls(void **state) {
 
 int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
+#ifndef _WIN32
       cmocka_unit_test(loading_puts_gemm_in_the_layer),
       cmocka_unit_test(loading_leaves_other_routines_to_clblast),
+#endif
       cmocka_unit_test(types_layouts_and_batches_are_exact),
       cmocka_unit_test(blocks_of_one_matrix_multiply),
       cmocka_unit_test(old_contexts_are_let_go),

@@ -1,3 +1,16 @@
+# With no CLBlast behind it, as on Windows, whose programs name the DLL of each function.
+if is_windows
+  alone = executable(
+    'clblast-alone', 'layer_test.c',
+    link_with: clblast_layer,
+    dependencies: test_dependencies,
+  )
+  test('clblast-alone', alone, suite: 'device', kwargs: test_defaults)
+endif
+if meson.is_cross_build() or is_windows
+  subdir_done()
+endif
+
 real_clblast = dependency('clblast')
 client = {
   'dependencies': [real_clblast, test_dependencies, cc.find_library('dl')],

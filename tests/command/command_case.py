@@ -1,6 +1,7 @@
 """Runs the built command, whose path is a test's first argument, in a directory of its own."""
 
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -8,6 +9,10 @@ import unittest
 from pathlib import Path
 
 COMMAND = Path(sys.argv.pop(1)).resolve()
+# Wine or QEMU, for a command that is built for another system.
+EMULATOR = shlex.split(os.environ.get("MESON_EXE_WRAPPER", ""))
+IS_FOR_WINDOWS = COMMAND.suffix == ".exe"
+posix_only = unittest.skipIf(IS_FOR_WINDOWS, "it needs a limit, a signal or a file of POSIX")
 DEVICE = ("--device", os.environ.get("TILEWRIGHT_TEST_DEVICE", "cpu"))
 # Tests of the command's own logic pin a kernel that a CPU compiles quickly.
 QUICK = "tile_m=1,tile_n=4" if DEVICE[1] == "cpu" else "pipeline=naive"
@@ -29,7 +34,7 @@ class CommandCase(unittest.TestCase):
     def start(self, *arguments, **streams):
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
         return subprocess.Popen(
-            [COMMAND, *arguments],
+            [*EMULATOR, COMMAND, *arguments],
             cwd=self.directory,
             env=self.environment,
             text=True,

@@ -8,7 +8,7 @@ import signal
 import subprocess
 import unittest
 
-from command_case import DEVICE, QUICK, CommandCase
+from command_case import DEVICE, IS_FOR_WINDOWS, QUICK, CommandCase, posix_only
 
 SHAPE = "37x41x29"
 
@@ -41,7 +41,7 @@ class DeviceTest(CommandCase):
             f"{SHAPE} nn config=default config={QUICK}",
             "999x999x999 nn",
         )
-        peer = "openblas" if DEVICE[1] == "cpu" else "none"
+        peer = "openblas" if DEVICE[1] == "cpu" and not IS_FOR_WINDOWS else "none"
         failed, default, pinned = self.bench(
             *suite, "--max-gflop", "1", "--peers", peer, status=1, says="1 of 3 rows failed"
         )
@@ -66,6 +66,7 @@ class DeviceTest(CommandCase):
         text = self.call("bench", "--seconds", "0.002", "-v", *problem)
         self.assertIn(f"Config: {row['config']}\n", text)
 
+    @posix_only
     def test_a_small_stack_still_gives_the_result(self):
         def limit():
             resource.setrlimit(resource.RLIMIT_STACK, (512 << 10, 512 << 10))
@@ -74,6 +75,7 @@ class DeviceTest(CommandCase):
         (row,) = self.bench(*problem, *DEVICE, preexec_fn=limit)
         self.assertLess(row["error"], 1e-12)
 
+    @posix_only
     def test_a_missing_peer_is_one_short_line(self):
         (self.directory / "libclblast.so.1").write_text("no library")
         (self.directory / "libopenblas.so.0").write_text("no library")
@@ -165,11 +167,13 @@ class DeviceTest(CommandCase):
         tune = "tune", *self.suite(f"{SHAPE} nn", "64x64x64 nn"), "--seconds", "500"
         (self.directory / "notes").write_text("precious")
         for path in "notes", "notes/tuning", ".":
-            self.assertEqual(self.call(*tune, "--tuning-file", path, status=1, says=path), "")
+            named = path.replace("/", "\\").replace(".", "directory") if IS_FOR_WINDOWS else path
+            self.assertEqual(self.call(*tune, "--tuning-file", path, status=1, says=named), "")
         self.assertEqual((self.directory / "notes").read_text(), "precious")
         for name in "TILEWRIGHT_TUNING_FILE", "XDG_CONFIG_HOME", "HOME":
             self.environment.pop(name, None)
-        self.call(*tune, status=1, says="give --tuning-file")
+        if not IS_FOR_WINDOWS:  # where Wine sets APPDATA
+            self.call(*tune, status=1, says="give --tuning-file")
 
     def test_a_mistyped_tuning_file_gets_a_message(self):
         problem = "--shape", SHAPE, "--tuning-file", "mistyped"
@@ -186,12 +190,14 @@ class DeviceTest(CommandCase):
     def test_warm_fails_where_it_can_keep_nothing(self):
         suite = self.suite("1x8x33 nt rhs-format=q4_0")
         self.call("cache", "warm", *suite, "--dir", "cache", status=1, says="1 of 1 problems")
-        self.directory.chmod(0o777)
-        self.call("cache", "warm", *suite, "--dir", ".", status=1, says="write")
+        if not IS_FOR_WINDOWS:
+            self.directory.chmod(0o777)
+            self.call("cache", "warm", *suite, "--dir", ".", status=1, says="write")
 
     def test_tune_refuses_what_no_buffer_holds_before_it_fills_host_memory(self):
         self.call("tune", "--shape", "1000000x1000000x8", *DEVICE, status=1, says="device's limit")
 
+    @posix_only
     def test_ctrl_c_ends_the_tuning_with_a_result(self):
         terminal, inner = pty.openpty()
         self.addCleanup(os.close, terminal)

@@ -1,12 +1,13 @@
 """What explain says and draws with no device, and that the manual shows the same."""
 
 import re
+import shlex
 import subprocess
 import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-from command_case import COMMAND, CommandCase
+from command_case import COMMAND, EMULATOR, CommandCase
 
 SHAPE = "--shape", "64x64x64"
 MANUAL = Path("docs/model.md").read_text()
@@ -89,8 +90,8 @@ class ExplainTest(CommandCase):
 
     def test_the_manual_s_pictures_are_what_its_commands_draw(self):
         script = re.search(r"^keys=[^`]*", MANUAL, re.MULTILINE)[0]
-        environment = dict(self.environment, PATH=f"{COMMAND.parent}:{self.environment['PATH']}")
-        where = {"cwd": self.directory, "env": environment, "stdout": subprocess.DEVNULL}
+        script = f'tilewright() {{ {shlex.join([*EMULATOR, str(COMMAND)])} "$@"; }}\n{script}'
+        where = {"cwd": self.directory, "env": self.environment, "stdout": subprocess.DEVNULL}
         subprocess.run(["sh", "-ec", script], check=True, **where)
         for name in "plain.svg", "swizzled.svg":
             ElementTree.parse(self.directory / name)

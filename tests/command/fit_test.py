@@ -4,7 +4,7 @@ import json
 import re
 import unittest
 
-from command_case import DEVICE, QUICK, CommandCase
+from command_case import DEVICE, IS_FOR_WINDOWS, QUICK, CommandCase
 
 SHAPE = ("--shape", "48x64x512")
 BRIEFLY = (*DEVICE, *SHAPE, "--candidates", "2", "--within", "100", "--jobs", "2")
@@ -69,7 +69,8 @@ class FitTest(CommandCase):
             self.assertEqual((self.directory / "timings").read_text(), text)
 
     def test_failures_are_reported(self):
-        self.call("fit", *BRIEFLY, "--record", "/dev/full", status=1, says="No space left")
+        full = "cannot write" if IS_FOR_WINDOWS else "No space left"
+        self.call("fit", *BRIEFLY, "--record", "/dev/full", status=1, says=full)
         self.call("fit", *BRIEFLY, "--seconds", "0.001", status=1, says="more --seconds")
         self.call("fit", "--from", "absent", status=1, says="cannot read absent")
         self.call("fit", "--from", "a", "--record", "b", status=2, says="--from")

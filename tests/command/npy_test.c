@@ -58,7 +58,8 @@ static void a_bad_header_is_refused_with_its_cause(void **state) {
       {"{'descr': '<f4', 'fortran_order': 1, 'shape': ()}", "dictionary"},
       {"{'descr': '<f4', 'fortran_order': False, 'shape': (-1,)}", "dictionary"},
       {"{'descr': '<f4', 'fortran_order': False, 'shape': (), 'x': 1}", "dictionary"},
-      {"{'descr': '<f4', 'fortran_order': False, 'shape': (4294967296, 4294967296)}", "2^56"},
+      {"{'descr': '<f4', 'fortran_order': False, 'shape': (268435456, 268435456, 256)}",
+       "more elements"},
   };
   npy_array array;
   for (size_t nth = 0; nth < COUNT(CASES); nth++) {

@@ -7,7 +7,7 @@ import subprocess
 import unittest
 
 import numpy as np
-from command_case import DEVICE, CommandCase
+from command_case import DEVICE, CommandCase, posix_only
 
 SHAPE = "--shape", "64x64x64"
 WRITERS = {
@@ -35,6 +35,7 @@ class OutputTest(CommandCase):
             self.call(*call, f"{name}.plain")
             yield call, self.directory / name, (self.directory / f"{name}.plain").read_bytes()
 
+    @posix_only
     def test_the_standard_output_is_appended_to(self):
         for call, log, contents in self.writers():
             log.write_text("earlier\n")
@@ -59,6 +60,7 @@ class OutputTest(CommandCase):
             self.assertTrue(dangling.is_symlink())
             self.assertEqual(path.with_suffix(".target").read_bytes(), contents)
 
+    @posix_only
     def test_a_name_may_be_as_long_as_the_file_system_allows(self):
         for call, path, contents in self.writers():
             name = path.name.ljust(255, "x")
@@ -74,6 +76,7 @@ class OutputTest(CommandCase):
             self.call(*call, path, status=copied.returncode)
             self.assertEqual(path.read_bytes(), b"precious" if copied.returncode else contents)
 
+    @posix_only
     def test_a_full_disk_is_a_failure_that_loses_nothing(self):
         for call, path, contents in self.writers():
             self.call(*call, "/dev/full", status=1, says="/dev/full: No space")

@@ -40,6 +40,7 @@ class UsageTest(CommandCase):
         included = set()
         for path in files:
             included |= set(re.findall(r'#include "(.*)"', path.read_text()))
+        own |= {str(path) for path in Path("platform").glob("*.h")}
         self.assertEqual(included - own, {"embedded.h", "inspect.h"})
 
     def test_a_wrong_call_exits_with_2_and_says_why(self):

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "scratch.h"
 #include "unit.h"
 
 static const char TYPED[] =
@@ -24,8 +24,7 @@ static void assert_edit_refused(const char *old, const char *new, const char *wo
 
 static void every_builtin_survives_a_file(void **state) {
   (void)state;
-  char path[] = "/tmp/tilewright-profile-XXXXXX";
-  assert_int_equal(close(mkstemp(path)), 0);
+  const char *path = scratch_path("saved.profile");
   size_t count = 0;
   for (const char *name; (name = tw_profile_builtin_name(count)); count++) {
     tw_profile *builtin = NULL;
@@ -38,7 +37,6 @@ static void every_builtin_survives_a_file(void **state) {
     tw_profile_destroy(builtin);
     tw_profile_destroy(read);
   }
-  unlink(path);
   assert_int_equal(count, 22);
 }
 
@@ -89,7 +87,7 @@ static void an_unknown_source_lists_the_builtins(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(every_builtin_survives_a_file),
+      SCRATCH_TEST(every_builtin_survives_a_file),
       cmocka_unit_test(a_hand_edited_file_reads_like_a_clean_one),
       cmocka_unit_test(a_bad_line_is_reported_with_its_number),
       cmocka_unit_test(a_devices_name_cannot_break_the_file),

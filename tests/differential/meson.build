@@ -3,13 +3,18 @@ differential_parts = declare_dependency(
     'test-differential',
     files(
       'bound.c', 'call.c', 'config.c', 'epilogues.c', 'finish.c', 'judge.c', 'outcomes.c', 'run.c',
-      'subject.c', 'sums.c', 'tally.c', 'values.c', 'workers.c',
+      'subject.c', 'sums.c', 'tally.c', 'values.c',
     ),
     dependencies: support,
   ),
   dependencies: support,
 )
-differential = executable('differential', 'main.c', dependencies: differential_parts)
+
+# Its workers are copies of the process.
+if is_windows
+  subdir_done()
+endif
+differential = executable('differential', 'main.c', 'workers.c', dependencies: differential_parts)
 
 # Each kind of product once.
 test(

@@ -6,6 +6,7 @@
 #include "fit/score.h"
 #include "fit/timings_file.h"
 #include "options/draw.h"
+#include "platform/outputs.h"
 #include "select/cost_lines.h"
 #include "select/profile_file.h"
 #include "unit.h"
@@ -74,14 +75,13 @@ static experiment fit_to_truth(const char *device, bool has_outliers) {
   experiment run;
   choose_truth(device, &run);
   ASSERT_OK(tw_timings_create(read_suite_line, &run.timings, &failure));
-  char *text = NULL;
-  size_t length = 0;
-  FILE *file = open_memstream(&text, &length);
-  write_timings(&run, has_outliers, file);
-  fclose(file);
-  assert_null(strstr(text, "cost."));
-  ASSERT_OK(tw_timings_add(run.timings, text, length, &failure));
-  free(text);
+  tw_gatherer written;
+  assert_true(tw_gatherer_open(&written));
+  write_timings(&run, has_outliers, written.stream);
+  assert_true(tw_gatherer_update(&written));
+  assert_null(strstr(written.text, "cost."));
+  ASSERT_OK(tw_timings_add(run.timings, written.text, written.length, &failure));
+  tw_gatherer_close(&written);
   ASSERT_OK(tw_fit_create(run.timings, &run.fit, &failure));
   assert_int_equal(tw_fit_count(run.fit).skipped, 0);
   ASSERT_OK(tw_fit_run(run.fit, &failure));

@@ -1,9 +1,9 @@
 // Among the configs that profiles/*.timings record, the built-in model picks one near the fastest.
-#include <glob.h>
 
 #include "common/numbers.h"
 #include "fit/score.h"
 #include "fit/timings_file.h"
+#include "platform/files.h"
 #include "unit.h"
 
 typedef struct limits {
@@ -38,20 +38,25 @@ static void hold_to(const limits *own) {
   assert_true(scored.tenth_regret <= own->tenth_regret);
 }
 
+static void hold_if_timings(void *count, const char *name, const tw_file_facts *facts) {
+  (void)facts;
+  const char *suffix = strrchr(name, '.');
+  if (!suffix || strcmp(suffix, ".timings") != 0) return;
+  size_t row = 0;
+  while (row < COUNT(LIMITS) && strcmp(strchr(LIMITS[row].path, '/') + 1, name) != 0) row++;
+  if (row < COUNT(LIMITS)) {
+    hold_to(&LIMITS[row]);
+  } else {
+    fail_msg("%s needs a row of limits", name);
+  }
+  ++*(size_t *)count;
+}
+
 static void every_recording_is_within_its_limits(void **state) {
   (void)state;
-  glob_t found;
-  assert_int_equal(glob("profiles/*.timings", 0, NULL, &found), 0);
-  for (char **path = found.gl_pathv; *path; path++) {
-    size_t row = 0;
-    while (row < COUNT(LIMITS) && strcmp(LIMITS[row].path, *path) != 0) row++;
-    if (row < COUNT(LIMITS)) {
-      hold_to(&LIMITS[row]);
-    } else {
-      fail_msg("%s needs a row of limits", *path);
-    }
-  }
-  globfree(&found);
+  size_t count = 0;
+  assert_int_equal(tw_list_folder("profiles", hold_if_timings, &count), 0);
+  assert_int_equal(count, COUNT(LIMITS));
 }
 
 int main(void) {

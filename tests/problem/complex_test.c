@@ -28,7 +28,8 @@ static void what_makes_no_sense_is_refused(void **state) {
   ASSERT_REFUSED(problem.b_scaling.scales.dtype = TW_F32, "a product in c64 takes no scaling");
   ASSERT_REFUSED(problem.b.dtype = TW_F32, "b is f32, but a is c64");
   ASSERT_REFUSED(problem.d.dtype = TW_C128, "d is c128, but a is c64");
-  ASSERT_REFUSED(problem.k = TW_MAX_EXTENT / 2 + 1, "k is 1073500001, above the limit");
+  ASSERT_REFUSED(problem.k = TW_MAX_EXTENT / 2 + 1,
+                 IS_64_BIT ? "k is 1073500001, above the limit" : "size of a overflows");
   ASSERT_REFUSED((problem.dtype = TW_F32, problem.beta_imaginary = 1), "beta_imaginary is set");
 }
 

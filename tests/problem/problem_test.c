@@ -70,7 +70,8 @@ static void values_outside_an_enum_are_refused(void **state) {
 
 static void sizes_beyond_the_limits_are_refused(void **state) {
   (void)state;
-  resolved(PROBLEM(.m = TW_MAX_EXTENT, .n = 1, .k = 1));
+  if (IS_64_BIT) resolved(PROBLEM(.m = TW_MAX_EXTENT, .n = 1, .k = 1));
+  if (!IS_64_BIT) refused("size of a overflows", PROBLEM(.m = 1 << 15, .n = 1, .k = 1 << 14));
   refused("m is 2147000001", PROBLEM(.m = TW_MAX_EXTENT + 1));
   refused("k is", PROBLEM(.k = SIZE_MAX));
   refused("65536 x 65536", SMALL(.batch_rank = 2, .batch = {65536, 65536}));

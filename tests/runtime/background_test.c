@@ -9,6 +9,7 @@
 
 #include "base/numbers.h"
 #include "fixture.h"
+#include "platform/system.h"
 #include "runtime/dispatch.h"
 
 // A kernel that differs from any general one, whatever the device and its costs.
@@ -86,9 +87,9 @@ static void only_the_first_call_waits_whatever_the_sizes_alignment_and_batch(voi
   test_device device = open_in_mid_compile();
   // As if the thread were in a feature's trial, or at the program table or the tuning file.
   tw_context *context = device.context;
-  pthread_mutex_t *const locks[] = {&context->guard.trial_lock, &context->guard.lock,
-                                    &context->programs.lock, &context->tuning_lock};
-  for (size_t nth = 0; nth < TW_COUNT(locks); nth++) pthread_mutex_lock(locks[nth]);
+  tw_mutex *const locks[] = {&context->guard.trial_lock, &context->guard.lock,
+                             &context->programs.lock, &context->tuning_lock};
+  for (size_t nth = 0; nth < TW_COUNT(locks); nth++) tw_mutex_lock(locks[nth]);
   ASSERT_MATMUL(&device, .problem = {.m = 1, .n = 1, .k = 1, .alpha = 1});
   ASSERT_MATMUL(&device, .problem = {.m = 5, .n = 7, .k = 0, .alpha = 1, .beta = 2});
   ASSERT_MATMUL(&device, .problem = {.m = 301, .n = 3, .k = 1100, .alpha = 2, .beta = 3},
@@ -96,7 +97,7 @@ static void only_the_first_call_waits_whatever_the_sizes_alignment_and_batch(voi
   ASSERT_MATMUL(
       &device, .problem = {.m = 9, .n = 600, .k = 17, .alpha = 1, .batch_rank = 2, .batch = {2, 3}},
       .broadcast = 1 << TW_ROLE_B);
-  for (size_t nth = 0; nth < TW_COUNT(locks); nth++) pthread_mutex_unlock(locks[nth]);
+  for (size_t nth = 0; nth < TW_COUNT(locks); nth++) tw_mutex_unlock(locks[nth]);
   assert_int_equal(own_builds, 1);
   assert_false(gave_up);
   sem_post(&may_go_on);
@@ -121,13 +122,13 @@ static void a_new_size_borrows_the_kernel_of_one_near_it(void **state) {
   test_device device = open_in_mid_compile();
   let_go(&device);
   // With that lock, the thread stands still at the start of its next order.
-  pthread_mutex_lock(&device.context->tuning_lock);
+  tw_mutex_lock(&device.context->tuning_lock);
   matmul_case other = PLAIN;
   other.problem.k = 36;
   assert_int_equal(launches_of(&device, &other), 2);
   other.problem.k = 64;
   assert_int_equal(launches_of(&device, &other), 1);
-  pthread_mutex_unlock(&device.context->tuning_lock);
+  tw_mutex_unlock(&device.context->tuning_lock);
   assert_int_equal(own_builds, 1);
   test_device_close(&device);
 }
@@ -141,9 +142,9 @@ static void a_call_that_finds_no_scratch_does_not_wait_either(void **state) {
   const tw_submission submission = {.queue = device.queue, .in_order = true};
   ASSERT_OK(tw_pool_borrow(pool, &submission, pool->limit, &all, &failure));
   assert_non_null(all);
-  pthread_mutex_lock(&device.context->tuning_lock);
+  tw_mutex_lock(&device.context->tuning_lock);
   assert_int_equal(launches_of(&device, &PLAIN), 1);
-  pthread_mutex_unlock(&device.context->tuning_lock);
+  tw_mutex_unlock(&device.context->tuning_lock);
   tw_pool_return(pool, all, NULL);
   assert_int_equal(own_builds, 1);
   test_device_close(&device);
@@ -234,9 +235,9 @@ static void a_size_whose_kernels_all_fail_keeps_the_general_one(void **state) {
 static void *let_go_once_stopping(void *argument) {
   tw_backlog *backlog = argument;
   for (bool is_stopping = false; !is_stopping; sched_yield()) {
-    pthread_mutex_lock(&backlog->lock);
+    tw_mutex_lock(&backlog->lock);
     is_stopping = backlog->is_stopping;
-    pthread_mutex_unlock(&backlog->lock);
+    tw_mutex_unlock(&backlog->lock);
   }
   sem_post(&may_go_on);
   return NULL;
@@ -326,10 +327,10 @@ static void the_environment_turns_it_on_and_it_is_off_by_default(void **state) {
   (void)state;
   is_held = false;
   for (size_t is_on = 0; is_on < 2; is_on++) {
-    if (is_on) setenv("TILEWRIGHT_BACKGROUND", "1", true);
+    if (is_on) tw_environment_set("TILEWRIGHT_BACKGROUND", "1");
     test_device device =
         open_with_options_and_tuning((tw_context_options){.portable_only = true}, TUNED);
-    unsetenv("TILEWRIGHT_BACKGROUND");
+    tw_environment_set("TILEWRIGHT_BACKGROUND", NULL);
     ASSERT_OK(run_case(&device, &PLAIN, &failure));
     ASSERT_OK(tw_context_wait_for_compiles(device.context, &failure));
     assert_int_equal(stats_of(&device).misses, 1 + is_on);

@@ -5,6 +5,8 @@
 
 #include "base/paths.h"
 #include "fixture.h"
+#include "platform/files.h"
+#include "platform/system.h"
 #include "runtime/context.h"
 
 static tw_driver driver_with(tw_context_options options) {
@@ -33,8 +35,8 @@ static const char *save_fitted(const char *path, const char *name, float first_c
 }
 
 static tw_driver start_afresh(void) {
-  setenv("XDG_CONFIG_HOME", scratch_path("config"), 1);
-  unsetenv("TILEWRIGHT_PROFILE");
+  tw_environment_set("XDG_CONFIG_HOME", scratch_path("config"));
+  tw_environment_set("TILEWRIGHT_PROFILE", NULL);
   return driver_with((tw_context_options){0});
 }
 
@@ -42,12 +44,12 @@ static void the_option_comes_before_the_variable_and_that_before_the_users_own(v
   (void)state;
   const tw_profile device = start_afresh().profile;
   assert_true(device.costs[0] == 0);
-  char own[PATH_MAX];
+  char own[TW_PATH_BYTES];
   ASSERT_OK(tw_own_profile_locate(&device, own, &failure));
   save_fitted(own, device.name, 1);
   assert_true(first_cost_with((tw_context_options){0}) == 1);
   assert_true(first_cost_with((tw_context_options){.no_tuning_file = true}) == 0);
-  setenv("TILEWRIGHT_PROFILE", save_fitted(scratch_path("variable"), device.name, 2), 1);
+  tw_environment_set("TILEWRIGHT_PROFILE", save_fitted(scratch_path("variable"), device.name, 2));
   assert_true(first_cost_with((tw_context_options){.no_tuning_file = true}) == 2);
   const char *named = save_fitted(scratch_path("named"), device.name, 3);
   assert_true(first_cost_with((tw_context_options){.profile_file = named}) == 3);

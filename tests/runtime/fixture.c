@@ -1,9 +1,9 @@
 #include "fixture.h"
 
-#include <pthread.h>
 #include <stdio.h>
 
 #include "cache/disk.h"
+#include "platform/threads.h"
 #include "runtime/context.h"
 
 const matmul_case PLAIN = {.problem = {.m = 40, .n = 48, .k = 32, .alpha = 1}};
@@ -15,7 +15,7 @@ const matmul_case SMALL = {.problem = {.m = 40,
                                        .alpha = 1,
                                        .config = "stage_m=16,stage_n=16,stage_k=16,split_k=4"}};
 
-static pthread_mutex_t log_lock = PTHREAD_MUTEX_INITIALIZER;
+static tw_mutex log_lock = TW_MUTEX_INITIALIZER;
 static char log_text[1 << 18];
 
 tw_problem *job_create(const test_device *device, const matmul_case *spec, job *made) {
@@ -31,11 +31,11 @@ void job_release(job *made) {
 
 static void record(void *user, tw_log_level level, const char *message) {
   (void)user;
-  pthread_mutex_lock(&log_lock);
+  tw_mutex_lock(&log_lock);
   const size_t length = strlen(log_text);
   (void)snprintf(log_text + length, sizeof log_text - length, "%s: %s\n",
                  level == TW_LOG_WARNING ? "warning" : "info", message);
-  pthread_mutex_unlock(&log_lock);
+  tw_mutex_unlock(&log_lock);
 }
 
 tw_context_options logging(tw_context_options options) {

@@ -20,7 +20,8 @@ static tw_criteria general_of(tw_problem problem, const tw_profile *profile) {
 }
 
 static void check_general_kernel(const tw_profile *profile, tw_problem problem) {
-  static const size_t SHAPES[][3] = {{1, 1, 256}, {4096, 14336, 4096}, {4, 100000, 130816}};
+  static const size_t SHAPES[][3] = {
+      {1, 1, 256}, {4096, 14336, IS_64_BIT ? 4096 : 1024}, {4, IS_64_BIT ? 100000 : 200, 130816}};
   static tw_ranking ranking;
   const tw_criteria general = general_of(problem, profile);
   if (tw_sum_dtype(&general.workload.signature) == TW_F64 && !(profile->features & TW_FEATURE_F64))

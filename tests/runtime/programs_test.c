@@ -1,12 +1,12 @@
 // Programs in memory and on disk. Vendor paths are off, so that a kernel is one entry.
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "fixture.h"
+#include "other_process.h"
+#include "platform/files.h"
+#include "platform/system.h"
 #include "runtime/context.h"
 
 static const char *program_path;
@@ -73,50 +73,47 @@ static void a_shipped_cache_is_read_and_never_written(void **state) {
   const char *own = scratch_path("own");
   first_call(shipped, NULL);
   const char *path = scratch_only_file(shipped);
-  struct stat before;
-  struct stat after;
-  assert_int_equal(stat(path, &before), 0);
+  tw_file_facts before, after;
+  assert_int_equal(tw_look_at_file(path, &before), 0);
   assert_int_equal(first_call(NULL, shipped).disk_hits, 1);
-  setenv("TILEWRIGHT_SHIPPED_CACHE_DIR", shipped, 1);
+  tw_environment_set("TILEWRIGHT_SHIPPED_CACHE_DIR", shipped);
   assert_int_equal(first_call(own, NULL).disk_hits, 1);
-  unsetenv("TILEWRIGHT_SHIPPED_CACHE_DIR");
+  tw_environment_set("TILEWRIGHT_SHIPPED_CACHE_DIR", NULL);
   assert_int_equal(entries_in(own), 0);
-  assert_int_equal(stat(path, &after), 0);
-  assert_memory_equal(&before.st_mtim, &after.st_mtim, sizeof before.st_mtim);
+  assert_int_equal(tw_look_at_file(path, &after), 0);
+  assert_int_equal(before.written, after.written);
 
   scratch_write(path, "", 0);
   assert_int_equal(first_call(own, shipped).misses, 1);
   assert_int_equal(first_call(own, shipped).disk_hits, 1);
-  assert_true(stat(path, &after) == 0 && after.st_size == 0);
+  assert_true(tw_look_at_file(path, &after) == 0 && after.bytes == 0);
 }
 
 static void an_unusable_directory_costs_only_a_compile(void **state) {
   (void)state;
+#ifdef _WIN32  // which has no modes, and takes a path through a file for one that is missing
+  const char *const warning = "cannot create the directory";
+#else
+  const char *const warning = "warning: no disk cache";
   const char *directory = scratch_path("cache");
   first_call(directory, NULL);
   assert_int_equal(chmod(directory, 0777), 0);
   assert_int_equal(first_call(directory, directory).misses, 1);
   assert_true(logged("other users can write"));
+#endif
   scratch_write(scratch_path("file"), "", 0);
   assert_int_equal(first_call(scratch_path("file/cache"), NULL).misses, 1);
-  assert_true(logged("warning: no disk cache"));
+  assert_true(logged(warning));
 }
 
 static void eight_processes_leave_one_entry(void **state) {
   (void)state;
   const char *directory = scratch_path("cache");
-  char *const arguments[] = {(char *)program_path, (char *)directory, NULL};
   // Some OpenCL loaders cut this list short in place as they read it.
-  if (*drivers) setenv("OCL_ICD_FILENAMES", drivers, 1);
-  pid_t children[8];
-  for (size_t nth = 0; nth < 8; nth++) {
-    assert_int_equal(posix_spawn(&children[nth], program_path, NULL, NULL, arguments, environ), 0);
-  }
-  for (size_t nth = 0; nth < 8; nth++) {
-    int status = 0;
-    assert_int_equal(waitpid(children[nth], &status, 0), children[nth]);
-    assert_int_equal(status, 0);
-  }
+  if (*drivers) tw_environment_set("OCL_ICD_FILENAMES", drivers);
+  intptr_t children[8];
+  for (size_t nth = 0; nth < 8; nth++) children[nth] = start_process(program_path, directory);
+  for (size_t nth = 0; nth < 8; nth++) assert_int_equal(await_process(children[nth]), 0);
   scratch_only_file(directory);
   assert_int_equal(first_call(directory, NULL).disk_hits, 1);
 }

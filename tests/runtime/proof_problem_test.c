@@ -110,8 +110,9 @@ static void an_aligned_problem_gets_a_ragged_proof_if_its_kernel_would_take_one(
 
 static void scales_in_very_deep_blocks_leave_no_small_problem(void **state) {
   (void)state;
+  enum { DEPTH = IS_64_BIT ? 1 << 30 : 1 << 28 };
   const tw_kernel kernel = default_on_cpu((tw_problem){
-      .m = 1, .n = 1, .k = 1 << 30, .a_scaling = {.scales.dtype = TW_F32, .block_cols = 1 << 29}});
+      .m = 1, .n = 1, .k = DEPTH, .a_scaling = {.scales.dtype = TW_F32, .block_cols = DEPTH / 2}});
   tw_proof_problem proof;
   assert_false(tw_proof_problem_of(&kernel, TW_PROOF_PLAIN, &proof));
 }

@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "fixture.h"
+#include "platform/system.h"
 
 static test_device open_portable(tw_context_options options) {
   options.portable_only = true;
@@ -80,9 +81,9 @@ static void an_option_or_a_variable_turns_the_proof_off(void **state) {
   assert_true(skips_proof(&options));
   options.struct_size = offsetof(tw_context_options, no_kernel_proof);  // as an older header has it
   assert_false(skips_proof(&options));
-  setenv("TILEWRIGHT_NO_KERNEL_PROOF", "1", 1);
+  tw_environment_set("TILEWRIGHT_NO_KERNEL_PROOF", "1");
   assert_true(skips_proof(&options));
-  unsetenv("TILEWRIGHT_NO_KERNEL_PROOF");
+  tw_environment_set("TILEWRIGHT_NO_KERNEL_PROOF", NULL);
 }
 
 static void spoil_the_last_element(void *bytes, size_t size) {

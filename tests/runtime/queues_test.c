@@ -1,7 +1,7 @@
 // Events, queues of both kinds, and the scratch that calls on them share.
-#include <time.h>
 
 #include "fixture.h"
+#include "platform/clock.h"
 #include "runtime/context.h"
 
 static cl_int state_of(cl_event event) {
@@ -42,7 +42,7 @@ static void assert_gated_calls_are_right(const test_device *device, cl_command_q
     clFlush(queue);
   }
   assert_true(spy.launches >= launches + 2 * JOBS);
-  nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+  tw_sleep(0.02);
   for (size_t nth = 0; nth < JOBS; nth++) assert_true(state_of(done[nth]) > CL_RUNNING);
   open_gate(gate);
   for (size_t nth = 0; nth < JOBS; nth++) {

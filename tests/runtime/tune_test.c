@@ -1,4 +1,3 @@
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -6,6 +5,8 @@
 
 #include "base/numbers.h"
 #include "fixture.h"
+#include "platform/files.h"
+#include "platform/system.h"
 #include "runtime/context.h"
 #include "runtime/plan.h"
 
@@ -96,7 +97,7 @@ static bool spoil_the_file(void *path, const tw_tune_report *so_far) {
 
 static void a_file_that_cannot_be_used_fails_the_tuner_as_early_as_it_can(void **state) {
   (void)state;
-  static char too_long[2 * PATH_MAX];
+  static char too_long[2 * TW_PATH_BYTES];
   memset(too_long, 'n', sizeof too_long - 1);
   const char *diary = scratch_path("diary");
   const tw_tune_options options = {sizeof options, 1e6, spoil_the_file, (void *)diary};
@@ -126,10 +127,10 @@ static void a_missing_file_gets_a_warning_if_it_was_named(void **state) {
   (void)state;
   const char *path = scratch_path("tunning.txt");
   assert_true(warns_of_a_missing_file(path));
-  setenv("TILEWRIGHT_TUNING_FILE", path, 1);
+  tw_environment_set("TILEWRIGHT_TUNING_FILE", path);
   assert_true(warns_of_a_missing_file(NULL));
-  unsetenv("TILEWRIGHT_TUNING_FILE");
-  setenv("XDG_CONFIG_HOME", scratch_path("config"), 1);
+  tw_environment_set("TILEWRIGHT_TUNING_FILE", NULL);
+  tw_environment_set("XDG_CONFIG_HOME", scratch_path("config"));
   assert_false(warns_of_a_missing_file(NULL));
   scratch_write(path, "", 0);
   assert_false(warns_of_a_missing_file(path));

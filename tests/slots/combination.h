@@ -3,6 +3,7 @@
 #define TW_TESTS_COMBINATION_H
 
 #include "host_case.h"
+#include "platform/compiler.h"
 #include "select/select.h"
 #include "slots/pipeline.h"
 
@@ -28,7 +29,8 @@ typedef struct trial {
 trial trial_of(const tw_profile *profile, uint32_t layouts);
 
 // Adds keys to the pins.
-void trial_pin(trial *subject, const char *format, ...) __attribute__((format(printf, 2, 3)));
+TW_PRINTF(2, 3)
+void trial_pin(trial *subject, const char *format, ...);
 void trial_pin_combination(trial *subject, combination pinned);
 
 // What the selector makes of the pins, for a problem of middling size.

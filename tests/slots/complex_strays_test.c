@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "complex_case.h"
 #include "oclgrind.h"
+#include "platform/system.h"
 #include "unit.h"
 
 static void no_read_passes_the_last_element(void **state) {
@@ -28,7 +29,7 @@ static void no_read_passes_the_last_element(void **state) {
 
 int main(int count, char **words) {
   (void)count;
-  setenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -Dalways_inline=unused", 1);
+  tw_environment_set("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -Dalways_inline=unused");
   oclgrind_enter(words);
   const struct CMUnitTest tests[] = {cmocka_unit_test(no_read_passes_the_last_element)};
   return cmocka_run_group_tests(tests, test_device_setup, test_device_teardown);

@@ -5,4 +5,6 @@ slots_library = static_library(
 )
 slots = declare_dependency(link_with: slots_library, dependencies: support)
 
-executable('slots-sweep', 'sweep.c', dependencies: slots)
+if not is_windows
+  executable('slots-sweep', 'sweep.c', dependencies: slots)
+endif

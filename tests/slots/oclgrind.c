@@ -1,20 +1,21 @@
 #include "oclgrind.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "platform/files.h"
+#include "platform/system.h"
 
 enum { EXIT_SKIPPED = 77 };
 
 void oclgrind_enter(char **words) {
-  setenv("TILEWRIGHT_NO_KERNEL_PROOF", "1", 1);  // it would take a simulator minutes
+  tw_environment_set("TILEWRIGHT_NO_KERNEL_PROOF", "1");  // it would take a simulator minutes
   if (getenv("OCLGRIND_LOG")) return;
-  char log[PATH_MAX];
+  char log[TW_PATH_BYTES];
   snprintf(log, sizeof log, "%s.log", words[0]);
   execlp("oclgrind", "oclgrind", "--data-races", "--num-threads", "1", "--max-errors", "1000000000",
          "--log", log, words[0], NULL);

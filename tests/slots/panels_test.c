@@ -40,6 +40,7 @@ static void scratch_is_bounded_also_at_ten_times_the_usual_size(void **state) {
                                      {1027, 1025, 1029, 960}};
   for (size_t nth = 0; nth < 4 * TW_COUNT(SHAPES); nth++) {
     const size_t *shape = SHAPES[nth / 4];
+    if (!IS_64_BIT && shape[0] != 4099) continue;
     const tw_problem problem = {.m = shape[0],
                                 .n = shape[1],
                                 .k = shape[2],

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "oclgrind.h"
 #include "picked_case.h"
+#include "platform/system.h"
 #include "unit.h"
 
 #define REGISTERS "tile=register,plane_dim=4,stage_m=8,stage_n=8,stage_k=4,"
@@ -36,7 +37,7 @@ static void wild_arrays_stay_within_the_buffers(void **state) {
 
 int main(int count, char **words) {
   (void)count;
-  setenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -Dalways_inline=unused", 1);
+  tw_environment_set("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -Dalways_inline=unused");
   oclgrind_enter(words);
   const struct CMUnitTest tests[] = {cmocka_unit_test(wild_arrays_stay_within_the_buffers)};
   return cmocka_run_group_tests(tests, test_device_setup, test_device_teardown);

@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "harness.h"
 #include "oclgrind.h"
+#include "platform/system.h"
 #include "run_trial.h"
 #include "runtime/context.h"
 #include "sampling.h"
@@ -160,9 +161,9 @@ static void a_kernel_with_one_barrier_removed_is_caught(void **state) {
 
 int main(int count, char **words) {
   (void)count;
-  setenv("OCLGRIND_UNINITIALIZED", "1", 1);
+  tw_environment_set("OCLGRIND_UNINITIALIZED", "1");
   // Optimising and inlining emit instructions that this check does not know.
-  setenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -Dalways_inline=unused", 1);
+  tw_environment_set("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable -Dalways_inline=unused");
   oclgrind_enter(words);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(no_loader_or_pipeline_races_or_strays),

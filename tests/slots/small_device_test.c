@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "harness.h"
 #include "oclgrind.h"
+#include "platform/system.h"
 #include "run_trial.h"
 #include "sampling.h"
 #include "unit.h"
@@ -63,8 +64,8 @@ static void the_default_works_for_every_type_and_kind_of_shape(void **state) {
 
 int main(int count, char **words) {
   (void)count;
-  setenv("OCLGRIND_LOCAL_MEM_SIZE", "16384", 1);
-  setenv("OCLGRIND_MAX_WGSIZE", "64", 1);
+  tw_environment_set("OCLGRIND_LOCAL_MEM_SIZE", "16384");
+  tw_environment_set("OCLGRIND_MAX_WGSIZE", "64");
   oclgrind_enter(words);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_default_works_for_every_type_and_kind_of_shape),

@@ -1,18 +1,19 @@
 #include "scratch.h"
 
 #include <ftw.h>
-#include <glob.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/paths.h"
+#include "platform/files.h"
 
 enum { MAX_PATHS = 64 };
 
-static char root[PATH_MAX];
-static char paths[MAX_PATHS][PATH_MAX];
+static char root[TW_PATH_BYTES];
+static char paths[MAX_PATHS][TW_PATH_BYTES];
 static size_t path_count;
 
 static void require(bool condition, const char *what) {
@@ -22,7 +23,7 @@ static void require(bool condition, const char *what) {
 }
 
 static char *join(char *path, const char *directory, const char *name) {
-  require(snprintf(path, PATH_MAX, "%s/%s", directory, name) < PATH_MAX, name);
+  require(snprintf(path, TW_PATH_BYTES, "%s/%s", directory, name) < TW_PATH_BYTES, name);
   return path;
 }
 
@@ -34,15 +35,20 @@ static char *next_path(void) {
 int scratch_setup(void **state) {
   (void)state;
   const char *base = tw_environment("XDG_CACHE_HOME");
-  join(root, base ? base : P_tmpdir, "tilewright-test-XXXXXX");
-  require(tw_path_make_parents(root, NULL) == TW_OK && mkdtemp(root), root);
+  unsigned tries = 0;
+  do {
+    char name[64];
+    (void)snprintf(name, sizeof name, "tilewright-test-%ld-%u", (long)getpid(), tries++);
+    join(root, base ? base : P_tmpdir, name);
+  } while (tw_find_file(root) == 0);
+  require(tw_path_make_parents(root, NULL) == TW_OK && tw_make_folder(root, false) == 0, root);
   path_count = 0;
   return 0;
 }
 
 static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place) {
-  (void)status, (void)kind, (void)place;
-  return remove(path);
+  (void)status, (void)place;
+  return kind == FTW_DP ? rmdir(path) : unlink(path);
 }
 
 int scratch_teardown(void **state) {
@@ -53,7 +59,7 @@ int scratch_teardown(void **state) {
 const char *scratch_path(const char *name) { return join(next_path(), root, name); }
 
 void scratch_write(const char *path, const void *bytes, size_t length) {
-  FILE *file = fopen(path, "wb");
+  FILE *file = tw_open_file(path, 'w');
   require(file && fwrite(bytes, 1, length, file) == length && fclose(file) == 0, path);
 }
 
@@ -63,11 +69,14 @@ tw_text scratch_read(const char *path) {
   return contents;
 }
 
+static void take_only_name(void *taken, const char *name, const tw_file_facts *facts) {
+  (void)facts;
+  require(!*(char *)taken, "more than one file");
+  (void)snprintf(taken, TW_PATH_BYTES, "%s", name);
+}
+
 const char *scratch_only_file(const char *directory) {
-  char *path = join(next_path(), directory, "*");
-  glob_t found;
-  require(glob(path, 0, NULL, &found) == 0 && found.gl_pathc == 1, "not exactly one file");
-  (void)snprintf(path, PATH_MAX, "%s", found.gl_pathv[0]);
-  globfree(&found);
-  return path;
+  char name[TW_PATH_BYTES] = "";
+  require(tw_list_folder(directory, take_only_name, name) == 0 && *name, "no file");
+  return join(next_path(), directory, name);
 }

@@ -12,6 +12,14 @@
 
 #include <tilewright/status.h>
 
+#ifdef __MINGW32__  // GCC takes cmocka's formats for those of Microsoft's old printf
+#pragma GCC diagnostic ignored "-Wformat"
+#pragma GCC diagnostic ignored "-Wformat-extra-args"
+#endif
+
+// Else no operand can reach 2 GiB.
+enum { IS_64_BIT = SIZE_MAX > UINT32_MAX };
+
 // In both, `call` passes `&failure` as its tw_error.
 #define ASSERT_OK(call)                                   \
   do {                                                    \

@@ -1,12 +1,10 @@
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <tilewright/cache.h>
 
@@ -17,6 +15,8 @@
 #include "opencl/session.h"
 #include "options/choices.h"
 #include "options/wording.h"
+#include "platform/children.h"
+#include "platform/system.h"
 
 // Workers are processes, since a driver may compile only one program at a time in each.
 // They share this, and each takes the next problem that nobody has taken.
@@ -60,25 +60,36 @@ static void warm_one(const session *on, const problem_spec *row, size_t variant,
   }
 }
 
-static void work(const options *given, const suite *problems, size_t total, tally *shared) {
+typedef struct warming {
+  const options *given;
+  const suite *problems;
+  size_t total;
+  tally *shared;
+} warming;
+
+static int work(void *user) {
+  const warming *all = user;
+  const suite *problems = all->problems;
+  tally *shared = all->shared;
   // With the shipped cache at hand, the verdicts on vendor paths would stay there.
-  options own = *given;
+  options own = *all->given;
   own.no_shipped_cache = true;
   session on;
   tw_error error;
   if (session_open(&own, &on, &error) != TW_OK) {
     if (!atomic_flag_test_and_set(&shared->has_reported_device)) print_note("%s", error.message);
-    return;
+    return EXIT_FAILURE;
   }
   size_t mine = shared->taken++, place = 0;
   for (const problem_spec *row = problems->rows; row < problems->rows + problems->count; row++) {
     for (size_t variant = 0; variant < spec_variant_count(row); variant++) {
       if (place++ != mine) continue;
-      warm_one(&on, row, variant, total, shared);
+      warm_one(&on, row, variant, all->total, shared);
       mine = shared->taken++;
     }
   }
   session_close(&on);
+  return EXIT_SUCCESS;
 }
 
 static tw_status warm_rows(const options *given, const suite *problems, tw_error *error) {
@@ -86,29 +97,27 @@ static tw_status warm_rows(const options *given, const suite *problems, tw_error
   for (size_t nth = 0; nth < problems->count; nth++) {
     total += spec_variant_count(&problems->rows[nth]);
   }
-  tally *shared =
-      mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (shared == MAP_FAILED) return NO_MEMORY(error);
-  const size_t jobs = given->jobs ? given->jobs : (size_t)sysconf(_SC_NPROCESSORS_ONLN);
+  tally *shared = tw_shared_create(sizeof *shared);
+  if (!shared) return NO_MEMORY(error);
+  const size_t jobs = tw_children_at_once(given->jobs ? given->jobs : tw_core_count());
+  warming all = {given, problems, total, shared};
   for (size_t nth = 0; nth < MIN(jobs, total); nth++) {
-    const pid_t worker = fork();
-    if (worker < 0) print_note("cannot start a worker: %s", strerror(errno));
-    if (worker != 0) continue;
-    work(given, problems, total, shared);
-    _exit(EXIT_SUCCESS);
+    if (tw_child_start(work, &all, INFINITY) < 0)
+      print_note("cannot start a worker: %s", strerror(errno));
   }
-  for (int ending; wait(&ending) > 0;) {
-    if (WIFSIGNALED(ending)) print_note("a worker died: %s", strsignal(WTERMSIG(ending)));
+  for (tw_ending ending; tw_child_wait(&ending);) {
+    if (ending.death) print_note("a worker died: %s", ending.death);
   }
   progress_clear();
   const size_t failed = total - shared->saved;
-  munmap(shared, sizeof *shared);
+  tw_shared_destroy(shared, sizeof *shared);
   if (!failed) return TW_OK;
   return FAIL(error, TW_IO_FAILED, "%zu of %zu problems have no kernel in the cache", failed,
               total);
 }
 
 typedef struct survey {
+  const options *given;
   device_kind kind;
   tw_status status;
   tw_error error;
@@ -124,20 +133,21 @@ static tw_status look_at_device(const options *given, survey *found) {
   return TW_OK;
 }
 
+static int make_survey(void *user) {
+  survey *found = user;
+  found->status = look_at_device(found->given, found);
+  return EXIT_SUCCESS;
+}
+
 // A child asks the device, since a driver that is open does not survive the workers' forks.
 static tw_status draw_for_device(const options *given, suite *problems, tw_error *error) {
-  survey *shared =
-      mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (shared == MAP_FAILED) return NO_MEMORY(error);
+  survey *shared = tw_shared_create(sizeof *shared);
+  if (!shared) return NO_MEMORY(error);
   shared->status = FAIL(&shared->error, TW_IO_FAILED, "no worker could look at the device");
-  const pid_t child = fork();
-  if (child == 0) {
-    shared->status = look_at_device(given, shared);
-    _exit(EXIT_SUCCESS);
-  }
-  if (child > 0) waitpid(child, NULL, 0);
+  shared->given = given;
+  if (tw_child_start(make_survey, shared, INFINITY) > 0) tw_child_wait(&(tw_ending){0});
   const survey found = *shared;
-  munmap(shared, sizeof *shared);
+  tw_shared_destroy(shared, sizeof *shared);
   if (found.status == TW_OK) return draw_problems(given, found.kind, problems, error);
   return FAIL(error, found.status, "%s", found.error.message);
 }

@@ -1,4 +1,3 @@
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +8,7 @@
 #include "common/numbers.h"
 #include "common/output.h"
 #include "options/choices.h"
+#include "platform/console.h"
 
 enum { EXIT_WRONG_CALL = 2 };
 
@@ -145,10 +145,11 @@ static int dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-  // Each result shows at once and in order with the notes, also through a pipe.
-  setvbuf(stdout, NULL, _IOLBF, 0);
-  setvbuf(stderr, NULL, _IOLBF, 0);
-  signal(SIGXFSZ, SIG_IGN);  // a limit on a file's size then fails as a full disk does
+  argv = tw_console_open(&argc, argv);
+  if (!argv) {
+    print_note("out of host memory");
+    return EXIT_FAILURE;
+  }
   const int exit_status = dispatch(argc, argv);
   if (fflush(stdout) == 0 && !ferror(stdout)) return exit_status;
   print_note("cannot write to the standard output");

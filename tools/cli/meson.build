@@ -62,7 +62,7 @@ command_sources = files(
   'tune.c',
 )
 jansson = dependency('jansson', static: get_option('wheel'))
-command_dependencies = [inspect, fit, jansson, cc.find_library('dl')]
+command_dependencies = [program_platform, inspect, fit, jansson]
 
 # All but main(), for the tests and the fuzzers too.
 command_parts = declare_dependency(

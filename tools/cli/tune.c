@@ -1,5 +1,4 @@
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 
 #include <tilewright/tune.h>
@@ -11,20 +10,7 @@
 #include "opencl/session.h"
 #include "options/choices.h"
 #include "options/wording.h"
-
-// Ctrl-C is blocked and polled, not handled: a driver's compiler installs handlers of its own, and
-// starts a linker that must not die halfway. Threads and children inherit the block.
-static void defer_interrupts(void) {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigprocmask(SIG_BLOCK, &signals, NULL);
-}
-
-static bool is_interrupted(void) {
-  sigset_t signals;
-  return sigpending(&signals) == 0 && sigismember(&signals, SIGINT) == 1;
-}
+#include "platform/console.h"
 
 static bool show_progress(void *label, const tw_tune_report *so_far) {
   char text[2 * SPEC_TEXT_CAPACITY];
@@ -32,7 +18,7 @@ static bool show_progress(void *label, const tw_tune_report *so_far) {
            so_far->timed ? so_far->default_seconds / so_far->best_seconds : 1, so_far->timed,
            (const char *)label);
   progress_show(fmin(so_far->elapsed_seconds / so_far->budget_seconds, 1), text);
-  return !is_interrupted();
+  return !tw_is_interrupted();
 }
 
 static tw_status tune_one(const session *on, const problem_spec *row, size_t variant,
@@ -67,7 +53,7 @@ static tw_status tune_rows(const session *on, const suite *problems, double seco
   }
   size_t failures = 0, tried = 0;
   for (const problem_spec *row = problems->rows; row < problems->rows + problems->count; row++) {
-    for (size_t variant = 0; variant < spec_variant_count(row) && !is_interrupted(); variant++) {
+    for (size_t variant = 0; variant < spec_variant_count(row) && !tw_is_interrupted(); variant++) {
       tried++;
       if (tune_one(on, row, variant, seconds, error) == TW_OK) continue;
       if (error->status == TW_IO_FAILED) return TW_IO_FAILED;  // no later result could be saved
@@ -75,7 +61,7 @@ static tw_status tune_rows(const session *on, const suite *problems, double seco
       failures++;
     }
   }
-  if (is_interrupted()) print_note("interrupted; the best so far stands");
+  if (tw_is_interrupted()) print_note("interrupted; the best so far stands");
   if (!failures) return TW_OK;
   return FAIL(error, error->status, "%zu of %zu problems failed", failures, tried);
 }
@@ -83,7 +69,7 @@ static tw_status tune_rows(const session *on, const suite *problems, double seco
 tw_status tune_main(const options *given, tw_error *error) {
   suite problems;
   TRY(load_problems(given, &problems, error));
-  defer_interrupts();
+  tw_defer_interrupts();
   session on;
   options creating = *given;
   creating.creates_tuning_file = true;

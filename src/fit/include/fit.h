@@ -2,10 +2,11 @@
 #ifndef TW_FIT_FIT_H
 #define TW_FIT_FIT_H
 
-#include <limits.h>
 #include <stdio.h>
 
 #include <tilewright/tilewright.h>
+
+#include "platform/files.h"
 
 // Timings: what files of them hold.
 
@@ -122,7 +123,7 @@ char *tw_fit_config_at(const tw_fit *fit, size_t nth);  // of a row; the caller 
 // The timings' device, with every cost of its kind, fitted or not.
 const tw_profile *tw_fit_profile(const tw_fit *fit);
 // Where the library looks for the user's own profile of that device.
-tw_status tw_fit_own_path(const tw_fit *fit, char path[PATH_MAX], tw_error *error);
+tw_status tw_fit_own_path(const tw_fit *fit, char path[TW_PATH_BYTES], tw_error *error);
 tw_status tw_fit_save_as_own(const tw_fit *fit, const char *path, tw_error *error);
 
 #endif

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "bench/bench.h"
-#include "common/clock.h"
 #include "common/fail.h"
 #include "common/numbers.h"
 #include "embedded.h"
+#include "platform/clock.h"
 
 enum { LINE_BYTES = 16, PASSES = 4, TURNS = 7, PATTERN = 3 };
 
@@ -45,14 +45,14 @@ static tw_status set_up(const session *on, stream *run, tw_error *error) {
 
 static tw_status time_passes(const session *on, const stream *run, double *gb_per_s,
                              tw_error *error) {
-  const double start = now();
+  const double start = tw_now();
   cl_int code = CL_SUCCESS;
   for (int pass = 0; pass < PASSES && !code; pass++) {
     code = clEnqueueNDRangeKernel(on->queue, run->kernel, 1, NULL, &run->units, &run->group_units,
                                   0, NULL, NULL);
   }
   if (!code) code = clFinish(on->queue);
-  *gb_per_s = 1e-9 * PASSES * (double)run->bytes / (now() - start);
+  *gb_per_s = 1e-9 * PASSES * (double)run->bytes / (tw_now() - start);
   return tw_check_opencl(code, "the streaming kernel", error);
 }
 

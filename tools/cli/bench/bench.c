@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 #ifdef __GLIBC__
-#include <malloc.h>
 #endif
 
 #include "commands.h"
@@ -11,6 +10,7 @@
 #include "common/messages.h"
 #include "common/numbers.h"
 #include "options/choices.h"
+#include "platform/system.h"
 
 tw_status bench_check(const options *given, tw_error *error) {
   const bool has_problems = given->spec.m || given->suite || given->random;
@@ -55,22 +55,15 @@ static tw_status bench_rows(const session *on, const suite *problems, report *re
   return report_finish(results, error);
 }
 
-// Faulting fresh pages in takes longer than filling them, so each problem reuses the last one's.
-// Not for a CPU, whose contestants would then get pages of unequal sizes.
-static void keep_freed_memory(void) {
-#ifdef __GLIBC__
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, -1);
-#endif
-}
-
 static tw_status measure(suite *problems, report *results, tw_error *error) {
   const options *given = results->given;
   // PoCL's threads otherwise wander between cores. It reads this when it starts.
-  setenv("POCL_AFFINITY", "1", 0);
+  tw_environment_suggest("POCL_AFFINITY", "1");
   session on;
   TRY(session_open(given, &on, error));
-  if (!on.info.is_cpu) keep_freed_memory();
+  // Faulting fresh pages in takes longer than filling them, so each problem reuses the last one's.
+  // Not for a CPU, whose contestants would then get pages of unequal sizes.
+  if (!on.info.is_cpu) tw_keep_freed_memory();
   tw_status status = given->overhead ? bench_overhead(&on, given, error) : TW_OK;
   if (status == TW_OK && given->random) {
     status = draw_problems(given, kind_of_device(on.profile), problems, error);

@@ -2,11 +2,10 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
 
-#include "common/clock.h"
 #include "common/fail.h"
 #include "common/numbers.h"
+#include "platform/clock.h"
 
 enum {
   MIN_TURNS = 7,
@@ -53,27 +52,26 @@ size_t contest_copies_of(const tw_profile_info *device, const tw_problem *proble
       step_bytes(problem->a.dtype) < 4 || problem->precision != TW_PRECISION_FULL;
   const double balance = !device->is_cpu && on_matrix_hardware ? 256 : 24;
   if (flops > balance * (double)footprint) return 1;
-  return howmany(uncached_bytes(device), footprint);
+  return CEIL_DIV(uncached_bytes(device), footprint);
 }
 
 // A CPU library's threads spin for a while after a call, and would slow the next contestant.
 static void let_threads_go_idle(void) {
-  const struct timespec nap = {.tv_nsec = 12000000};
   for (int naps = 0; naps < 50; naps++) {
-    const clock_t before = clock();
-    nanosleep(&nap, NULL);
-    if (clock() - before < CLOCKS_PER_SEC / 1000) return;
+    const double before = tw_processor_time();
+    tw_sleep(0.012);
+    if (tw_processor_time() - before < 1e-3) return;
   }
 }
 
 static tw_status time_calls(contestant *each, size_t calls, double *seconds_per_call) {
   const operands *held = each->operands;
-  const double start = now();
+  const double start = tw_now();
   for (size_t call = 0; call < calls; call++) {
     TRY(each->call(each, (*each->next_copy)++ % held->copies, &each->failure));
   }
   TRY(held->memory->finish(held->on, &each->failure));
-  *seconds_per_call = (now() - start) / (double)calls;
+  *seconds_per_call = (tw_now() - start) / (double)calls;
   return TW_OK;
 }
 

@@ -7,9 +7,9 @@
 #include <tilewright/binding.h>
 
 #include "bench/bench.h"
-#include "common/clock.h"
 #include "common/fail.h"
 #include "options/wording.h"
+#include "platform/clock.h"
 
 enum { TURNS = 101, CALLS_PER_TURN = 16, DEFAULT_EXTENT = 64 };
 
@@ -53,20 +53,20 @@ static tw_status build_bare(trial *run, tw_error *error) {
 // The clock stops before the wait, so that only the host's part counts.
 static tw_status time_enqueues(const trial *run, enqueue_function *enqueue, double *microseconds,
                                tw_error *error) {
-  const double start = now();
+  const double start = tw_now();
   for (int call = 0; call < CALLS_PER_TURN; call++) TRY(enqueue(run, error));
-  *microseconds = 1e6 * (now() - start) / CALLS_PER_TURN;
+  *microseconds = 1e6 * (tw_now() - start) / CALLS_PER_TURN;
   return OPENCL_MEMORY.finish(&run->on, error);
 }
 
 static tw_status time_first_result(trial *run, const options *given, double *milliseconds,
                                    tw_error *error) {
   const tw_context_options settings = context_options(given);
-  const double start = now();
+  const double start = tw_now();
   TRY(tw_context_create(run->on.opencl, run->on.device, &settings, &run->on.context, error));
   TRY(enqueue_by_library(run, error));
   TRY(OPENCL_MEMORY.finish(&run->on, error));
-  *milliseconds = 1e3 * (now() - start);
+  *milliseconds = 1e3 * (tw_now() - start);
   return TW_OK;
 }
 

@@ -4,13 +4,15 @@
 
 #include <tilewright/status.h>
 
+#include "platform/compiler.h"
+
 // Fills `error`, if there is one.
-void describe_failure(tw_error *error, tw_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+TW_PRINTF(3, 4)
+void describe_failure(tw_error *error, tw_status status, const char *format, ...);
 
 // Puts "prefix: " before the message of a failure, and returns its status.
-tw_status prefix_error(tw_error *error, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+TW_PRINTF(2, 3)
+tw_status prefix_error(tw_error *error, const char *format, ...);
 
 // Macros, so that static analysis sees which status comes back.
 #define FAIL(error, status, ...) (describe_failure(error, status, __VA_ARGS__), (status))

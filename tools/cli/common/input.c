@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "common/fail.h"
+#include "platform/files.h"
 
 static tw_status fill(FILE *file, size_t limit, char *text, tw_error *error) {
   const size_t length = fread(text, 1, limit + 1, file);
@@ -17,14 +18,18 @@ static tw_status fill(FILE *file, size_t limit, char *text, tw_error *error) {
                 strlen(text));
 }
 
-tw_status read_text(const char *path, size_t limit, char **text, tw_error *error) {
-  FILE *file = fopen(path, "rb");
-  if (!file) return FAIL(error, TW_IO_FAILED, "cannot read %s: %s", path, strerror(errno));
+tw_status read_stream(FILE *file, size_t limit, char **text, tw_error *error) {
   *text = malloc(limit + 1);  // pages that the file does not reach cost nothing
   const tw_status status = *text ? fill(file, limit, *text, error) : NO_MEMORY(error);
+  if (status != TW_OK) free(*text);
+  return status;
+}
+
+tw_status read_text(const char *path, size_t limit, char **text, tw_error *error) {
+  FILE *file = tw_open_file(path, 'r');
+  if (!file) return FAIL(error, TW_IO_FAILED, "cannot read %s: %s", path, strerror(errno));
+  const tw_status status = read_stream(file, limit, text, error);
   fclose(file);
-  if (status == TW_OK) return TW_OK;
-  free(*text);
-  prefix_error(error, "%s", path);
+  if (status != TW_OK) prefix_error(error, "%s", path);
   return status;
 }

@@ -3,7 +3,8 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
-#include <unistd.h>
+
+#include "platform/console.h"
 
 // Terminals obey the codes 0x80 to 0x9F too: in UTF-8, and some as bytes on their own.
 static size_t control_length(const unsigned char *at, bool follows_ascii) {
@@ -11,9 +12,15 @@ static size_t control_length(const unsigned char *at, bool follows_ascii) {
   return at[0] < ' ' || at[0] == 0x7F || (follows_ascii && at[0] >= 0x80 && at[0] <= 0x9F);
 }
 
+TW_PRINTF(3, 0)
 static void print_escaped(FILE *stream, char line_break, const char *format, va_list arguments) {
-  char *text = NULL;
-  if (vasprintf(&text, format, arguments) < 0) return;
+  va_list copy;
+  va_copy(copy, arguments);
+  const int bytes = vsnprintf(NULL, 0, format, copy) + 1;
+  va_end(copy);
+  char *text = bytes > 0 ? malloc(bytes) : NULL;
+  if (!text) return;
+  vsnprintf(text, bytes, format, arguments);
   bool follows_ascii = true;
   for (const unsigned char *at = (unsigned char *)text; *at; at++) {
     const size_t length = control_length(at, follows_ascii);
@@ -49,19 +56,19 @@ void print_comment(FILE *file, const char *format, ...) {
 
 void print_note(const char *format, ...) {
   progress_clear();
-  flockfile(stderr);
+  tw_lock_stream(stderr);
   fputs("tilewright: ", stderr);
   va_list arguments;
   va_start(arguments, format);
   print_escaped(stderr, '\n', format, arguments);
   va_end(arguments);
   fputc('\n', stderr);
-  funlockfile(stderr);
+  tw_unlock_stream(stderr);
 }
 
 void progress_show(double fraction, const char *label) {
   enum { WIDTH = 20 };
-  if (!isatty(STDERR_FILENO)) return;
+  if (!tw_is_terminal(stderr)) return;
   char bar[WIDTH + 1] = "";
   for (int cell = 0; cell < WIDTH; cell++) bar[cell] = cell + 0.5 < fraction * WIDTH ? '#' : '.';
   fprintf(stderr, "\r[%s] %.56s\033[K", bar, label);
@@ -69,7 +76,7 @@ void progress_show(double fraction, const char *label) {
 }
 
 void progress_clear(void) {
-  if (!isatty(STDERR_FILENO)) return;
+  if (!tw_is_terminal(stderr)) return;
   fputs("\r\033[K", stderr);
   fflush(stderr);
 }

@@ -5,16 +5,21 @@
 
 #include <stdio.h>
 
+#include "platform/compiler.h"
+
 // Part of a line on stdout. Line breaks in the text become spaces.
-void print_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+TW_PRINTF(1, 2)
+void print_text(const char *format, ...);
 // The same, and ends the line.
 #define PRINT_LINE(...) (print_text(__VA_ARGS__), (void)putchar('\n'))
 
 // A whole line of a file, as a comment. It is flushed, so that it outlasts a crash.
-void print_comment(FILE *file, const char *format, ...) __attribute__((format(printf, 2, 3)));
+TW_PRINTF(2, 3)
+void print_comment(FILE *file, const char *format, ...);
 
 // An error or a warning, on stderr. It may have several lines.
-void print_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+TW_PRINTF(1, 2)
+void print_note(const char *format, ...);
 
 // A bar on stderr that redraws itself in place. Shown only on a terminal.
 void progress_show(double fraction, const char *label);

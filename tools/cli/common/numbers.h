@@ -1,11 +1,13 @@
 #ifndef TW_CLI_NUMBERS_H
 #define TW_CLI_NUMBERS_H
 
-#include <sys/param.h>  // MIN, MAX, howmany and roundup
-
 #include <tilewright/dtype.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define CEIL_DIV(value, divisor) (((value) + (divisor)-1) / (divisor))
+#define ROUND_UP(value, multiple) (CEIL_DIV(value, multiple) * (multiple))
 // Those that the command's problems can have.
 #define ROLE_COUNT (TW_ROLE_B_INDICES + 1)
 

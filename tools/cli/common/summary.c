@@ -7,6 +7,8 @@
 
 #include <tilewright/config.h>
 
+#include "platform/compiler.h"
+
 short_text config_value(const char *config, const char *key) {
   short_text value;
   tw_config_value(config, key, value.text, sizeof value.text);
@@ -21,7 +23,8 @@ static bool is_on(const char *config, const char *key) {
   return strcmp(config_value(config, key).text, "on") == 0;
 }
 
-__attribute__((format(printf, 2, 3))) static void add(short_text *to, const char *format, ...) {
+TW_PRINTF(2, 3)
+static void add(short_text *to, const char *format, ...) {
   const size_t used = strlen(to->text);
   va_list arguments;
   va_start(arguments, format);

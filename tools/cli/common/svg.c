@@ -8,8 +8,7 @@
 #include "common/output.h"
 
 tw_status svg_open(svg_page *page, int width, int height, const char *attributes, tw_error *error) {
-  page->stream = open_memstream(&page->text, &page->length);
-  if (!page->stream) return NO_MEMORY(error);
+  if (!tw_gatherer_open(page)) return NO_MEMORY(error);
   fprintf(page->stream,
           "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
           "font-family='sans-serif' %s>\n<rect width='100%%' height='100%%' fill='white'/>\n",
@@ -19,11 +18,10 @@ tw_status svg_open(svg_page *page, int width, int height, const char *attributes
 
 tw_status svg_save(svg_page *page, const char *path, tw_error *error) {
   fputs("</svg>\n", page->stream);
-  const bool is_cut = ferror(page->stream);
-  const tw_status status = fclose(page->stream) != 0 || is_cut
-                               ? NO_MEMORY(error)
-                               : output_write(path, page->text, page->length, error);
-  free(page->text);
+  const tw_status status = tw_gatherer_update(page)
+                               ? output_write(path, page->text, page->length, error)
+                               : NO_MEMORY(error);
+  tw_gatherer_close(page);
   return status;
 }
 

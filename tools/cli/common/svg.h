@@ -6,11 +6,9 @@
 
 #include <tilewright/status.h>
 
-typedef struct svg_page {
-  FILE *stream;  // for the elements
-  char *text;
-  size_t length;
-} svg_page;
+#include "platform/outputs.h"
+
+typedef tw_gatherer svg_page;  // its stream takes the elements
 
 // Starts a white page. It must stay where it is until svg_save, which releases it.
 tw_status svg_open(svg_page *page, int width, int height, const char *attributes, tw_error *error);

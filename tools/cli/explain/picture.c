@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "common/fail.h"
 #include "common/numbers.h"
 #include "common/svg.h"
+#include "platform/console.h"
 
 enum { TERMINAL_WIDTH = 100, TERMINAL_ROWS = 16 };
 enum { MARGIN = 16, HEADING = 46, CELL_HEIGHT = 19, LETTER_WIDTH = 7, PAGE_WIDTH = 800 };
@@ -59,7 +59,7 @@ static void print_picture(const picture *drawn, bool in_colour) {
 }
 
 void print_pictures(const picture *pictures, size_t count) {
-  const bool in_colour = isatty(STDOUT_FILENO) && !getenv("NO_COLOR");
+  const bool in_colour = tw_is_terminal(stdout) && !getenv("NO_COLOR");
   for (size_t nth = 0; nth < count; nth++) {
     if (pictures[nth].rows) print_picture(&pictures[nth], in_colour);
   }

@@ -1,16 +1,18 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "commands.h"
 #include "common/fail.h"
+#include "common/input.h"
 #include "common/messages.h"
 #include "common/output.h"
 #include "fit/recorder.h"
 #include "fit/timings_file.h"
 #include "fit/verdict.h"
 #include "options/choices.h"
+#include "platform/files.h"
+#include "platform/outputs.h"
 
 static bool asks_for_recording(const options *given) {
   return given->record || given->suite || given->spec.m || given->random || given->seed.is_given ||
@@ -32,10 +34,10 @@ tw_status fit_check(const options *given, tw_error *error) {
 static tw_status record_to_file(const options *given, const char *path, tw_error *error) {
   tw_timings *earlier = NULL;
   TRY(tw_timings_create(read_suite_line, &earlier, error));
-  struct stat found;
-  const bool is_file = stat(path, &found) == 0 && S_ISREG(found.st_mode);
+  tw_file_facts found;
+  const bool is_file = tw_look_at_file(path, &found) == 0 && found.kind == TW_REGULAR_FILE;
   tw_status status = is_file ? add_timings_file(earlier, path, error) : TW_OK;
-  FILE *file = status == TW_OK ? fopen(path, "a") : NULL;
+  FILE *file = status == TW_OK ? tw_open_file(path, 'a') : NULL;
   if (file) {
     status = record_timings(given, earlier, file, error);
     fclose(file);
@@ -53,7 +55,7 @@ static tw_status report(const options *given, const tw_fit *fit, tw_error *error
 
 // It saves first, since a reader of the report may stop early.
 static tw_status save_and_report(const options *given, const tw_fit *fit, tw_error *error) {
-  char own[PATH_MAX] = "";
+  char own[TW_PATH_BYTES] = "";
   if (given->save) {
     TRY(output_profile(given->save, tw_fit_profile(fit), error));
   } else if (!given->timings.count) {
@@ -81,35 +83,44 @@ static tw_status fit_and_save(const options *given, tw_fit *fit, tw_error *error
   return save_and_report(given, fit, error);
 }
 
-static tw_status fit_files(const options *given, const char *const *paths, size_t count,
+static tw_status add_files(const char *const *paths, size_t count, tw_timings *timings,
                            tw_error *error) {
+  for (size_t nth = 0; nth < count; nth++) TRY(add_timings_file(timings, paths[nth], error));
+  return TW_OK;
+}
+
+// Workers can share no memory that grows, so their timings pass through a file.
+static tw_status record_and_add(const options *given, tw_timings *timings, tw_error *error) {
+  FILE *nameless = tw_open_nameless_file();
+  if (!nameless) return FAIL(error, TW_IO_FAILED, "no temporary file: %s", strerror(errno));
+  char *text = NULL;
+  tw_status status = record_timings(given, timings, nameless, error);
+  rewind(nameless);
+  if (status == TW_OK) status = read_stream(nameless, TW_MAX_TIMINGS_BYTES, &text, error);
+  fclose(nameless);
+  TRY(status);
+  status = tw_timings_add(timings, text, strlen(text), error);
+  free(text);
+  return status;
+}
+
+static tw_status gather(const options *given, tw_timings *timings, tw_error *error) {
+  if (given->timings.count)
+    return add_files(given->timings.paths, given->timings.count, timings, error);
+  return given->record ? add_timings_file(timings, given->record, error)
+                       : record_and_add(given, timings, error);
+}
+
+tw_status fit_main(const options *given, tw_error *error) {
+  if (given->record) TRY(record_to_file(given, given->record, error));
+  if (given->record && !given->save) return TW_OK;
   tw_timings *timings = NULL;
   tw_fit *fit = NULL;
   tw_status status = tw_timings_create(read_suite_line, &timings, error);
-  for (size_t nth = 0; nth < count && status == TW_OK; nth++)
-    status = add_timings_file(timings, paths[nth], error);
+  if (status == TW_OK) status = gather(given, timings, error);
   if (status == TW_OK) status = tw_fit_create(timings, &fit, error);
   if (status == TW_OK) status = fit_and_save(given, fit, error);
   tw_fit_destroy(fit);
   tw_timings_destroy(timings);
-  return status;
-}
-
-static tw_status record_and_fit(const options *given, const char *path, tw_error *error) {
-  TRY(record_to_file(given, path, error));
-  return fit_files(given, &path, 1, error);
-}
-
-tw_status fit_main(const options *given, tw_error *error) {
-  if (given->timings.count)
-    return fit_files(given, given->timings.paths, given->timings.count, error);
-  if (given->record)
-    return (given->save ? record_and_fit : record_to_file)(given, given->record, error);
-  FILE *nameless = tmpfile();
-  if (!nameless) return FAIL(error, TW_IO_FAILED, "no temporary file: %s", strerror(errno));
-  char path[32];
-  snprintf(path, sizeof path, "/dev/fd/%d", fileno(nameless));
-  const tw_status status = record_and_fit(given, path, error);
-  fclose(nameless);
   return status;
 }

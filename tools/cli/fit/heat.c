@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "bench/contest.h"
-#include "common/clock.h"
 #include "common/fail.h"
 #include "common/messages.h"
 #include "common/summary.h"
+#include "platform/clock.h"
 
 enum { MOST_TURNS = 5, MOST_CALLS = 2048, MOST_LOADING_FACTOR = 16, SHOWN_TRIALS = 6 };
 
@@ -40,13 +40,13 @@ double heat_seconds(const tw_profile_info *device, const tw_trial *trial) {
 
 static tw_status time_calls(runner *each, const operands *held, size_t calls, size_t *next_copy,
                             tw_error *error) {
-  const double start = now();
+  const double start = tw_now();
   for (size_t call = 0; call < calls; call++) {
     const tw_problem problem = operands_problem(held, (*next_copy)++ % held->copies);
     TRY(tw_plan_run(each->plan, held->on->queue, &problem, 0, NULL, NULL, error));
   }
   TRY(held->memory->finish(held->on, error));
-  each->latest = (now() - start) / (double)calls;
+  each->latest = (tw_now() - start) / (double)calls;
   return TW_OK;
 }
 

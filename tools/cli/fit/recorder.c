@@ -5,11 +5,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include <tilewright/cache.h>
 
-#include "common/clock.h"
 #include "common/fail.h"
 #include "common/messages.h"
 #include "fit/heat.h"
@@ -17,6 +15,9 @@
 #include "fit/workers.h"
 #include "options/choices.h"
 #include "options/wording.h"
+#include "platform/children.h"
+#include "platform/clock.h"
+#include "platform/system.h"
 
 enum {
   DEFAULT_PROBLEMS = 200,
@@ -137,13 +138,22 @@ static double all_expected_seconds(const recording *run, const bool *is_built) {
 // Problems come by type. A first pass that is late skips some, to leave time for every type.
 static bool is_late(const recording *run, double expected) {
   const double share = (run->counts->progress += expected) / run->expected_seconds;
-  return now() - run->timing_start > (0.1 + 0.9 * share) * (run->deadline - run->timing_start);
+  return tw_now() - run->timing_start > (0.1 + 0.9 * share) * (run->deadline - run->timing_start);
+}
+
+// A stream with no buffer has failed before the flush, and errno may have changed since.
+static void flush(const recording *run) {
+  if (fflush(run->file) != 0) {
+    run->counts->write_errno = errno;
+  } else if (ferror(run->file)) {
+    run->counts->write_errno = EIO;
+  }
 }
 
 static void keep(recording *run, size_t problem, const double *seconds) {
   const tw_surveyed_problem *told = tw_survey_problem(run->survey, problem);
   tw_survey_write_problem(run->survey, problem, seconds, run->file);
-  if (fflush(run->file) != 0) run->counts->write_errno = errno;
+  flush(run);
   bool has_pins = false;
   const size_t before = run->counts->timings;
   for (size_t nth = 0; nth < told->trial_count; nth++) {
@@ -184,10 +194,10 @@ static void blame_problem(size_t task, const char *cause, void *user) {
 
 static tw_status build_all(recording *run, tw_error *error) {
   const options *given = run->given;
-  const double start = now();
+  const double start = tw_now();
   const double timing = OPENING_SECONDS + 1.2 * all_expected_seconds(run, NULL) +
                         LOADING_SECONDS * (double)run->program_count;
-  const size_t cores = (size_t)sysconf(_SC_NPROCESSORS_ONLN);
+  const size_t cores = tw_core_count();
   while (tw_feature_at(run->feature_count)) run->feature_count++;
   const work all = {build,
                     run,
@@ -198,14 +208,14 @@ static tw_status build_all(recording *run, tw_error *error) {
   TRY(workers_run(given, &all, error));
   size_t built = 0;
   for (size_t nth = 0; nth < run->program_count; nth++) built += run->is_built[nth];
-  PRINT_LINE("Built %zu of %zu kernels in %.0f s.", built, run->program_count, now() - start);
+  PRINT_LINE("Built %zu of %zu kernels in %.0f s.", built, run->program_count, tw_now() - start);
   return TW_OK;
 }
 
 static tw_status time_all(recording *run, const tw_timings *earlier, tw_error *error) {
   TRY(tw_survey_write_head(run->survey, earlier, run->is_built, run->file, error));
-  if (fflush(run->file) != 0) run->counts->write_errno = errno;
-  run->timing_start = now();
+  flush(run);
+  run->timing_start = tw_now();
   run->deadline = fmax(run->deadline, run->timing_start + OPENING_SECONDS);
   run->expected_seconds = all_expected_seconds(run, run->is_built);
   const work all = {time_problem, run, 2 * run->problem_count, 1, run->deadline, blame_problem};
@@ -215,7 +225,7 @@ static tw_status time_all(recording *run, const tw_timings *earlier, tw_error *e
     return FAIL(error, TW_IO_FAILED, "cannot write the timings: %s", strerror(counts->write_errno));
   }
   PRINT_LINE("Recorded %zu timings of %zu of %zu problems in %.0f s.", counts->timings,
-             counts->problems, run->problem_count, now() - run->timing_start);
+             counts->problems, run->problem_count, tw_now() - run->timing_start);
   if (counts->timings) return TW_OK;
   return FAIL(error, TW_UNSUPPORTED, "nothing was timed; if no kernel failed, give more --seconds");
 }
@@ -234,18 +244,18 @@ static tw_status survey_and_time(recording *run, const suite *problems, const tw
   PRINT_LINE("%s: %zu problems call for %zu kernels.", tw_profile_name(run->profile),
              run->problem_count, wanted);
   const size_t bytes = sizeof(tally) + wanted + run->problem_count;
-  run->counts = shared_create(bytes);
+  run->counts = tw_shared_create(bytes);
   if (!run->counts) return NO_MEMORY(error);
   run->is_built = (bool *)(run->counts + 1);
   run->is_timed = run->is_built + wanted;
   tw_status status = build_all(run, error);
   if (status == TW_OK) status = time_all(run, earlier, error);
-  shared_destroy(run->counts, bytes);
+  tw_shared_destroy(run->counts, bytes);
   return status;
 }
 
 static tw_status record(recording *run, const tw_timings *earlier, tw_error *error) {
-  TRY(workers_run(run->given, &(work){probe, run, 1, 1, now() + PROBE_SECONDS}, error));
+  TRY(workers_run(run->given, &(work){probe, run, 1, 1, tw_now() + PROBE_SECONDS}, error));
   const char *name = tw_profile_name(run->profile);
   if (!*name) return FAIL(error, TW_IO_FAILED, "no worker could look at the device");
   if (!tw_timings_allow(earlier, run->profile)) {
@@ -267,10 +277,10 @@ tw_status record_timings(const options *given, const tw_timings *earlier, FILE *
   TRY(tw_disk_cache_check(given->cache_dir, error));
   recording run = {.given = given,
                    .file = file,
-                   .deadline = now() + (given->seconds ? given->seconds : DEFAULT_SECONDS),
-                   .profile = shared_create(tw_profile_bytes())};
+                   .deadline = tw_now() + (given->seconds ? given->seconds : DEFAULT_SECONDS),
+                   .profile = tw_shared_create(tw_profile_bytes())};
   if (!run.profile) return NO_MEMORY(error);
   const tw_status status = record(&run, earlier, error);
-  shared_destroy(run.profile, tw_profile_bytes());
+  tw_shared_destroy(run.profile, tw_profile_bytes());
   return status;
 }

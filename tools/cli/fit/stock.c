@@ -72,7 +72,7 @@ tw_status stock_serve(stock *buffers, const session *on, const tw_problem *probl
         size ? tw_dtype_size(dtypes[role], tw_dtype_block_length(dtypes[role])) : 1;
     size_t step = COPY_ALIGNMENT;
     while (step % block) step += COPY_ALIGNMENT;
-    held->pitches[role] = roundup(size, step);
+    held->pitches[role] = ROUND_UP(size, step);
     footprint += held->pitches[role];
   }
   held->copies = contest_copies_of(&on->info, problem, footprint);

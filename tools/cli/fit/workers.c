@@ -2,23 +2,21 @@
 
 #include <errno.h>
 #include <math.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include "common/clock.h"
 #include "common/fail.h"
 #include "common/messages.h"
 #include "common/numbers.h"
+#include "platform/children.h"
+#include "platform/clock.h"
+#include "platform/system.h"
 
 enum { GRACE_SECONDS = 4, EXIT_NO_DEVICE = 3, MAX_PROCESSES = 256 };
 
 typedef struct seat {
-  pid_t worker;
+  int worker;
   size_t task;  // SIZE_MAX before the first
 } seat;
 
@@ -29,21 +27,21 @@ typedef struct ledger {
   tw_error failure;
 } ledger;
 
-void *shared_create(size_t bytes) {
-  void *shared = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  return shared == MAP_FAILED ? NULL : shared;
-}
+typedef struct assignment {
+  const options *given;
+  const work *all;
+  ledger *shared;
+  seat *own;
+} assignment;
 
-void shared_destroy(void *shared, size_t bytes) {
-  if (shared) munmap(shared, bytes);
-}
-
-// The process ends straight after this, which is quicker than closing the session.
-static int serve(const options *given, const work *all, ledger *shared, seat *own) {
-  alarm((unsigned)fmax(all->deadline - now(), 0) + GRACE_SECONDS);
+// The process ends soon after this, which is quicker than closing the session.
+static int serve(void *user) {
+  const assignment *told = user;
+  const work *all = told->all;
+  ledger *shared = told->shared;
   // NVIDIA's driver runs out of channels for many contexts with their usual eight each.
-  if (all->processes > 1) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
-  options quiet = *given;
+  if (all->processes > 1) tw_environment_suggest("CUDA_DEVICE_MAX_CONNECTIONS", "1");
+  options quiet = *told->given;
   quiet.verbose = false;
   static session on;
   tw_error error;
@@ -51,30 +49,27 @@ static int serve(const options *given, const work *all, ledger *shared, seat *ow
     if (!atomic_flag_test_and_set(&shared->has_failure)) shared->failure = error;
     return EXIT_NO_DEVICE;
   }
-  while (now() < all->deadline && (own->task = shared->taken++) < all->tasks) {
-    if (!all->run(&on, own->task, all->user)) return EXIT_FAILURE;
+  while (tw_now() < all->deadline && (told->own->task = shared->taken++) < all->tasks) {
+    if (!all->run(&on, told->own->task, all->user)) return EXIT_FAILURE;
   }
   return EXIT_SUCCESS;
 }
 
 static void start_worker(const options *given, const work *all, ledger *shared, seat *own) {
-  fflush(NULL);
   own->task = SIZE_MAX;
-  const pid_t worker = fork();
-  if (worker == 0) _exit(serve(given, all, shared, own));
-  own->worker = worker;
-  if (worker < 0 && !atomic_flag_test_and_set(&shared->has_failure)) {
+  own->worker = tw_child_start(serve, &(assignment){given, all, shared, own},
+                               fmax(all->deadline - tw_now(), 0) + GRACE_SECONDS);
+  if (own->worker < 0 && !atomic_flag_test_and_set(&shared->has_failure)) {
     describe_failure(&shared->failure, TW_IO_FAILED, "cannot start a worker: %s", strerror(errno));
   }
 }
 
 // Whether to replace the worker. One that dies before its first task would be started for ever.
-static bool settle(const work *all, size_t task, int ending) {
+static bool settle(const work *all, size_t task, tw_ending ending) {
   const bool had_task = task < all->tasks;
-  if (!WIFSIGNALED(ending)) return had_task && WEXITSTATUS(ending) == EXIT_FAILURE;
-  if (WTERMSIG(ending) == SIGALRM) return false;
+  if (!ending.death) return TW_CHILDREN_ARE_PROCESSES && had_task && ending.status == EXIT_FAILURE;
   char cause[128];
-  snprintf(cause, sizeof cause, "a worker died: %s", strsignal(WTERMSIG(ending)));
+  snprintf(cause, sizeof cause, "a worker died: %s", ending.death);
   if (had_task && all->blame) {
     all->blame(task, cause, all->user);
   } else {
@@ -84,21 +79,21 @@ static bool settle(const work *all, size_t task, int ending) {
 }
 
 tw_status workers_run(const options *given, const work *all, tw_error *error) {
-  ledger *shared = shared_create(sizeof *shared);
+  ledger *shared = tw_shared_create(sizeof *shared);
   if (!shared) return NO_MEMORY(error);
-  const size_t count = MIN(MIN(all->processes, all->tasks), MAX_PROCESSES);
+  const size_t count = MIN(MIN(tw_children_at_once(all->processes), all->tasks), MAX_PROCESSES);
   for (size_t nth = 0; nth < count; nth++) start_worker(given, all, shared, &shared->seats[nth]);
-  int ending = 0;
-  for (pid_t ended; (ended = wait(&ending)) > 0;) {
+  for (tw_ending ending; tw_child_wait(&ending);) {
     for (seat *own = shared->seats; own < shared->seats + count; own++) {
-      if (own->worker == ended && settle(all, own->task, ending) && shared->taken < all->tasks)
+      if (own->worker == ending.child && settle(all, own->task, ending) &&
+          shared->taken < all->tasks)
         start_worker(given, all, shared, own);
     }
   }
   progress_clear();
   const tw_error failure = shared->failure;
   const bool has_begun = shared->taken > 0;
-  shared_destroy(shared, sizeof *shared);
+  tw_shared_destroy(shared, sizeof *shared);
   if (failure.status == TW_OK) return TW_OK;
   if (!has_begun) return FAIL(error, failure.status, "%s", failure.message);
   print_note("warning: a worker could not start: %s", failure.message);

@@ -12,16 +12,12 @@ typedef struct work {
   task_function *run;
   void *user;  // each process has its own copy of what is not in shared memory
   size_t tasks, processes;
-  double deadline;  // as now() counts; no task starts later, and none ends much later
+  double deadline;  // as tw_now() counts; no task starts later, and none ends much later
   // Reports the task in which a process died. May be NULL.
   void (*blame)(size_t task, const char *cause, void *user);
 } work;
 
 // Tasks start in order. Fails only if no process could open the device.
 tw_status workers_run(const options *given, const work *all, tw_error *error);
-
-// Zeroed memory that workers share with their parent. NULL if there is none.
-void *shared_create(size_t bytes);
-void shared_destroy(void *shared, size_t bytes);
 
 #endif

@@ -2,11 +2,10 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 #include "common/fail.h"
 #include "common/numbers.h"
+#include "platform/strings.h"
 
 tw_status list_devices(device_list *list, tw_error *error) {
   cl_platform_id platforms[32];

@@ -68,7 +68,7 @@ size_t operands_bytes(const tw_reference *data) {
 size_t operands_footprint(const tw_reference *data) {
   size_t bytes = 0;
   for (int role = 0; role < ROLE_COUNT; role++)
-    bytes += roundup(touched_size(data, role), COPY_ALIGNMENT);
+    bytes += ROUND_UP(touched_size(data, role), COPY_ALIGNMENT);
   return bytes;
 }
 
@@ -83,7 +83,7 @@ tw_status operands_create(const session *on, const memory *kind, const tw_refere
                           size_t copies, operands *created, tw_error *error) {
   *created = (operands){on, kind, data, tw_reference_problem(data), .copies = copies};
   for (int role = 0; role < ROLE_COUNT; role++) {
-    const size_t pitch = roundup(size_of(data, role), COPY_ALIGNMENT);
+    const size_t pitch = ROUND_UP(size_of(data, role), COPY_ALIGNMENT);
     if (!pitch) continue;
     created->pitches[role] = pitch;
     TRY(kind->create(on, copies * pitch, &created->buffers[role], error));

@@ -102,7 +102,7 @@ static bool draw_shape(uint64_t *state, bool is_cpu, problem_spec *row) {
   for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     row->m = draw_extent(state, multiple);
     row->n = draw_extent(state, multiple);
-    row->k = howmany(draw_extent(state, multiple), block) * block;
+    row->k = CEIL_DIV(draw_extent(state, multiple), block) * block;
     if (is_within_limits(row, is_cpu)) return true;
   }
   return false;

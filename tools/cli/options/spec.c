@@ -3,14 +3,13 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 #include <tilewright/config.h>
 
 #include "common/fail.h"
 #include "common/numbers.h"
 #include "options/typing.h"
+#include "platform/strings.h"
 
 static const char *const LAYOUTS[] = {"nn", "nt", "tn", "tt", NULL};
 static const char *const PRECISIONS[] = {"full", "tf32", "tf32x3", NULL};

@@ -1,11 +1,11 @@
 #include "options/suite.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/fail.h"
 #include "common/input.h"
 #include "options/typing.h"
+#include "platform/strings.h"
 
 // Cuts off the next line, whatever ends it, and tidies it without its comment.
 static char *take_line(char **rest) {

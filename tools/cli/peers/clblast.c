@@ -29,7 +29,7 @@ static struct {
 static tw_status open_clblast(const session *on, char version[PEER_VERSION_CAPACITY],
                               tw_error *error) {
   (void)on;
-  static const char *const FILES[] = {"libclblast.so.1", NULL};
+  static const char *const FILES[] = {TW_LIBRARY_FILE("libclblast.so.1", "clblast.dll"), NULL};
   static const symbol SYMBOLS[] = {{"CLBlastSgemm", &clblast.sgemm},
                                    {"CLBlastDgemm", &clblast.dgemm},
                                    {"CLBlastCgemm", &clblast.cgemm},

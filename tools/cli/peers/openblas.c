@@ -29,7 +29,7 @@ static struct {
 
 static tw_status host_create(const session *on, size_t size, void **buffer, tw_error *error) {
   (void)on;
-  *buffer = aligned_alloc(256, size);
+  *buffer = tw_aligned_create(256, size);
   return *buffer ? TW_OK : NO_MEMORY(error);
 }
 
@@ -55,13 +55,13 @@ static tw_status host_finish(const session *on, tw_error *error) {
   return TW_OK;
 }
 
-static const memory HOST_MEMORY = {host_create, free,        host_write,
-                                   host_read,   host_repeat, host_finish};
+static const memory HOST_MEMORY = {host_create, tw_aligned_destroy, host_write,
+                                   host_read,   host_repeat,        host_finish};
 
 static tw_status open_openblas(const session *on, char version[PEER_VERSION_CAPACITY],
                                tw_error *error) {
   if (!on->info.is_cpu) return FAIL(error, TW_UNSUPPORTED, "the device is not a CPU");
-  static const char *const FILES[] = {"libopenblas.so.0", NULL};
+  static const char *const FILES[] = {TW_LIBRARY_FILE("libopenblas.so.0", "libopenblas.dll"), NULL};
   static const symbol SYMBOLS[] = {{"cblas_sgemm", &blas.sgemm},
                                    {"cblas_dgemm", &blas.dgemm},
                                    {"cblas_cgemm", &blas.cgemm},

@@ -1,11 +1,8 @@
 #include "peers/peer.h"
 
-#include <dlfcn.h>
-#include <string.h>
-#include <strings.h>
-
 #include "common/fail.h"
 #include "common/messages.h"
+#include "platform/strings.h"
 
 // The strongest first: a chart shows the ratio to the first that ran.
 static const peer *const PEERS[PEER_COUNT] = {&CUBLAS_PEER, &OPENBLAS_PEER, &CLBLAST_PEER};
@@ -64,10 +61,12 @@ void peers_note_missing(const peer_list *list) {
 
 tw_status load_library(const char *const *files, const symbol *symbols, tw_error *error) {
   void *library = NULL;
-  for (size_t nth = 0; files[nth] && !library; nth++) library = dlopen(files[nth], RTLD_LAZY);
-  if (!library) return FAIL(error, TW_IO_FAILED, "%s", dlerror());
+  tw_short_name reason = {""};
+  for (size_t nth = 0; files[nth] && !library; nth++)
+    library = tw_load_library(files[nth], &reason);
+  if (!library) return FAIL(error, TW_IO_FAILED, "%s", reason.text);
   for (; symbols->name; symbols++) {
-    void *address = dlsym(library, symbols->name);
+    const tw_any_function address = tw_find_function(library, symbols->name);
     if (!address) return FAIL(error, TW_IO_FAILED, "%s lacks %s", files[0], symbols->name);
     memcpy(symbols->function_pointer, &address, sizeof address);
   }

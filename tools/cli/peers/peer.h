@@ -3,6 +3,7 @@
 #define TW_CLI_PEER_H
 
 #include "bench/contest.h"
+#include "platform/libraries.h"
 
 enum { PEER_COUNT = 3, PEER_VERSION_CAPACITY = 160 };
 

@@ -5,10 +5,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "common/fail.h"
 #include "common/numbers.h"
+#include "platform/compiler.h"
+#include "platform/files.h"
 
 static const char MAGIC[] = "\x93NUMPY";
 static const char HOST_ORDER = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<';
@@ -34,7 +35,7 @@ bool npy_count(const npy_shape *shape, size_t *count) {
   bool is_empty = false;
   for (size_t axis = 0; axis < shape->rank; axis++) {
     is_empty |= shape->extents[axis] == 0;
-    if (__builtin_mul_overflow(product, MAX(shape->extents[axis], 1), &product)) return false;
+    if (tw_product_overflows(product, MAX(shape->extents[axis], 1), &product)) return false;
   }
   *count = is_empty ? 0 : product;
   return product <= MIN(MAX_ELEMENTS, SIZE_MAX / 16);
@@ -133,7 +134,7 @@ static tw_status parse_dictionary(slice text, npy_array *array, tw_error *error)
     return REFUSE("its header is not a dictionary of descr, fortran_order and shape");
   }
   if (!npy_count(&array->shape, &array->count)) {
-    return REFUSE("its shape has more than 2^56 elements");
+    return REFUSE("its shape has more elements than memory could hold");
   }
   return TW_OK;
 }
@@ -194,9 +195,9 @@ static tw_status read_array(FILE *file, unsigned char **bytes, npy_array *array,
   if (ferror(file)) return FAIL(error, TW_IO_FAILED, "%s", strerror(errno));
   size_t offset = 0;
   TRY(parse_header(*bytes, length, array, &offset, error));
-  struct stat facts;
-  if (fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode)) {
-    TRY(check_length(array, (size_t)facts.st_size - offset, error));
+  tw_file_facts facts;
+  if (tw_look_at_stream(file, &facts) == 0 && facts.kind == TW_REGULAR_FILE) {
+    TRY(check_length(array, (size_t)MIN(facts.bytes - offset, SIZE_MAX), error));
   }
   // One byte more shows whether a pipe goes on.
   const size_t wanted = offset + array->count * array->item_bytes + 1;
@@ -211,7 +212,7 @@ static tw_status read_array(FILE *file, unsigned char **bytes, npy_array *array,
 }
 
 tw_status npy_load(const char *path, npy_array *array, tw_error *error) {
-  FILE *file = fopen(path, "rb");
+  FILE *file = tw_open_file(path, 'r');
   if (!file) return FAIL(error, TW_IO_FAILED, "%s: %s", path, strerror(errno));
   unsigned char *bytes = NULL;
   const tw_status status = read_array(file, &bytes, array, error);
@@ -243,7 +244,7 @@ size_t npy_format_header(const npy_shape *shape, tw_dtype dtype, char header[NPY
       (size_t)snprintf(header + SHORT_PREAMBLE, NPY_TEXT_CAPACITY - SHORT_PREAMBLE,
                        "{'descr': '%c%c%u', 'fortran_order': False, 'shape': %.1024s, }",
                        item_bytes == 1 ? '|' : HOST_ORDER, NUMPY_KINDS[dtype], item_bytes, tuple);
-  const size_t length = roundup(used + 1, 64);
+  const size_t length = ROUND_UP(used + 1, 64);
   const size_t announced = length - SHORT_PREAMBLE;
   const unsigned char version_and_length[] = {1, 0, announced & 0xFF, announced >> 8};
   memcpy(header, MAGIC, MAGIC_BYTES);

@@ -147,7 +147,7 @@ static tw_status plan_batches(product *planned, tw_error *error) {
     for (int role = 0; role < 3; role++) sizes[role] *= extents[role];
   }
   if (!npy_count(shape, &planned->result_count)) {
-    return REFUSE("the result would have more than 2^56 elements");
+    return REFUSE("the result would have more elements than memory could hold");
   }
 
   problem->batch_rank = (uint32_t)MIN(planned->axis_count, 2);

@@ -7,6 +7,7 @@
 #include "common/messages.h"
 #include "fit/recorder.h"
 #include "fit/timings_file.h"
+#include "platform/files.h"
 
 enum { DEFAULT_SECONDS = 60, PROBLEMS = 40 };
 
@@ -23,7 +24,7 @@ static tw_status record(const options *given, FILE *file, tw_error *error) {
 }
 
 tw_status report_open(const options *given, FILE **file, tw_error *error) {
-  *file = fopen(given->report, "w");
+  *file = tw_open_file(given->report, 'w');
   if (!*file)
     return FAIL(error, TW_IO_FAILED, "cannot write %s: %s", given->report, strerror(errno));
   // A device that cannot be timed is one whose checks matter most.

@@ -1,10 +1,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/utsname.h>
 
 #include "commands.h"
-#include "common/clock.h"
 #include "common/fail.h"
 #include "common/messages.h"
 #include "common/numbers.h"
@@ -15,6 +13,9 @@
 #include "opencl/operands.h"
 #include "options/choices.h"
 #include "options/wording.h"
+#include "platform/clock.h"
+#include "platform/outputs.h"
+#include "platform/system.h"
 #include "selftest/report.h"
 
 enum { SAMPLES = 4096, TIMEOUT_SECONDS = 60, MAX_BATCH = 11, DEEP_K = 32768 };
@@ -49,11 +50,11 @@ static tw_status run_once(selftest *test, tw_plan *plan, const operands *held, t
   const tw_problem problem = operands_problem(held, 0);
   cl_event done = NULL;
   TRY(tw_plan_run(plan, test->on.queue, &problem, 0, NULL, &done, error));
-  const double deadline = now() + TIMEOUT_SECONDS;
+  const double deadline = tw_now() + TIMEOUT_SECONDS;
   cl_int state = CL_QUEUED;
   cl_int code = clFlush(test->on.queue);
-  while (!code && state > CL_COMPLETE && now() < deadline) {
-    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+  while (!code && state > CL_COMPLETE && tw_now() < deadline) {
+    tw_sleep(1e-3);
     code = clGetEventInfo(done, CL_EVENT_COMMAND_EXECUTION_STATUS, INTO(state));
   }
   clReleaseEvent(done);
@@ -125,13 +126,12 @@ static void run_case(selftest *test, const problem_spec *spec, size_t variant) {
 static void print_system(const selftest *test) {
   const session *on = &test->on;
   const device_names names = names_of_device(on->device);
-  struct utsname system = {.sysname = ""};
-  uname(&system);
+  const tw_system_names host = tw_names_of_system();
   printf("Tilewright %s on %s %s %s\nDevice: %s\nPlatform: %s\nVersion: %s\nDriver: %s\n",
-         tw_version(), system.sysname, system.release, system.machine, names.device, names.platform,
+         tw_version(), host.system, host.release, host.processor, names.device, names.platform,
          names.version, names.driver);
-  REPORT(test, "Tilewright %s on %s %s; %s, %s, driver %s", tw_version(), system.sysname,
-         system.machine, names.platform, names.version, names.driver);
+  REPORT(test, "Tilewright %s on %s %s; %s, %s, driver %s", tw_version(), host.system,
+         host.processor, names.platform, names.version, names.driver);
   print_profile(on->profile, "");
 }
 
@@ -144,8 +144,8 @@ static void print_fallbacks(const selftest *test, char *warnings) {
   }
 }
 
-// `*warnings` is the text of the options' stream of them.
-static tw_status run_cases(const options *given, char *const *warnings, const suite *cases,
+// `warnings` holds the options' stream of them.
+static tw_status run_cases(const options *given, tw_gatherer *warnings, const suite *cases,
                            FILE *report, tw_error *error) {
   selftest test = {.report = report};
   TRY(session_open(given, &test.on, error));
@@ -160,7 +160,7 @@ static tw_status run_cases(const options *given, char *const *warnings, const su
   printf("\n%zu passed, %zu failed, %zu skipped%s\n", test.passed, test.failed, test.skipped,
          test.is_stuck ? "; the device hangs, so the rest did not run" : "");
   REPORT(&test, "%zu passed, %zu failed, %zu skipped", test.passed, test.failed, test.skipped);
-  if (fflush(given->warnings) == 0) print_fallbacks(&test, *warnings);
+  if (tw_gatherer_update(warnings)) print_fallbacks(&test, warnings->text);
   if (!test.is_stuck) session_close(&test.on);
   if (!test.failed) return TW_OK;
   return FAIL(error, TW_WRONG_RESULT, "the self-test failed; please send its report");
@@ -171,13 +171,11 @@ static tw_status run_afresh(const options *given, const suite *cases, FILE *repo
   // Remembered verdicts and binaries would say nothing about the driver as it is now.
   options fresh = *given;
   fresh.uncached = true;
-  char *warnings = NULL;
-  size_t length = 0;
-  fresh.warnings = open_memstream(&warnings, &length);
-  const tw_status status =
-      fresh.warnings ? run_cases(&fresh, &warnings, cases, report, error) : NO_MEMORY(error);
-  if (fresh.warnings) fclose(fresh.warnings);
-  free(warnings);
+  tw_gatherer warnings;
+  if (!tw_gatherer_open(&warnings)) return NO_MEMORY(error);
+  fresh.warnings = warnings.stream;
+  const tw_status status = run_cases(&fresh, &warnings, cases, report, error);
+  tw_gatherer_close(&warnings);
   return status;
 }
 

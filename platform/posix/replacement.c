@@ -1,8 +1,9 @@
-#include "base/replacement.h"
+#include "platform/posix/replacement.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -12,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/paths.h"
+#include "platform/posix/places.h"
 
 enum { TAG_DIGITS = 8, MAX_STEM_BYTES = NAME_MAX - TAG_DIGITS - sizeof TW_TEMPORARY_SUFFIX };
 
@@ -32,7 +33,7 @@ static bool is_named_for(const char *name, const char *target_name) {
 }
 
 static void remove_abandoned(const char *target) {
-  char folder[PATH_MAX];
+  char folder[TW_PATH_BYTES];
   tw_path_folder(target, folder);
   DIR *directory = opendir(folder);
   if (!directory) return;
@@ -54,8 +55,8 @@ int tw_replacement_open(const char *target, mode_t mode, tw_replacement *made) {
   for (;;) {
     uint32_t tag = 0;
     if (getentropy(&tag, sizeof tag) != 0) return errno;
-    if (snprintf(made->path, PATH_MAX, "%.*s.%08x" TW_TEMPORARY_SUFFIX, kept, target, tag) >=
-        PATH_MAX) {
+    if (snprintf(made->path, TW_PATH_BYTES, "%.*s.%08x" TW_TEMPORARY_SUFFIX, kept, target, tag) >=
+        TW_PATH_BYTES) {
       return ENAMETOOLONG;
     }
     made->file = open(made->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);

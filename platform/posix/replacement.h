@@ -1,17 +1,15 @@
 // A file in the making beside another, whose place it then takes by rename.
 // The functions that return an int return 0 or a value of errno.
-#ifndef TW_BASE_REPLACEMENT_H
-#define TW_BASE_REPLACEMENT_H
+#ifndef TW_PLATFORM_POSIX_REPLACEMENT_H
+#define TW_PLATFORM_POSIX_REPLACEMENT_H
 
-#include <limits.h>
 #include <sys/types.h>
 
-// Its name is "<the target's, cut short if it is long>.<8 hex digits>.tmp".
-#define TW_TEMPORARY_SUFFIX ".tmp"
+#include "platform/files.h"
 
 typedef struct tw_replacement {
   int file;  // open for writing, and locked as a sign that its writer lives
-  char path[PATH_MAX];
+  char path[TW_PATH_BYTES];
 } tw_replacement;
 
 // First removes those for the same target that killed writers left behind.

@@ -1,8 +1,7 @@
 #include "generate/retarget.h"
 
-#include <string.h>
-
 #include "base/error.h"
+#include "platform/strings.h"
 
 static const char HIDDEN[] = "//sm_90a ";
 static const char TARGET[] = ".target sm_90";

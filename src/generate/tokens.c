@@ -1,6 +1,6 @@
 #include "generate/tokens.h"
 
-#include <string.h>
+#include "platform/strings.h"
 
 static bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 

@@ -3,12 +3,12 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/error.h"
 #include "base/file.h"
 #include "base/lines.h"
 #include "base/numbers.h"
+#include "platform/strings.h"
 #include "select/cost_lines.h"
 
 #define REFUSE(...) TW_FAIL(error, TW_INVALID_ARGUMENT, __VA_ARGS__)

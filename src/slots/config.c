@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/lines.h"
+#include "platform/compiler.h"
 #include "slots/tile.h"
 
 enum { BOTH_SIDES = 2, FIELD_COUNT = sizeof(tw_config) / sizeof(uint32_t) };
@@ -13,8 +14,8 @@ enum { BOTH_SIDES = 2, FIELD_COUNT = sizeof(tw_config) / sizeof(uint32_t) };
 static const char *const PREFIXES[] = {[TW_LHS] = "lhs.", [TW_RHS] = "rhs.", [BOTH_SIDES] = ""};
 
 // Adds an item to a list in a buffer of TW_CONFIG_TEXT_CAPACITY.
-__attribute__((format(printf, 3, 4))) static void add_item(char *list, const char *separator,
-                                                           const char *format, ...) {
+TW_PRINTF(3, 4)
+static void add_item(char *list, const char *separator, const char *format, ...) {
   size_t length = strlen(list);
   while (list[0] && *separator && length + 1 < TW_CONFIG_TEXT_CAPACITY)
     list[length++] = *separator++;

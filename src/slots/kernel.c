@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "platform/compiler.h"
 #include "slots/operand.h"
 #include "slots/pack.h"
 #include "slots/pipeline.h"
@@ -132,7 +133,7 @@ static tw_status check_device(tw_kernel *kernel, const tw_profile *profile, tw_e
   // The highest bit is the one that the config asked for; the lower ones only come with it.
   NEED(!missing, "has no %s, which this kernel needs",
        tw_feature_name(missing & TW_FEATURE_F64 ? TW_FEATURE_F64
-                                                : 1U << (31 - __builtin_clz(missing))));
+                                                : 1U << tw_highest_bit_place(missing)));
   const bool needs_real_planes =
       kernel->features & TW_FEATURE_SUB_GROUPS || (kernel->tile.instruction && !config->emulate);
   NEED(!needs_real_planes || profile->is_cpu || config->plane_dim == profile->plane_dim,

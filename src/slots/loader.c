@@ -30,9 +30,10 @@ static const tw_loader_info LOADERS[TW_LOADER_COUNT] = {
 const tw_loader_info *tw_loader_info_of(uint32_t loader) { return &LOADERS[loader]; }
 
 // Every message starts with the key that it is about.
-#define REQUIRE(condition, format, ...)                         \
-  TW_REQUIRE(condition, "%s.loader=%s: " format, operand->name, \
-             LOADERS[operand->config.loader].name, ##__VA_ARGS__)
+#define REQUIRE(...) REQUIRE_WITH_KEY(__VA_ARGS__, "")
+#define REQUIRE_WITH_KEY(condition, format, ...)                     \
+  TW_REQUIRE(condition, "%s.loader=%s: " format "%s", operand->name, \
+             LOADERS[operand->config.loader].name, __VA_ARGS__)
 
 static tw_status validate_boxes(const tw_kernel *kernel, const tw_operand *operand,
                                 tw_error *error) {

@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "platform/compiler.h"
 #include "slots/kernel_parts.h"
 
 // A line that starts with this begins a fragment, or a group of constants.
@@ -21,8 +22,8 @@ typedef struct tw_constant {
 
 // A slot defines all that its fragments might use. What none does is left out of the kernel.
 void tw_begin_constants(tw_outline *outline, const char *slot, const char *variant);
-void tw_define(tw_outline *outline, const char *prefix, const char *name, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
+TW_PRINTF(4, 5)
+void tw_define(tw_outline *outline, const char *prefix, const char *name, const char *format, ...);
 void tw_define_numbers(tw_outline *outline, const char *prefix, const tw_constant *constants,
                        size_t count);
 

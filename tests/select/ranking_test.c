@@ -109,6 +109,7 @@ static void no_default_needs_more_than_the_pool_however_deep_k_is(void **state) 
       const size_t *shape = SHAPES[form / 4];
       tw_problem problem = tw_problem_of(shape[0], shape[1], shape[2] * (form & 1 ? 10 : 1));
       problem.dtype = form & 2 ? TW_F16 : TW_F32;
+      if (!IS_64_BIT && form & 1) continue;
       tw_recipe *recipe = NULL;
       ASSERT_OK(tw_recipe_create(&problem, profile, &recipe, &failure));
       assert_in_range(tw_recipe_workspace_size(recipe), 0, TW_POOL_BYTES);

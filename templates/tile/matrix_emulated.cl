@@ -27,12 +27,14 @@ INLINE void matrix_multiply(const worker *self, VECTOR(MATRIX_SUM, SUM_RUN) *sum
     JOIN(vstore, RHS_RUN)(CONVERT(SUM, RHS_RUN)(RHS_RUN_CODEC(decode)(run)), word, mine);
   }
   plane_barrier();
-  UNROLL_ON_GPU for (uint nth = 0; nth < TILE_M * TILE_N / PLANE_DIM; nth++) {
-    const place at = matrix_sum_meaning(self->lane, nth);
-    NO_UNROLL for (uint k = 0; k < TILE_K; k++)
+  // PoCL 7.1 mixes up the units' sums if they are indexed at run time.
+  NO_UNROLL for (uint k = 0; k < TILE_K; k++) {
+    UNROLL for (uint nth = 0; nth < TILE_M * TILE_N / PLANE_DIM; nth++) {
+      const place at = matrix_sum_meaning(self->lane, nth);
       ((MATRIX_SUM *)sums)[nth] +=
         matrix_input(elements, matrix_lhs_holder(at.row, k, self->lane)) *
         matrix_input(elements + LHS_ELEMENTS, matrix_rhs_holder(k, at.col, self->lane));
+    }
   }
   plane_barrier();
 }

@@ -164,7 +164,8 @@ tw_profile tw_profile_of_facts(const tw_device_facts *facts) {
 const char *tw_facts_obstacle(const tw_device_facts *facts) {
   if (!facts->is_little_endian) return "is big-endian";
   // Seen on Mesa 22.3. A kernel's proof is too small to meet that limit.
-  if (strstr(facts->name, "llvmpipe")) return "silently ends a kernel's loops after 65,535 rounds";
+  if (strstr(facts->name, "llvmpipe") && !facts->has_only_short_loops)
+    return "silently ends a kernel's loops after 65,535 rounds";
   if (facts->is_embedded && !tw_facts_have_extension(facts, "cles_khr_int64"))
     return "has no 64-bit integers (cles_khr_int64)";
   return NULL;

@@ -12,6 +12,7 @@ typedef struct tw_device_facts {
   bool is_cpu;
   bool is_embedded;
   bool is_little_endian;
+  bool has_only_short_loops;  // the user vouches for that, in order to test a driver
   uint32_t vendor_id;
   uint32_t compute_units;
   uint32_t clock_mhz;

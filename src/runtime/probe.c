@@ -69,7 +69,11 @@ tw_status tw_probe(cl_device_id device, bool portable_only, tw_profile *profile,
   tw_status status = tw_device_text(device, CL_DEVICE_NAME, &name, error);
   if (status == TW_OK) status = tw_device_text(device, CL_DEVICE_EXTENSIONS, &extensions, error);
   if (status == TW_OK) status = tw_device_text(device, CL_DRIVER_VERSION, &version, error);
-  tw_device_facts facts = {.name = name, .extensions = extensions, .driver_version = version};
+  tw_device_facts facts = {
+      .name = name,
+      .extensions = extensions,
+      .driver_version = version,
+      .has_only_short_loops = tw_environment_is_on("TILEWRIGHT_ALLOW_LLVMPIPE")};
   if (status == TW_OK) status = ask_numbers(device, &facts, error);
   if (status == TW_OK) {
     *profile = tw_profile_of_facts(&facts);

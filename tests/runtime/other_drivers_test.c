@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "fixture.h"
 #include "known_answer.h"
+#include "platform/system.h"
 
 #define NUMBER(name, type, ...)                                   \
   {                                                               \
@@ -130,6 +131,10 @@ static void a_device_says_what_it_lacks(void **state) {
   ASSERT_FAILS(test_device_open(&device, NULL, &failure), TW_UNSUPPORTED, "big-endian");
   spy.answers = (const spy_answer[]){TEXT(CL_DEVICE_NAME, "llvmpipe (LLVM 15.0.6, 256 bits)"), {0}};
   ASSERT_FAILS(test_device_open(&device, NULL, &failure), TW_UNSUPPORTED, "loops");
+  tw_environment_set("TILEWRIGHT_ALLOW_LLVMPIPE", "1");
+  ASSERT_OK(test_device_open(&device, NULL, &failure));
+  test_device_close(&device);
+  tw_environment_set("TILEWRIGHT_ALLOW_LLVMPIPE", NULL);
   spy.answers = (const spy_answer[]){TEXT(CL_DEVICE_PROFILE, "EMBEDDED_PROFILE"), {0}};
   ASSERT_FAILS(test_device_open(&device, NULL, &failure), TW_UNSUPPORTED, "64-bit integers");
 

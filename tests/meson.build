@@ -77,6 +77,7 @@ cmocka_tests = {
   'matmul/partitions': {'suite': 'sweep', 'sampled': true},
   'matmul/picked': {'suite': 'sweep', 'sampled': true},
   'matmul/quantised': {'suite': 'sweep', 'sampled': true},
+  'matmul/raw_stages': {'suite': 'sweep', 'sampled': true},
   'matmul/scaled_bytes': {'suite': 'sweep', 'sampled': true},
   'matmul/scales': {'suite': 'sweep', 'sampled': true},
   'matmul/semantics': {'suite': 'sweep', 'sampled': true},

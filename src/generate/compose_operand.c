@@ -92,6 +92,14 @@ static uint32_t widening_power(const tw_kernel *kernel, const tw_operand *operan
   return !applies ? 0 : operand->config.stage_dtype == TW_F16 ? 0x6400 : 0x4300;
 }
 
+static const char *stage_reader(const tw_kernel *kernel, const tw_operand *operand) {
+  const tw_dtype_info *type = tw_dtype_info_of(operand->global.dtype);
+  if (!operand->keeps_blocks) return "reader/elements";
+  if (type->kind == TW_KIND_BLOCK) return "reader/packed";
+  if (widening_power(kernel, operand)) return "reader/integer_pairs";
+  return type->kind == TW_KIND_SUB_BYTE ? "reader/sub_byte" : "reader/bytes";
+}
+
 static void compose_reader(tw_outline *outline, const tw_operand *operand) {
   const char *prefix = tw_side_prefix(operand->side);
   const char *name = tw_side_name(operand->side);
@@ -126,12 +134,7 @@ static void compose_reader(tw_outline *outline, const tw_operand *operand) {
     use_index_functions(outline, prefix, "TILING(name)",
                         tw_tiling_info_of(config->tiling)->fragment);
     tw_use_for(outline, "reader/stage", name);
-    const bool has_blocks = tw_dtype_info_of(operand->global.dtype)->kind == TW_KIND_BLOCK;
-    tw_use_for(outline,
-               !operand->keeps_blocks ? "reader/elements"
-               : has_blocks           ? "reader/packed"
-                                      : "reader/bytes",
-               name);
+    tw_use_for(outline, stage_reader(outline->kernel, operand), name);
   } else {
     tw_use_for(outline, "reader/direct", name);
   }

@@ -3,7 +3,9 @@
 INLINE void run_roles(const worker *self, job next, bool more, bool loads, bool multiplies) {
   const bool waits = multiplies || SYNC_IS_COLLECTIVE;
   ring_slot filling = {0, 0}, draining = {0, 0};
+#if PERSISTENT || EARLY_STAGES
   uint rounds = 1;
+#endif
   WHILE_JOBS (more) {
     const job work = next;
     cursor loading = start_of(self, work), multiplying = start_of(self, work);

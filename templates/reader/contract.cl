@@ -1,5 +1,5 @@
 // Reader: how a tile gets at an operand, in a stage or in place.
-// Uses: view tiling dtype tile scaling
+// Uses: view tiling dtype tile scaling ptx
 
 #define OPERAND_STAGE_COL_MAJOR 0
 #define OPERAND_ELEMENT_BYTES 4  // in the stage; or 2
@@ -11,7 +11,7 @@
 #define OPERAND_BUFFER_BYTES 4096
 #define OPERAND_BLOCK_ALIGNMENT 2  // of blocks that stay packed
 #define OPERAND_IS_SKEWED 1        // they start up to 15 bytes into each slice
-#define OPERAND_WIDENS_UNDER 0     // the bits of a power of two that holds a code; or 25600
+#define OPERAND_WIDENS_UNDER 25600  // the bits of a power of two that holds a code
 #define OPERAND_CODE_EXCESS 8      // that makes a signed one positive
 #define OPERAND_READ 4             // elements in one access
 #define OPERAND_RUN 4              // elements that a lane takes together

@@ -47,6 +47,8 @@ static void every_kind_of_kernel_takes_complex_operands(void **state) {
       {.alpha = 1, .config = MATRIX "split_k=0", .precision = TW_PRECISION_TF32X3},
       {.alpha = 1, .config = "pipeline=naive"},
       {.alpha = 1, .config = "tile=simd,loader=sync-full-strided"},
+      {.alpha = 1, .config = MATRIX "loader=async-full-strided,pack=off", .dtype = TW_C128},
+      {.alpha = 1, .config = REGISTERS "loader=async-full-cyclic,pack=off"},
   };
   for (size_t nth = 0; nth < 2 * TW_COUNT(KINDS); nth++) {
     const size_t kind = nth / 2;

@@ -3,6 +3,7 @@
 The second argument is the program that retargets PTX with the library's code.
 """
 
+import itertools
 import re
 import shutil
 import sys
@@ -102,6 +103,15 @@ class Nvidia(TargetTest):
         for name in "q2_k", "q3_k", "q5_k", "iq4_xs":
             keys = "rhs.loader=sync-partial-cyclic,stage_k=64"
             self.check("h100", f"{words} {name} --config {keys}", "prmt")
+
+    def test_wgmma_takes_from_registers_what_it_cannot_read(self):
+        fetched = r"wgmma.mma_async.*\}, \{"
+        self.check("h100", f"{LARGE} --precision tf32", fetched)
+        self.check("h100", f"{LARGE} --dtype i8 --config tile=wgmma,pack=off", fetched)
+        formats = "q4_k", "q6_k", "q8_0", "iq4_xs", "mxfp4", "i4 --scale-block 128"
+        for rows, name in itertools.product((32, 512), formats):
+            words = f"--shape {rows}x14336x4096 --dtype f16 --layout nt --rhs-format {name}"
+            self.check("h100", words, fetched)
 
     def test_groups_and_experts_keep_their_fast_paths(self):
         for shape in "16384x1536x2048 --groups 128", "4096x14336x4096 --groups 8":

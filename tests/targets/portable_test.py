@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dumps import CLANG, COMMAND, TargetTest, dump, main, run
 
-VENDORS_OWN = r"""ptx/.*|sync/(gate.*|copy_groups)|plane/(nvidia|sum_shuffles)|(loader|writer)/tma
+VENDORS_OWN = r"""reader/integer_pairs | ptx/.*|sync/(gate.*|copy_groups)|plane/(nvidia|sum_shuffles)|(loader|writer)/tma
     |loader/boxes    |transfer/cp_async|view/.*coordinates|common/prepare|dtype/block_halves
     |tile/(matrix_quarters|wgmma.*|mfma|wmma_rdna.|dpas)"""
 # The command cannot ask for the zero points that these need. The matmul tests run them.
@@ -40,6 +40,7 @@ KERNELS = [
     ("apple", "--dtype f16 --rhs-format i4 --scale-block 8 --config tile=mma"),
     ("apple", "--rhs-format q4_0 --config tile=vecmat,rhs.loader=async-partial-strided"),
     ("apple", "--dtype f16 --rhs-format i8 --config tile=mma,rhs.loader=async-partial-strided"),
+    ("apple", "--dtype f16 --rhs-format u4 --config tile=mma,rhs.loader=async-partial-strided"),
     ("apple", "--dtype i8 --layout nt --lhs-scales 1x128 --rhs-scales 128x128 --config tile=mma"),
     ("mali", "--dtype f16 --layout tn --config pack=on,stage_dtype=f32,partitions_k=2"),
     ("cpu", "--dtype f64 --config rhs.pack=on"),

@@ -170,7 +170,7 @@ static void compose(tw_outline *outline) {
                     {"FETCHED_STEPS", fetched_steps(kernel)});
   if (fetches) {
     tw_define(outline, "LHS_", "WORD", "uint");
-    tw_use(outline, "tile/mma_layout");
+    tw_use(outline, "tile/wgmma_layout");
     tw_use_for(outline, "tile/matrix_words", "lhs");
   }
   tw_use(outline, "ptx/wgmma_lists");

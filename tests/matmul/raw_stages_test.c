@@ -1,0 +1,104 @@
+// Stages that hold an operand as it lies in memory, for lanes to decode or turn as they read them.
+// Hopper's copy engine and wgmma take these cases where the device has them, and else mma does.
+#include <stdio.h>
+
+#include "base/numbers.h"
+#include "formats.h"
+#include "harness.h"
+#include "problem/dtype.h"
+#include "sampling.h"
+#include "unit.h"
+
+static bool is_hopper(const test_device *device) {
+  return tw_context_check_feature(device->context, "wgmma", NULL) == TW_OK;
+}
+
+// The weights are B, and the kernel's Lhs.
+static void assert_right(const test_device *device, tw_problem problem, const char *keys) {
+  char config[256];
+  (void)snprintf(config, sizeof config, "swap=on,pack=off,%s,%s", keys,
+                 is_hopper(device) ? "tile=wgmma,loader=async-partial-tma"
+                                   : "tile=mma,loader=async-partial-strided,stage_m=16,stage_n=16");
+  problem.config = config;
+  problem.alpha = 1;
+  if (problem.dtype != TW_I8) problem.c.dtype = TW_F32;
+  matmul_case spec = {problem, .pitch = PITCH_ALIGNED};
+  for (spec.data = DATA_INTEGERS; spec.data <= DATA_RANDOM; spec.data++)
+    ASSERT_OK(run_case(device, &spec, &failure));
+}
+
+// Nine stages start at every distance from a multiple of 16 bytes that an even size allows.
+static void ggml_blocks_are_right_wherever_a_stage_starts(void **state) {
+  for (tw_dtype format = TW_Q8_0; tw_dtype_has_scales(format); format++) {
+    if (!is_hopper(*state) && !is_sampled(format, 13)) continue;
+    const uint32_t depth = TW_MAX((uint32_t)format_block_elements(format), 64);
+    const tw_problem problem = {.m = 19,
+                                .n = 150,
+                                .k = 9 * (size_t)depth,
+                                .dtype = format % 3 ? TW_F16 : TW_BF16,
+                                .b = {.layout = TW_COL_MAJOR, .dtype = format}};
+    char keys[64];
+    (void)snprintf(keys, sizeof keys, "stage_k=%u,split_k=%d", depth, format % 2 ? 3 : 1);
+    assert_right(*state, problem, keys);
+  }
+}
+
+static void codes_of_a_byte_or_less_are_widened_exactly(void **state) {
+  static const struct {
+    tw_dtype codes, activations;
+    uint32_t group;
+  } CASES[] = {{TW_I4, TW_F16, 64}, {TW_U4, TW_BF16, 0},   {TW_I4, TW_BF16, 32},
+               {TW_U4, TW_F16, 0},  {TW_I8, TW_F16, 64},   {TW_U8, TW_F16, 0},
+               {TW_I8, TW_BF16, 0}, {TW_E2M1, TW_F16, 64}, {TW_I2, TW_F16, 0}};
+  for (size_t nth = 0; nth < TW_COUNT(CASES); nth++) {
+    if (!is_hopper(*state) && !is_sampled(nth, 8)) continue;
+    const tw_problem problem = {
+        .m = 19,
+        .n = 150,
+        .k = 448,
+        .dtype = CASES[nth].activations,
+        .b = {.layout = TW_COL_MAJOR, .dtype = CASES[nth].codes},
+        .b_scaling = {.scales.dtype = TW_F32, .block_rows = CASES[nth].group, .block_cols = 1}};
+    assert_right(*state, problem, nth % 2 ? "stage_k=128" : "stage_k=64");
+  }
+}
+
+static void words_and_bytes_may_lie_across_k(void **state) {
+  static const tw_problem KINDS[] = {
+      {.precision = TW_PRECISION_TF32}, {.dtype = TW_I8}, {.dtype = TW_E4M3}};
+  for (size_t nth = 0; nth < TW_COUNT(KINDS); nth++) {
+    if (!is_hopper(*state) && !is_sampled(nth, 3)) continue;
+    tw_problem problem = KINDS[nth];
+    problem.m = 70;
+    problem.n = 150;
+    problem.k = 300;
+    assert_right(*state, problem, "rhs.stage_layout=row-major");
+  }
+}
+
+// The planes that multiply copy the first stages for themselves, but never more than a job has.
+static void a_job_may_be_shallower_than_the_early_stages(void **state) {
+  static const size_t DEPTHS[] = {0, 5, 64, 100, 700};
+  for (size_t nth = 0; nth < 4 * TW_COUNT(DEPTHS); nth++) {
+    if (!is_hopper(*state) && !is_sampled(nth + 3, 20)) continue;
+    const tw_problem problem = {.m = 75,
+                                .n = 133,
+                                .k = DEPTHS[nth / 4],
+                                .dtype = TW_F16,
+                                .batch_rank = 1,
+                                .batch = {is_hopper(*state) ? 50 : 2},
+                                .a.layout = nth % 2,
+                                .b.layout = nth / 2 % 2};
+    assert_right(*state, problem, "stage_k=64");
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(ggml_blocks_are_right_wherever_a_stage_starts),
+      cmocka_unit_test(codes_of_a_byte_or_less_are_widened_exactly),
+      cmocka_unit_test(words_and_bytes_may_lie_across_k),
+      cmocka_unit_test(a_job_may_be_shallower_than_the_early_stages),
+  };
+  return cmocka_run_group_tests(tests, test_device_setup, test_device_teardown);
+}

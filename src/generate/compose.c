@@ -181,7 +181,6 @@ static void compose_scaling(tw_outline *outline) {
   tw_begin_constants(outline, "Scaling", strchr(scaling->fragment, '/') + 1);
   TW_DEFINE_NUMBERS(
       outline, "", {"SCALES_IN_GROUPS", scaling->in_groups}, {"GROUP_K", scaling->group_k},
-      {"HELD_SCALES", scaling->held_scales},
       {"ONES", kernel->operands[TW_LHS].config.stage_dtype == TW_BF16 ? 0x3F803F80 : 0x3C003C00});
   tw_use_for(outline, "scaling/factors", "lhs");
   tw_use_for(outline, "scaling/factors", "rhs");

@@ -48,7 +48,10 @@ static uint32_t writer_for(const tw_draft *draft) {
   // A team's whole output is a few short rows, which gathering does not lengthen.
   const bool splits_runs = out->alignment < 16 || out->layout == TW_COL_MAJOR;
   const bool has_short_runs = tw_element_bytes(out->dtype) < 4 && tw_tile_is_matrix(draft->tile);
-  const bool is_scattered = (has_short_runs || (splits_runs && tw_element_bytes(out->dtype) < 8)) &&
+  // The stages of f64 leave room for that only in the smaller blocks, which share a compute unit.
+  const bool may_gather = tw_element_bytes(out->dtype) < 8 ||
+                          (out->layout == TW_ROW_MAJOR && draft->seed->occupancy > 1);
+  const bool is_scattered = (has_short_runs || (splits_runs && may_gather)) &&
                             !draft->seed->teams && !draft->tile->leaves_lanes_idle;
   return tw_writer_row_for(is_scattered && tw_plane_at(draft->config.plane)->feature, false);
 }

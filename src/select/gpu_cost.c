@@ -6,9 +6,14 @@
 #include "slots/stage_map.h"
 #include "slots/tile.h"
 
+// A GPU overlaps two times better than a CPU does.
+static double overlapped(double first, double second) {
+  return sqrt(tw_overlapped(first * first, second * second));
+}
+
 // Two times that overlap, but for a share of the shorter.
 static double partly_overlapped(double first, double second, double share) {
-  return tw_overlapped(first, second) + share * TW_MIN(first, second);
+  return overlapped(first, second) + share * TW_MIN(first, second);
 }
 
 enum { CACHE_LINE_BYTES = 128, SCHEDULERS = 4 };
@@ -21,6 +26,11 @@ static double outer_extent(const tw_costed_call *call, const tw_operand *operand
 
 static double stage_extent(const tw_costed_call *call, const tw_operand *operand) {
   return operand->side == TW_LHS ? call->kernel->own.stage_m : call->kernel->own.stage_n;
+}
+
+static bool has_edge(const tw_costed_call *call) {
+  const tw_config *config = &call->kernel->own;
+  return (uint64_t)call->m % config->stage_m || (uint64_t)call->n % config->stage_n;
 }
 
 // The workload has no pitches, so this takes the operand to have no gaps.
@@ -105,10 +115,12 @@ static double issue_clocks(const tw_costed_call *call, const tw_operand *operand
                                               : 0);
   if (!operand->transfer->fetches) {
     const bool turns = operand->config.stage_layout != operand->global.layout;
+    // At an edge each of these has a guard of its own.
+    const double guarding = turns * has_edge(call) * TERM(gpu_edge_scatter_clocks);
     const double splitting =
         straddles(call, operand, TW_SECTOR_BYTES) * line_bytes * TERM(gpu_split_copy_clocks);
     return lines *
-           ((turns ? TERM(gpu_scatter_clocks) : TERM(gpu_copy_clocks)) + finding + splitting);
+           ((turns ? TERM(gpu_scatter_clocks) : TERM(gpu_copy_clocks)) + finding + splitting + guarding);
   }
   const double piece_clocks = tw_element_bytes(operand->stage.dtype) < 4 && operand->piece == 1
                                   ? TERM(gpu_narrow_piece_clocks)
@@ -155,11 +167,23 @@ static double decoding_clocks(const tw_costed_call *call) {
   return clocks + scaled * (by_column ? TERM(gpu_column_scale_clocks) : TERM(gpu_scale_clocks));
 }
 
+// An instruction that reads the stages by itself reads them for each tile, while they are written.
+static double local_clocks(const tw_costed_call *call) {
+  const tw_kernel *kernel = call->kernel;
+  const tw_config *config = &kernel->own;
+  if (!kernel->tile.kind->reads_boxes) return 0;
+  const double lhs_passes = 1 + (double)config->stage_n / config->tile_n;
+  const double rhs_passes = 1 + (double)config->stage_m / config->tile_m;
+  return (lhs_passes * kernel->operands[TW_LHS].buffer_bytes +
+          rhs_passes * kernel->operands[TW_RHS].buffer_bytes) /
+         TERM(gpu_local_bytes_per_clock);
+}
+
 // What stays the same from wave to wave, for one job.
 typedef struct {
   double planes;       // that multiply, in the device's own width
   double multiplying;  // clocks for a stage,
-  double issuing, waiting, on_path, in_cache;
+  double issuing, waiting, on_path, in_cache, in_local;
   double loop_length;  // in thousands of multiply-adds
   double elements;
 } job_terms;
@@ -171,7 +195,6 @@ static job_terms job_terms_of(const tw_costed_call *call) {
   const tw_operand *rhs = &kernel->operands[TW_RHS];
   const double rows = TW_MIN(call->m, config->stage_m);
   const double cols = TW_MIN(call->n, config->stage_n);
-  const bool has_edge = (uint64_t)call->m % config->stage_m || (uint64_t)call->n % config->stage_n;
   const bool fetches =
       tw_kernel_uses_transfer(kernel, &tw_transfer_registers) || kernel->pipeline->reads_in_place;
   const double later_steps = kernel->pipeline->reads_in_place ? kernel->tile.steps - 1 : 0;
@@ -185,11 +208,12 @@ static job_terms job_terms_of(const tw_costed_call *call) {
                          ? 0
                          : 1e-3 * kernel->tile.unit_sums * kernel->tile.unrolled_depth,
       .issuing = spilling_clocks(call) + (issue_clocks(call, lhs) + issue_clocks(call, rhs)) *
-                                             (has_edge ? 1 + TERM(gpu_edge_cost) : 1),
+                                             (has_edge(call) ? 1 + TERM(gpu_edge_cost) : 1),
       .waiting = fetches ? TERM(gpu_fetch_latency) * (1 + later_steps * TERM(gpu_later_step_share))
                          : TERM(gpu_copy_latency) / TW_MAX(config->stages - 1, 1),
       .on_path = path_clocks(call, lhs) + path_clocks(call, rhs),
       .in_cache = cache_clocks(call, lhs) + cache_clocks(call, rhs),
+      .in_local = local_clocks(call),
       .elements = rows * cols,
   };
 }
@@ -206,15 +230,15 @@ static double step_clocks(const tw_costed_call *call, const job_terms *job, doub
   const double idling = partly_overlapped(1, TERM(gpu_schedulers) / planes, TERM(gpu_idle_share)) +
                         (kernel->tile.is_async ? 0 : TERM(gpu_lone_plane_cost) / planes) +
                         TERM(gpu_long_loop_cost) * squared * squared;
-  const double multiplying = jobs * job->multiplying * idling;
-  const double working = kernel->own.load_planes ? tw_overlapped(multiplying, jobs * job->issuing)
+  const double multiplying = jobs * overlapped(job->multiplying * idling, job->in_local);
+  const double working = kernel->own.load_planes ? overlapped(multiplying, jobs * job->issuing)
                                                  : multiplying + jobs * job->issuing * idling;
   const double loading = jobs * TW_MIN(depth / kernel->own.stage_k, 1) * FAMILY(TW_LOAD_COST) *
-                         tw_overlapped(job->on_path, busy_share * job->in_cache);
+                         overlapped(job->on_path, busy_share * job->in_cache);
   // With one buffer, a job's own work and its wait take turns.
   const double waiting =
       job->waiting + (kernel->own.stages == 1) * TERM(gpu_serial_share) * working / jobs;
-  return tw_overlapped(tw_overlapped(working, loading), waiting) +
+  return overlapped(overlapped(working, loading), waiting) +
          TERM(gpu_step_clocks) * FAMILY(TW_STEP_COST);
 }
 
@@ -299,15 +323,13 @@ static double jobs_clocks(const tw_costed_call *call, const job_terms *job, doub
          (rest > 0 ? waves_clocks(call, job, 1, rest, busy_share, depth, is_partial) : 0);
 }
 
-// Where more work-groups fit than were meant to, the parts of the last blocks start beside the
-// first wave, and some compute unit gets one whole block too many.
+// Of a block narrower than its seed's, more work-groups fit than were meant to. The parts of the last
+// blocks then start beside the first wave, and some compute unit gets one whole block too many.
 static double crowding_clocks(const tw_costed_call *call, const job_terms *job,
                               const tw_geometry *geometry) {
   const tw_kernel *kernel = call->kernel;
-  const uint32_t occupancy = kernel->own.occupancy;
   const bool has_room =
-      tw_working_registers(kernel) * (occupancy + 1) <= tw_register_budget(kernel) * occupancy &&
-      kernel->local_bytes * (occupancy + 1) <= tw_local_room(call->profile);
+      kernel->own.occupancy > 1 && kernel->tile.partition_n < call->family->seed->partition_n;
   if (!has_room || kernel->own.persistent || !geometry->whole_blocks || geometry->parts == 1)
     return 0;
   return TERM(gpu_crowding_share) * waves_clocks(call, job, 1, 1, 1, call->k, false);
@@ -355,7 +377,7 @@ static double matmul_seconds(const tw_costed_call *call, const tw_geometry *geom
                                                      : 0) +
                           (kernel->sync.is_collective ? 0 : TERM(gpu_start_clocks));
   return starting / hertz +
-         partly_overlapped(tw_overlapped(clocks, power) / hertz, memory, TERM(gpu_memory_share));
+         partly_overlapped(overlapped(clocks, power) / hertz, memory, TERM(gpu_memory_share));
 }
 
 static double pack_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
@@ -369,7 +391,7 @@ static double pack_seconds(const tw_costed_call *call, const tw_geometry *geomet
   const double squares = (double)geometry->squares[TW_LHS] + geometry->squares[TW_RHS];
   const double hertz = call->profile->clock_mhz * 1e6;
   return TERM(gpu_pack_clocks) / hertz +
-         tw_overlapped(bytes / (call->profile->bandwidth_gb_per_s * 1e9 * TERM(gpu_pack_share)),
+         overlapped(bytes / (call->profile->bandwidth_gb_per_s * 1e9 * TERM(gpu_pack_share)),
                        squares / call->profile->compute_units * TERM(gpu_square_clocks) / hertz);
 }
 

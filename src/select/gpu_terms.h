@@ -15,14 +15,14 @@
   TERM(gpu_neighbour_share) TERM(gpu_serial_share) TERM(gpu_later_step_share) TERM(gpu_crowding_share) \
   /* A stage: from the last-level cache into one compute unit, and into each while all load. */ \
   TERM(gpu_load_bytes_per_clock) TERM(gpu_engine_bytes_per_clock) TERM(gpu_cache_bytes_per_clock) \
-  TERM(gpu_unaligned_cost) TERM(gpu_unaligned_engine_cost) \
+  TERM(gpu_local_bytes_per_clock) TERM(gpu_unaligned_cost) TERM(gpu_unaligned_engine_cost) \
   TERM(gpu_off_sector_cost) TERM(gpu_off_line_cost) TERM(gpu_cut_load_clocks) TERM(gpu_void_load_clocks) TERM(gpu_guarded_clocks) \
   TERM(gpu_copy_latency) TERM(gpu_fetch_latency) TERM(gpu_step_clocks) \
   /* A plane's instructions for a line, by the way in which it moves. */ \
   TERM(gpu_copy_clocks) TERM(gpu_scatter_clocks) TERM(gpu_fetch_clocks) TERM(gpu_piece_clocks) \
   TERM(gpu_narrow_piece_clocks) TERM(gpu_direct_clocks) TERM(gpu_gather_clocks) \
   TERM(gpu_irregular_clocks) TERM(gpu_edge_cost) TERM(gpu_split_copy_clocks) \
-  TERM(gpu_apart_clocks) TERM(gpu_expanded_clocks) \
+  TERM(gpu_edge_scatter_clocks) TERM(gpu_apart_clocks) TERM(gpu_expanded_clocks) \
   /* For each code, and for each sum in each group along k. */ \
   TERM(gpu_decode_clocks) TERM(gpu_scale_clocks) TERM(gpu_column_scale_clocks) \
   /* For each element that lanes fetch for a group's instruction. */ \

@@ -86,7 +86,6 @@ typedef struct tw_scaling_plan {
   const char *fragment;
   bool in_groups;        // scales change along k,
   uint32_t group_k;      // though not within so many elements of a stage
-  uint32_t held_scales;  // of Lhs, that a lane loads two stages ahead
 } tw_scaling_plan;
 
 typedef struct tw_writer_plan {

@@ -81,11 +81,6 @@ tw_status tw_derive_scaling(tw_kernel *kernel, tw_error *error) {
   if (plan->group_k % kernel->own.tile_k || zero_points > tile->kind->works_in_steps) {
     plan->fragment = "scaling/plainly";
     plan->group_k = kernel->own.stage_k;
-    return TW_OK;
   }
-  const tw_operand *lhs = &kernel->operands[TW_LHS];
-  if (tile->kind->reads_boxes && plan->group_k == kernel->own.stage_k && lhs->sums_take_scales &&
-      !lhs->scales_at_end && lhs->scale_span == 1 && !tw_device_picks(&kernel->signature))
-    plan->held_scales = tile->partition_m / kernel->own.tile_m * tile->patch_runs;
   return TW_OK;
 }

@@ -12,6 +12,13 @@ INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alig
 
 // Each code becomes the upper byte of its value in f16. None is subnormal: some devices flush those.
 INLINE codec_floats codec_unscaled(codec_line line) {
+#if USES_PTX && CODEC_WIDTH == 2
+  // Three bits of a nibble pick that byte from a table, and the fourth is the sign.
+  const uint high = line.shift ? line.codes : line.codes << 4;
+  const uint pair = pick_bytes(0x3e3c3800, 0x46444240, high & 0x7070) |
+                    (pick_bytes(high, 0, 0x1404) & 0x80008000);
+  return vload_half2(0, (const half *)&pair);
+#else
   const codec_bytes codes = codec_field(line.codes, line.shift, 15);
   const codec_bytes size = codes & 0x07070707U;
   const codec_bytes from_one = (size + 0x06060606U) >> 3 & 0x01010101U;
@@ -19,6 +26,7 @@ INLINE codec_floats codec_unscaled(codec_line line) {
   const codec_bytes upper = 2 * (size + from_one) + 0x36 * above_zero + (codes - size) * 16;
   const VECTOR(ushort, CODEC_WIDTH) wide = CONVERT(ushort, CODEC_WIDTH)(codec_spread(upper) << 8);
   return VECTOR(vload_half, CODEC_WIDTH)(0, (const half *)&wide);
+#endif
 }
 
 // Exponent 0 is 2^-127, a subnormal, and 255 is NaN: both have just the top bit of the mantissa.

@@ -4,19 +4,12 @@ typedef struct {
   int rows, cols, depth;  // that are left
 #if SCALES_IN_GROUPS
   region lhs_part, rhs_part;
-#if HELD_SCALES
-  const worker *owner;
-  held_scales now, next;
-#endif
 #endif
 } cursor;
 
 INLINE cursor start_of(const worker *self, job work) {
   return (cursor){lhs_open(self, work.lhs), rhs_open(self, work.rhs), work.lhs.size.row,
-#if SCALES_IN_GROUPS && HELD_SCALES
-                  work.rhs.size.col, work.lhs.size.col, work.lhs, work.rhs, self,
-                  scales_ahead(self, work.lhs, 0), scales_ahead(self, work.lhs, STAGE_K)};
-#elif SCALES_IN_GROUPS
+#if SCALES_IN_GROUPS
                   work.rhs.size.col, work.lhs.size.col, work.lhs, work.rhs};
 #else
                   work.rhs.size.col, work.lhs.size.col};
@@ -32,10 +25,6 @@ INLINE void advance(cursor *at) {
 #if SCALES_IN_GROUPS
   at->lhs_part.at.col += STAGE_K;
   at->rhs_part.at.row += STAGE_K;
-#if HELD_SCALES
-  at->now = at->next;
-  at->next = scales_ahead(at->owner, at->lhs_part, STAGE_K);
-#endif
 #endif
 }
 
@@ -43,9 +32,6 @@ INLINE stage_pair stages_at(const worker *self, const cursor *at, ring_slot slot
 #if TILE_MINDS_EDGES
   return (stage_pair){lhs_stage_of(self, at->lhs, slot), rhs_stage_of(self, at->rhs, slot),
                       at->rows, at->cols, at->depth, at->lhs, at->rhs};
-#elif SCALES_IN_GROUPS && HELD_SCALES
-  return (stage_pair){lhs_stage_of(self, at->lhs, slot), rhs_stage_of(self, at->rhs, slot),
-                      .lhs_part = at->lhs_part, at->rhs_part, 0, false, at->now};
 #elif SCALES_IN_GROUPS
   return (stage_pair){lhs_stage_of(self, at->lhs, slot), rhs_stage_of(self, at->rhs, slot),
                       .lhs_part = at->lhs_part, at->rhs_part, 0, false};

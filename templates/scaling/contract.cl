@@ -3,7 +3,6 @@
 // Uses: view reader tile schedule dtype
 
 #define SCALES_IN_GROUPS 1  // they change along k, so the tile takes a group of k at a time
-#define HELD_SCALES 2  // of Lhs, that a lane loads two stages ahead; or 0
 #define GROUP_K 16
 #define ONES 1006648320     // two of them, in the stage's type
 #define OPERAND_SUMS_TAKE_SCALES 1
@@ -24,5 +23,3 @@ INLINE sum_run operand_run_scales(const worker *self, region part, operand_stage
 INLINE sum_run operand_run_zero_points(const worker *self, region part, uint run, uint k);
 INLINE sum_run operand_run_values(const worker *self, region part, operand_stage stage, uint run,
     uint k);
-// `groups` loads held scales, of the stage that is so far on from the start of the part.
-INLINE held_scales scales_ahead(const worker *self, region lhs_part, uint k);

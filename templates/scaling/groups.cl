@@ -5,11 +5,7 @@ INLINE void add_piece(const worker *self, tile_sums *sums, stage_pair from, uint
   sum_run lhs[PIECE_RUNS], rhs[PIECE_RUNS], fresh[PIECE_RUNS];
   UNROLL_ON_GPU for (uint nth = 0; nth < PIECE_RUNS; nth++) {
     const uint run = piece * PIECE_RUNS + nth;
-#if HELD_SCALES
-    lhs[nth] = from.lhs_scales.of_row[run / (PARTITION_N / 4) * 2 + run % 2];
-#else
     lhs[nth] = lhs_run_scales(self, from.lhs_part, from.lhs, run, from.first_k);
-#endif
     rhs[nth] = rhs_run_scales(self, from.rhs_part, from.rhs, run, from.first_k);
 #if LHS_SUMS_TAKE_ZERO_POINTS
     if (from.is_of_ones) lhs[nth] *= -lhs_run_zero_points(self, from.lhs_part, run, from.first_k);
@@ -41,14 +37,3 @@ INLINE void multiply_stages(const worker *self, tile_sums *sums, stage_pair from
 #endif
   }
 }
-#if HELD_SCALES
-
-// Where two sets of planes take turns at the hardware, a load has no time to land within a stage.
-INLINE held_scales scales_ahead(const worker *self, region lhs_part, uint k) {
-  held_scales held = {0};
-  if (self->sizes->k == 0) return held;
-  UNROLL for (uint nth = 0; nth < HELD_SCALES; nth++)
-    held.of_row[nth] = lhs_run_scales(self, lhs_part, 0, nth / 2 * (PARTITION_N / 4) + nth % 2, k).x;
-  return held;
-}
-#endif

@@ -12,13 +12,6 @@ INLINE sum_run parked(sum_run run) { return run.yxwz; }
 #define parked(run) (run)
 #endif
 
-#if HELD_SCALES
-// Those of a lane's rows, for one stage. It has two rows in each tile.
-typedef struct {
-  float of_row[HELD_SCALES];
-} held_scales;
-
-#endif
 typedef struct {
   lhs_stage lhs;
   rhs_stage rhs;
@@ -30,9 +23,6 @@ typedef struct {
   region lhs_part, rhs_part;  // from the stage on
   uint first_k;               // of the GROUP_K that are to be multiplied
   bool is_of_ones;            // in place of the codes that have zero points
-#if HELD_SCALES
-  held_scales lhs_scales;
-#endif
 #endif
 } stage_pair;
 

@@ -119,8 +119,8 @@ static double issue_clocks(const tw_costed_call *call, const tw_operand *operand
     const double guarding = turns * has_edge(call) * TERM(gpu_edge_scatter_clocks);
     const double splitting =
         straddles(call, operand, TW_SECTOR_BYTES) * line_bytes * TERM(gpu_split_copy_clocks);
-    return lines *
-           ((turns ? TERM(gpu_scatter_clocks) : TERM(gpu_copy_clocks)) + finding + splitting + guarding);
+    return lines * ((turns ? TERM(gpu_scatter_clocks) : TERM(gpu_copy_clocks)) + finding +
+                    splitting + guarding);
   }
   const double piece_clocks = tw_element_bytes(operand->stage.dtype) < 4 && operand->piece == 1
                                   ? TERM(gpu_narrow_piece_clocks)
@@ -323,8 +323,9 @@ static double jobs_clocks(const tw_costed_call *call, const job_terms *job, doub
          (rest > 0 ? waves_clocks(call, job, 1, rest, busy_share, depth, is_partial) : 0);
 }
 
-// Of a block narrower than its seed's, more work-groups fit than were meant to. The parts of the last
-// blocks then start beside the first wave, and some compute unit gets one whole block too many.
+// Of a block narrower than its seed's, more work-groups fit than were meant to. The parts of the
+// last blocks then start beside the first wave, and some compute unit gets one whole block too
+// many.
 static double crowding_clocks(const tw_costed_call *call, const job_terms *job,
                               const tw_geometry *geometry) {
   const tw_kernel *kernel = call->kernel;
@@ -392,7 +393,7 @@ static double pack_seconds(const tw_costed_call *call, const tw_geometry *geomet
   const double hertz = call->profile->clock_mhz * 1e6;
   return TERM(gpu_pack_clocks) / hertz +
          overlapped(bytes / (call->profile->bandwidth_gb_per_s * 1e9 * TERM(gpu_pack_share)),
-                       squares / call->profile->compute_units * TERM(gpu_square_clocks) / hertz);
+                    squares / call->profile->compute_units * TERM(gpu_square_clocks) / hertz);
 }
 
 static double reduce_seconds(const tw_costed_call *call, const tw_geometry *geometry,

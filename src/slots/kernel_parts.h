@@ -84,8 +84,8 @@ typedef struct tw_tile_plan {
 
 typedef struct tw_scaling_plan {
   const char *fragment;
-  bool in_groups;        // scales change along k,
-  uint32_t group_k;      // though not within so many elements of a stage
+  bool in_groups;    // scales change along k,
+  uint32_t group_k;  // though not within so many elements of a stage
 } tw_scaling_plan;
 
 typedef struct tw_writer_plan {

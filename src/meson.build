@@ -14,7 +14,7 @@ variants = {
   'TILE': [
     'slots/tiles',
     ['register', 'simd', 'vecmat', 'mma', 'wgmma', 'mfma', 'wmma', 'wmma_rdna4', 'dpas',
-     'mma_turing'],
+     'mma_turing', 'dot'],
   ],
   'PIPELINE': [
     'slots/pipelines',

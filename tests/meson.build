@@ -81,6 +81,7 @@ cmocka_tests = {
   'matmul/scaled_bytes': {'suite': 'sweep', 'sampled': true},
   'matmul/scales': {'suite': 'sweep', 'sampled': true},
   'matmul/semantics': {'suite': 'sweep', 'sampled': true},
+  'matmul/precisions': {'suite': 'sweep', 'sampled': true},
   'matmul/tf32': {'suite': 'sweep', 'sampled': true},
   'matmul/tuned': {'suite': 'sweep'},
   'matmul/types': {'suite': 'sweep', 'sampled': true},

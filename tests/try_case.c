@@ -17,7 +17,8 @@ static const char USAGE[] =
     "  data=integers|random    default: both\n"
     "  dtype= a= b= c= d= bias_dtype=   types; d sets the output apart\n"
     "  alpha= beta= batch=B[xH] broadcast=a|b offset=N seed=N tight=1\n"
-    "  bias=row|col activation=relu|gelu|gelu-tanh|silu precision=tf32|tf32x3 function=1\n"
+    "  bias=row|col activation=relu|gelu|gelu-tanh|silu function=1\n"
+    "  precision=tf32|tf32x3|f16|bf16|i8\n"
     "  a_scales=TYPE a_zero_points=TYPE a_block=ROWSxCOLS   and the same for b\n"
     "  show=1                  print the completed config, as a wrong case does\n"
     "Any other word is config text. The exit status is 1 unless every case is ok.\n"
@@ -36,7 +37,7 @@ static const char *const PITCHES[] = {"gapless", "aligned", "odd", NULL};
 static const char *const DATA[] = {"integers", "random", NULL};
 static const char *const AXES[] = {"none", "row", "col", NULL};
 static const char *const ACTIVATIONS[] = {"none", "relu", "gelu", "gelu-tanh", "silu", NULL};
-static const char *const PRECISIONS[] = {"full", "tf32", "tf32x3", NULL};
+static const char *const PRECISIONS[] = {"full", "tf32", "tf32x3", "f16", "bf16", "i8", NULL};
 static const char *const OPERANDS[] = {"a", "b", NULL};
 
 static const char FUNCTION[] =

@@ -59,11 +59,15 @@ typedef enum tw_dtype {
 
 typedef enum tw_layout { TW_ROW_MAJOR = 0, TW_COL_MAJOR = 1 } tw_layout;
 
-// Lets a device with matrix hardware multiply f32 operands in fewer bits.
+// Lets f32 operands be multiplied in fewer bits, where that is faster.
 typedef enum tw_precision {
   TW_PRECISION_FULL = 0,
   TW_PRECISION_TF32 = 1,    // 10 bits of mantissa
   TW_PRECISION_TF32X3 = 2,  // three tf32 products, close to f32
+  // These also apply where only one operand is f32.
+  TW_PRECISION_F16 = 3,   // so values beyond 65504 may become infinite
+  TW_PRECISION_BF16 = 4,  // 7 bits of mantissa
+  TW_PRECISION_I8 = 5,    // in blocks of 32 with a scale each; only beside one of ggml's formats
 } tw_precision;
 
 typedef enum tw_activation {

@@ -63,7 +63,7 @@ def matmul(
         conjugate_a, conjugate_b: Takes the operand's complex conjugate, with no copy.
         a_indices, b_indices: As `a[a_indices]`, with no copy; the operand is a row of matrices.
             Its scales, and a bias for its rows or columns, are indexed with it.
-        precision: "tf32" or "tf32x3" lets matrix hardware multiply float32 in fewer bits.
+        precision: "tf32", "tf32x3", "f16", "bf16" or "i8" lets float32 be multiplied in fewer bits.
         a_scales, a_zero_points: An element of `a` stands for (stored - zero point) * scale. They
             hold a value for each block of `a`: shape () for all of it, (m, 1) for each row.
         a_block: A block's (rows, columns), where the blocks do not divide `a` evenly.

@@ -9,8 +9,11 @@
 
 enum { DEVICE, TYPES, LAYOUT, ALIGNMENT, SHAPE, CONFIG, PINNED, FIELD_COUNT };
 
-static const char *const PRECISION_NAMES[] = {
-    [TW_PRECISION_TF32] = "tf32", [TW_PRECISION_TF32X3] = "tf32x3"};
+static const char *const PRECISION_NAMES[] = {[TW_PRECISION_TF32] = "tf32",
+                                              [TW_PRECISION_TF32X3] = "tf32x3",
+                                              [TW_PRECISION_F16] = "f16",
+                                              [TW_PRECISION_BF16] = "bf16",
+                                              [TW_PRECISION_I8] = "i8"};
 
 // Rounds up to 1, 2, 3, 4, 6, 8, 12, 16, 24 and so on.
 static uint32_t extent_class(uint32_t extent) {
@@ -73,6 +76,13 @@ static tw_dtype dtype_named(tw_slice word) {
   return TW_DTYPE_DEFAULT;
 }
 
+static tw_precision precision_named(tw_slice word) {
+  for (size_t precision = TW_PRECISION_TF32; precision < TW_COUNT(PRECISION_NAMES); precision++) {
+    if (tw_slice_is(word, PRECISION_NAMES[precision])) return (tw_precision)precision;
+  }
+  return TW_PRECISION_FULL;
+}
+
 static bool parse_types(tw_slice rest, tw_workload_class *class) {
   size_t count = 0;
   for (bool more = true; more; count++) {
@@ -83,12 +93,9 @@ static bool parse_types(tw_slice rest, tw_workload_class *class) {
       if (!class->dtypes[count]) return false;
     } else if (tw_slice_is(word, "scaled")) {
       class->scaled = true;
-    } else if (tw_slice_is(word, PRECISION_NAMES[TW_PRECISION_TF32])) {
-      class->precision = TW_PRECISION_TF32;
-    } else if (tw_slice_is(word, PRECISION_NAMES[TW_PRECISION_TF32X3])) {
-      class->precision = TW_PRECISION_TF32X3;
     } else {
-      return false;
+      class->precision = precision_named(word);
+      if (!class->precision) return false;
     }
   }
   return count >= 3;

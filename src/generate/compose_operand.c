@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "slots/loader.h"
+#include "slots/pack.h"
 #include "slots/stage_map.h"
 #include "slots/tile.h"
 
@@ -32,8 +33,11 @@ static void compose_view(tw_outline *outline, const tw_operand *operand) {
   const uint32_t line = operand->config.vector_size;
   const uint32_t length = tw_slice_length(operand);
   const uint32_t slices = tw_elements_per_stage(&operand->stage) / length;
-  tw_define(outline, prefix, "STORAGE", "((storage){%u, %u, %u})", global->layout,
-            moved->block_elements, moved->block_bytes * (global->form == TW_PARTS_APART ? 2 : 1));
+  const uint32_t block = operand->is_in_spans ? TW_SPAN_ELEMENTS : moved->block_elements;
+  const uint32_t block_bytes = moved->block_bytes * (global->form == TW_PARTS_APART ? 2 : 1);
+  tw_define(outline, prefix, "STORAGE", "((storage){%u, %u, %u})", global->layout, block,
+            operand->is_in_spans ? TW_SPAN_BYTES : block_bytes);
+  if (operand->is_in_spans) tw_use(outline, "view/spans");
   TW_DEFINE_NUMBERS(
       outline, prefix, {"IS_LHS", operand->side == TW_LHS}, {"COL_MAJOR", global->layout},
       {"SOURCE_COL_MAJOR", outline->kernel->own_signature.operands[operand->side].layout},
@@ -42,7 +46,7 @@ static void compose_view(tw_outline *outline, const tw_operand *operand) {
       {"BLOCK_BYTES", type->block_bytes}, {"KEEPS_BLOCKS", operand->keeps_blocks}, {"LINE", line},
       {"SLICES", slices}, {"SLICE_LENGTH", length},
       {"STAGE_DEPTH", tw_k_is_contiguous(operand->side, global->layout) ? length : slices},
-      {"STAGES_START_BLOCKS", moved->block_elements > 1 && length % moved->block_elements == 0},
+      {"STAGES_START_BLOCKS", block > 1 && length % block == 0},
       {"CONVERTS", operand->stage.dtype != operand->moved_dtype},
       {"HAS_SCALES", global->scale_dtype != 0}, {"HAS_ZERO_POINTS", global->zero_point_dtype != 0},
       {"SCALE_ROWS", global->block_rows}, {"SCALE_COLS", global->block_cols},

@@ -19,15 +19,21 @@ static void compose_square(tw_outline *outline, const tw_operand *operand) {
   tw_use_for(outline, "pack/square", tw_side_name(operand->side));
 }
 
+static void compose_spans(tw_outline *outline, const tw_operand *operand) {
+  TW_DEFINE_NUMBERS(outline, "", {"SQUARE_SPANS", TW_SQUARE_SPANS});
+  tw_use_for(outline, "pack/spans", tw_side_name(operand->side));
+}
+
 void tw_compose_pack(tw_outline *outline) {
   const tw_kernel *kernel = outline->kernel;
-  tw_begin_constants(outline, "Pack", "squares");
+  tw_begin_constants(outline, "Pack", kernel->operands[TW_LHS].is_in_spans ? "spans" : "squares");
   tw_define(outline, "", "PACK", "%s", tw_kernel_entry_name(kernel, TW_ENTRY_PACK));
   TW_DEFINE_NUMBERS(outline, "", {"PACK_UNITS", kernel->pack.units},
-                    {"PACK_BYTES", kernel->pack.local_bytes});
+                    {"PACK_BYTES", TW_MAX(kernel->pack.local_bytes, 1)});
   for (const tw_operand *operand = kernel->operands; operand < kernel->operands + 2; operand++) {
     TW_DEFINE_NUMBERS(outline, tw_side_prefix(operand->side), {"IS_PACKED", operand->config.pack});
-    if (operand->config.pack) compose_square(outline, operand);
+    if (operand->config.pack)
+      (operand->is_in_spans ? compose_spans : compose_square)(outline, operand);
   }
   tw_use(outline, "pack/launch");
 }

@@ -238,7 +238,7 @@ static tw_status check_arithmetic(const tw_problem *problem, tw_error *error) {
 tw_status tw_problem_resolve(const tw_problem *given, tw_problem *resolved, tw_error *error) {
   TW_TRY(copy_in(given, resolved, error));
   TW_TRY(tw_check_enum("problem", "dtype", resolved->dtype, TW_DTYPE_COUNT - 1, error));
-  TW_TRY(tw_check_enum("problem", "precision", resolved->precision, TW_PRECISION_TF32X3, error));
+  TW_TRY(tw_check_enum("problem", "precision", resolved->precision, TW_PRECISION_I8, error));
   if (resolved->dtype == TW_DTYPE_DEFAULT) resolved->dtype = TW_F32;
   TW_TRY(resolve_sizes(resolved, error));
   if (tw_has_annexes(resolved)) TW_TRY(tw_check_annex_sizes(resolved, error));

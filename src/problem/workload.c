@@ -63,6 +63,26 @@ static bool may_sum_codes(const tw_problem *problem, const tw_operand_class oper
   return !are_plain_i8(operands) && !change_along_k && problem->k <= INT32_MAX / (128 * 128);
 }
 
+static bool is_plain(const tw_operand_class *operand, tw_dtype dtype) {
+  return operand->dtype == dtype && !tw_is_scaled(operand);
+}
+
+// Only where the other operand could then be multiplied in the same type.
+static void allow_rounding(tw_precision precision, tw_signature *signature) {
+  static const tw_dtype TYPES[] = {
+      [TW_PRECISION_F16] = TW_F16, [TW_PRECISION_BF16] = TW_BF16, [TW_PRECISION_I8] = TW_I8};
+  const tw_dtype type = TYPES[precision];
+  for (int side = 0; type && side < 2; side++) {
+    const tw_operand_class *other = &signature->operands[!side];
+    const bool suits = type == TW_I8 ? tw_dtype_info_of(other->dtype)->kind == TW_KIND_BLOCK
+                                     : is_plain(other, TW_F32) || is_plain(other, type) ||
+                                           tw_yields_to_half(other);
+    if (!suits || !is_plain(&signature->operands[side], TW_F32)) continue;
+    signature->operands[side].rounds_to = type;
+    signature->precision = precision;
+  }
+}
+
 static void add_groups(const tw_problem *problem, tw_workload *workload) {
   tw_signature *signature = &workload->signature;
   tw_operand_class *a = &signature->operands[0];
@@ -111,7 +131,7 @@ static void make_real(const tw_problem *problem, tw_workload *workload) {
   signature->out.form = TW_INTERLEAVED;
   signature->bias_dtype = tw_part_dtype(signature->bias_dtype);
   signature->needs_pairs = tw_needs_pairs(problem);
-  if (part == TW_F32) signature->precision = problem->precision;
+  if (part == TW_F32 && tw_is_tf32(problem->precision)) signature->precision = problem->precision;
   const tw_doubling doubling = tw_doubling_in(signature);
   workload->m *= doubling.m;
   workload->n *= doubling.n;
@@ -131,7 +151,8 @@ tw_workload tw_workload_of(const tw_problem *problem) {
               .bias_dtype = problem->bias.dtype,
               .bias_axis = problem->bias_axis,
               .activation = problem->activation,
-              .precision = both_f32 ? problem->precision : TW_PRECISION_FULL,
+              .precision = both_f32 && tw_is_tf32(problem->precision) ? problem->precision
+                                                                      : TW_PRECISION_FULL,
               .has_epilogue_source = problem->epilogue_source != NULL,
           },
       .m = (uint32_t)problem->m,
@@ -144,6 +165,7 @@ tw_workload tw_workload_of(const tw_problem *problem) {
     workload.repeats[0][axis] = problem->batch[axis] > 1 && !problem->a.batch_strides[axis];
     workload.repeats[1][axis] = problem->batch[axis] > 1 && !problem->b.batch_strides[axis];
   }
+  allow_rounding(problem->precision, &workload.signature);
   if (tw_dtype_is_complex(problem->d.dtype)) make_real(problem, &workload);
   if (problem->epilogue_arguments) add_arguments(problem, &workload.signature);
   if (problem->groups) add_groups(problem, &workload);

@@ -30,6 +30,7 @@ typedef struct tw_operand_class {
   uint32_t block_cols;
   tw_picking picking;
   tw_complex_form form;
+  tw_dtype rounds_to;  // that the precision allows for plain f32; TW_I8 means scaled blocks of it
 } tw_operand_class;
 
 // Of an argument of the caller's epilogue: a tw_argument_kind, and an array's type and layout.
@@ -45,7 +46,7 @@ typedef struct tw_signature {
   tw_dtype bias_dtype;
   tw_bias_axis bias_axis;
   tw_activation activation;
-  tw_precision precision;  // TW_PRECISION_FULL unless both operands are f32
+  tw_precision precision;  // TW_PRECISION_FULL unless it applies to these operands
   uint32_t has_epilogue_source;
   // Bytes other than two plain i8, which then get integer sums too. Unlike all else here, this
   // depends on alpha, beta and k.
@@ -73,6 +74,15 @@ static inline bool tw_is_scaled(const tw_operand_class *operand) {
 
 static inline bool tw_is_quantised(const tw_operand_class *operand) {
   return tw_is_scaled(operand) || tw_dtype_is_packed(operand->dtype);
+}
+
+// Bytes convert exactly, and quantised weights take the type of the activations.
+static inline bool tw_yields_to_half(const tw_operand_class *operand) {
+  return tw_dtype_is_packed(operand->dtype) || tw_element_bytes(operand->dtype) == 1;
+}
+
+static inline bool tw_is_tf32(tw_precision precision) {
+  return precision == TW_PRECISION_TF32 || precision == TW_PRECISION_TF32X3;
 }
 
 static inline tw_doubling tw_doubling_in(const tw_signature *signature) {

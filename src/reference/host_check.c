@@ -60,6 +60,8 @@ static double product_roundoff(const tw_signature *signature, const tw_pins *pin
     if (quantised)
       roundoff = fmax(roundoff, fmax(narrowing_to(other), narrowing_to(operand->dtype)));
     if (quantised || stage != operand->dtype) roundoff = fmax(roundoff, narrowing_to(stage));
+    roundoff =
+        fmax(roundoff, operand->rounds_to == TW_I8 ? 0x1p-7 : narrowing_to(operand->rounds_to));
     both_fp8 &= operand->dtype == TW_E4M3 || operand->dtype == TW_E5M2;
   }
   // Tensor cores sum fp8 in about 13 bits, over a run of some 2^7 products.

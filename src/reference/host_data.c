@@ -35,6 +35,9 @@ static value_range elements_of(tw_dtype dtype, tw_fill fill) {
 }
 
 static value_range range_of(const tw_host_data *data, tw_role role, tw_dtype dtype) {
+  // Of small integers, only these survive rounding to 8 bits under their block's scale.
+  if (role <= TW_ROLE_B && dtype == TW_F32 && data->problem.precision == TW_PRECISION_I8)
+    return (value_range){-1, 1, data->fill == TW_FILL_SMALL_INTEGERS};
   if (role < TW_ROLE_A_SCALES) return elements_of(dtype, data->fill);
   const tw_matrix *owner = role < TW_ROLE_B_SCALES ? &data->problem.a : &data->problem.b;
   const value_range codes = elements_of(owner->dtype, data->fill);

@@ -10,17 +10,14 @@
 static bool is_half(tw_dtype dtype) { return tw_dtype_is_float_of(dtype, 16); }
 static bool is_fp8(tw_dtype dtype) { return tw_dtype_is_float_of(dtype, 8); }
 
-// Bytes convert exactly, and quantised weights take the type of the activations.
-static bool yields_to_half(const tw_operand_class *operand) {
-  return tw_dtype_is_packed(operand->dtype) || tw_element_bytes(operand->dtype) == 1;
-}
-
 tw_dtype tw_matrix_dtype(const tw_signature *signature, const tw_tile *tile,
                          const tw_profile *profile) {
   const tw_operand_class *lhs = &signature->operands[TW_LHS];
   const tw_operand_class *rhs = &signature->operands[TW_RHS];
-  if (is_half(lhs->dtype) && !tw_is_scaled(lhs) && yields_to_half(rhs)) return lhs->dtype;
-  if (is_half(rhs->dtype) && !tw_is_scaled(rhs) && yields_to_half(lhs)) return rhs->dtype;
+  if (is_half(lhs->rounds_to)) return lhs->rounds_to;
+  if (is_half(rhs->rounds_to)) return rhs->rounds_to;
+  if (is_half(lhs->dtype) && !tw_is_scaled(lhs) && tw_yields_to_half(rhs)) return lhs->dtype;
+  if (is_half(rhs->dtype) && !tw_is_scaled(rhs) && tw_yields_to_half(lhs)) return rhs->dtype;
   const bool are_codes = (is_fp8(lhs->dtype) || lhs->dtype == TW_I8) && !lhs->zero_point_dtype &&
                          !rhs->zero_point_dtype;
   if (!are_codes && (tw_is_quantised(lhs) || tw_is_quantised(rhs))) return TW_DTYPE_DEFAULT;
@@ -31,7 +28,7 @@ tw_dtype tw_matrix_dtype(const tw_signature *signature, const tw_tile *tile,
         !(profile->features & form->feature && form->fp8_feature & ~profile->features);
     return has_fp8 ? lhs->dtype : TW_F16;
   }
-  const bool is_full_f32 = lhs->dtype == TW_F32 && signature->precision == TW_PRECISION_FULL;
+  const bool is_full_f32 = lhs->dtype == TW_F32 && !tw_is_tf32(signature->precision);
   return lhs->dtype == rhs->dtype && !is_full_f32 ? lhs->dtype : TW_DTYPE_DEFAULT;
 }
 
@@ -96,6 +93,7 @@ static uint32_t stages_for(const tw_draft *draft) {
 
 static tw_dtype multiplied_dtype(const tw_draft *draft, int side) {
   const tw_dtype own = draft->signature->operands[side].dtype;
+  if (draft->tile->reads_spans && side == TW_LHS) return TW_I8;
   if (!tw_tile_is_matrix(draft->tile)) return tw_sum_dtype(draft->signature);
   if (PINNED(operands[!side].stage_dtype) && !is_fp8(own))
     return draft->config.operands[!side].stage_dtype;
@@ -127,12 +125,13 @@ static uint32_t wanted_layout(const tw_draft *draft, int side) {
   const uint32_t own = draft->signature->operands[side].layout;
   const uint32_t along_k = side == TW_LHS ? TW_ROW_MAJOR : TW_COL_MAJOR;
   if (PINNED(operands[side].stage_layout)) return draft->config.operands[side].stage_layout;
+  if (draft->tile->reads_spans) return along_k;
   if (tw_tile_is_matrix(draft->tile))
     return must_lie_along_k(draft, side, wanted_dtype(draft, side)) ? along_k : own;
   return draft->tile->takes_any_stage ? own : !along_k;
 }
 
-// A seed that lives on plain copies packs what they could not bring.
+// A seed that lives on plain copies packs what they could not bring. Any seed packs what it rounds.
 void tw_complete_packs(tw_draft *draft) {
   const bool lives_on_copies = draft->seed->needs & (TW_CAN_BE_COPIED | TW_CAN_FETCH_LHS);
   for (int side = 0; side < 2; side++) {
@@ -142,8 +141,9 @@ void tw_complete_packs(tw_draft *draft) {
                                       .pack = true};
     const tw_operand_class copy = tw_loaded_class(source, &wanted, tw_sum_dtype(draft->signature));
     const tw_loader_info *loader = pinned_loader(draft, side);
-    const bool helps = (lives_on_copies || draft->seed->packs[side]) &&
-                       (!loader || loader->is_async) &&
+    const bool rounds = source->rounds_to == wanted.stage_dtype;
+    const bool helps = (lives_on_copies || draft->seed->packs[side] || rounds) &&
+                       (!loader || loader->is_async || draft->tile->reads_spans) &&
                        can_be_copied(draft, source, wanted.stage_dtype) && !splits(draft) &&
                        !tw_device_picks(draft->signature) &&
                        (draft->seed->packs[side] || memcmp(&copy, source, sizeof copy) != 0);

@@ -9,9 +9,9 @@ enum { MAX_SHORT_RUN = 256 };
 static bool stage_rounds_too_much(const tw_kernel *kernel, const tw_operand *operand) {
   const tw_operand_class *global = &operand->global;
   const tw_dtype stage = operand->config.stage_dtype;
-  const tw_dtype other = kernel->operands[!operand->side].global.dtype;
+  const tw_operand_class *other = &kernel->operands[!operand->side].global;
   if (tw_sum_dtype(&kernel->signature) == TW_I32 && kernel->sum_dtype != TW_I32) return true;
-  if (stage == kernel->sum_dtype) return false;
+  if (stage == kernel->sum_dtype || stage == global->rounds_to) return false;
   if (!tw_is_scaled(global) && !tw_dtype_info_of(global->dtype)->ggml)
     return !tw_dtype_holds(stage, global->dtype);
   if (tw_element_bytes(stage) >= 4) return false;
@@ -19,7 +19,8 @@ static bool stage_rounds_too_much(const tw_kernel *kernel, const tw_operand *ope
   if (tw_is_scaled(global)) return true;
   const bool has_f16_scales = !tw_dtype_info_of(global->dtype)->ggml->round_d;
   return !tw_stage_holds_blocks(stage, global->dtype) &&
-         !(has_f16_scales && stage == other && tw_dtype_is_float_of(stage, 16));
+         !(has_f16_scales && (stage == other->dtype || stage == other->rounds_to) &&
+           tw_dtype_is_float_of(stage, 16));
 }
 
 tw_status tw_check_error_bound(const tw_kernel *kernel, const tw_pins *pins, tw_error *error) {

@@ -170,6 +170,7 @@ static bool may_compete(const tw_tile *tile, const tw_orientation *way) {
   if (tile == way->main_tile) return true;
   if (way->pins.given.tile || way->pins.value.emulate)
     return tile == way->main_tile->other && !tw_tile_is_matrix(tile);
+  if (tile->reads_spans) return way->signature.operands[TW_LHS].rounds_to == TW_I8;
   return !tw_tile_is_matrix(tile) || tile->partition_planes > 1;
 }
 

@@ -73,6 +73,23 @@ static bool shares_scales(const tw_operand_class *rhs) {
   return tw_is_scaled(rhs) && rhs->block_cols % 64 == 0;
 }
 
+static bool may_pack(const tw_orientation *way, tw_side side) {
+  return !tw_device_picks(&way->signature) &&
+         (!way->pins.given.operands[side].pack || way->pins.value.operands[side].pack);
+}
+
+// Seeds for a matrix tile see an operand that a pack will round as the copy that it makes.
+static tw_signature after_rounding(const tw_orientation *way) {
+  tw_signature signature = way->signature;
+  for (tw_side side = TW_LHS; side <= TW_RHS && tw_tile_is_matrix(way->main_tile); side++) {
+    tw_operand_class *operand = &signature.operands[side];
+    if (!tw_dtype_is_float_of(operand->rounds_to, 16) || !may_pack(way, side)) continue;
+    operand->dtype = operand->rounds_to;
+    operand->alignment = TW_MAX_ALIGNMENT;
+  }
+  return signature;
+}
+
 static bool lhs_can_stay_packed(const tw_signature *signature, tw_dtype dtype,
                                 const tw_profile *profile) {
   const tw_operand_class *lhs = &signature->operands[TW_LHS];
@@ -84,7 +101,7 @@ static bool lhs_can_stay_packed(const tw_signature *signature, tw_dtype dtype,
 }
 
 static uint32_t traits_of(const tw_orientation *way, const tw_request *request) {
-  const tw_signature *signature = &way->signature;
+  const tw_signature rounded = after_rounding(way), *signature = &rounded;
   const tw_pins *pins = &way->pins;
   const tw_profile *profile = request->profile;
   const bool has_matrix = tw_tile_is_matrix(way->main_tile);
@@ -128,10 +145,9 @@ static uint32_t traits_of(const tw_orientation *way, const tw_request *request) 
                 (side == TW_RHS && !shares_scales(operand) ? TW_SCALES_COLUMNS : 0);
     if (operand->alignment < 16 || converts) traits &= ~(TW_IS_COPYABLE | TW_BOXES_ROUND);
     if (transposes) traits &= ~TW_IS_COPYABLE;
-    const bool may_pack = !tw_device_picks(signature) &&
-                          (!pins->given.operands[side].pack || pins->value.operands[side].pack);
-    const bool can_arrive = can_be_copied && (may_pack || (operand->alignment >= 16 && !converts));
-    const bool can_lie_right = can_arrive && (may_pack || !transposes);
+    const bool can_pack = may_pack(way, side);
+    const bool can_arrive = can_be_copied && (can_pack || (operand->alignment >= 16 && !converts));
+    const bool can_lie_right = can_arrive && (can_pack || !transposes);
     if (!can_lie_right) traits &= ~TW_CAN_BE_COPIED;
     if (!(side == TW_LHS ? can_arrive && transposes : can_lie_right)) traits &= ~TW_CAN_FETCH_LHS;
     if (side == TW_RHS && can_be_copied && operand->alignment >= 16 &&

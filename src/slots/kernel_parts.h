@@ -35,6 +35,7 @@ typedef struct tw_operand {
   tw_operand_class global;  // what the loader finds: the caller's operand, or a pack's copy
   tw_operand_config config;  // its `stage_dtype` is what the tile multiplies
   uint32_t alignment;        // that the kernel assumes in global memory
+  bool is_in_spans;          // a pack has rounded it to blocks of i8; see pack.h
 
   // A plain copy brings ggml's blocks, or bytes for a 16-bit tile, as they are, and they are
   // decoded as the tile reads them. The stage and its loader then deal in bytes.

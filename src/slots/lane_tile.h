@@ -19,4 +19,9 @@ uint32_t tw_fit_tile(uint32_t lanes, uint32_t share, bool is_pinned, uint32_t st
 // Chooses tile_m and tile_n, for lanes that would each take rows x cols.
 void tw_lane_complete_extents(tw_draft *draft, uint32_t rows, uint32_t cols);
 
+// For tiles whose lanes share k, and add up their sums at the end. A lane keeps `spread` sums apart
+// for each element.
+void tw_derive_shared_k(tw_kernel *kernel);
+void tw_compose_shared_k(tw_outline *outline, uint32_t spread);
+
 #endif

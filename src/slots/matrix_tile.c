@@ -44,7 +44,7 @@ tw_status tw_matrix_derive_types(tw_kernel *kernel, const tw_instruction *instru
       tw_dtype_info_of(lhs)->name, tw_dtype_info_of(kernel->sum_dtype)->name);
   const bool is_f32 = tw_dtype_is_float_of(lhs, 32);
   const tw_precision precision = kernel->signature.precision;
-  TW_REQUIRE(!is_f32 || precision != TW_PRECISION_FULL,
+  TW_REQUIRE(!is_f32 || tw_is_tf32(precision),
              "tile=%s multiplies f32 in fewer bits; ask for the precision tf32 or tf32x3, or use "
              "tile=register",
              name);

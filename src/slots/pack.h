@@ -5,7 +5,11 @@
 
 #include "slots/kernel_parts.h"
 
-// Whether a pack would turn the operand into this type. It does so only where nothing rounds.
+// Where f32 is rounded to 8 bits, its copy is a row of spans: see templates/view/spans.cl. A
+// work-group's square is then so many spans of one slice.
+enum { TW_SPAN_ELEMENTS = 256, TW_SPAN_BYTES = 384, TW_SQUARE_SPANS = 8 };
+
+// Whether a pack would turn the operand into this type. It rounds only as the precision allows.
 bool tw_pack_converts(const tw_operand_class *source, tw_dtype stage, tw_dtype sums);
 
 // What the loader finds: the pack's copy, or with no pack the operand itself.

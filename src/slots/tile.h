@@ -49,6 +49,7 @@ typedef struct tw_tile {
   uint32_t
       bytes_read_across_k;   // of a matrix tile: element sizes, as flags, that may lie either way
   bool reads_boxes;          // only those, swizzled, whose slices are as long as the swizzle
+  bool reads_spans;          // of Lhs, which a pack has rounded to 8 bits
   bool wants_panels;         // each tile contiguous, as a BLAS packs them
   bool takes_any_stage;      // it reads operands well as they lie, in any type
   bool sums_cannot_spill;    // one instruction names them all

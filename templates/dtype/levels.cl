@@ -1,7 +1,6 @@
-// The 16 uneven levels of iq4_nl and iq4_xs, each 128 too large. They lie in four words, a byte
-// each, so that looking one up reads no memory.
-INLINE codec_bytes codec_levels(codec_bytes nibbles) {
-  const uint4 table = (uint4)(0x3f2d1801, 0x766a5d4f, 0xa6998d81, 0xf1d9c5b5);
+// For nibbles that name one of 16 uneven levels. Those lie in four words, a byte each, so that
+// looking one up reads no memory.
+INLINE codec_bytes codec_look_up(codec_bytes nibbles, uint4 table) {
   codec_bytes levels = 0;
 #if USES_PTX
   // Three bits of a nibble pick from each half of the table, and the fourth between the two.
@@ -12,6 +11,11 @@ INLINE codec_bytes codec_levels(codec_bytes nibbles) {
                    pick_bytes(table.z, table.w, picks & 0x7777), 0x3210 | (picks & 0x8888) >> 1);
   }
 #else
+#if CODEC_WIDTH == 16
+#ifdef __SSSE3__
+  return as_uint4(__builtin_ia32_pshufb128(as_char16(table), as_char16(nibbles)));
+#endif
+#endif
   typedef VECTOR(uint, CODEC_WIDTH) words;
   const words nth = CONVERT(uint, CODEC_WIDTH)(codec_spread(nibbles));
   const words lower = nth < 4 ? (words)table.x : (words)table.y;
@@ -20,4 +24,9 @@ INLINE codec_bytes codec_levels(codec_bytes nibbles) {
       CONVERT(uchar, CODEC_WIDTH)((nth < 8 ? lower : upper) >> nth % 4 * 8 & 255);
 #endif
   return levels;
+}
+
+// Those of iq4_nl and iq4_xs, each 128 too large.
+INLINE codec_bytes codec_levels(codec_bytes nibbles) {
+  return codec_look_up(nibbles, (uint4)(0x3f2d1801, 0x766a5d4f, 0xa6998d81, 0xf1d9c5b5));
 }

@@ -1,4 +1,7 @@
 // mxfp4: a power of two, then 16 bytes. Byte j holds elements j and j + 16, as e2m1.
+#define codec_CODE_BITS 5
+#define codec_ZERO 12
+
 typedef struct {
   uint exponent, shift;
   codec_bytes codes;
@@ -32,6 +35,14 @@ INLINE codec_floats codec_unscaled(codec_line line) {
 // Exponent 0 is 2^-127, a subnormal, and 255 is NaN: both have just the top bit of the mantissa.
 INLINE float codec_power(uint exponent) {
   return as_float(exponent << 23 | (exponent == 0 || exponent == 255 ? 0x400000 : 0));
+}
+
+// Twice its value is a whole number.
+INLINE codec_parts codec_unpack(codec_line line) {
+  const uint4 doubled = (uint4)(0x0f0e0d0c, 0x18141210, 0x090a0b0c, 0x00040608);
+  const codec_parts parts = {codec_look_up(codec_field(line.codes, line.shift, 15), doubled),
+                             codec_power(line.exponent) / 2, -0.0f};
+  return parts;
 }
 
 INLINE float codec_scale(CODEC_SPACE const uchar *block) { return codec_power(*block); }

@@ -11,10 +11,11 @@ kernel __attribute__((reqd_work_group_size(PACK_UNITS, 1, 1))) void PACK(PARAMET
 #endif
   barrier(CLK_LOCAL_MEM_FENCE);
 #if LHS_IS_PACKED
-  if (sizes.k > 0 && nth < first_of_rhs) lhs_pack_write(&sizes, workspace, memory, nth);
+  if (sizes.k > 0 && nth < first_of_rhs)
+    lhs_pack_write(&sizes, lhs_source, workspace, memory, nth);
 #endif
 #if RHS_IS_PACKED
   if (sizes.k > 0 && nth >= first_of_rhs)
-    rhs_pack_write(&sizes, workspace, memory, nth - first_of_rhs);
+    rhs_pack_write(&sizes, rhs_source, workspace, memory, nth - first_of_rhs);
 #endif
 }

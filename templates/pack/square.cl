@@ -55,8 +55,8 @@ INLINE void operand_pack_read(const problem *sizes, input source, local uchar *m
 }
 
 // The copy's slices end in whole lines.
-INLINE void operand_pack_write(const problem *sizes, global uchar *workspace, local uchar *memory,
-    uint nth) {
+INLINE void operand_pack_write(const problem *sizes, input source, global uchar *workspace,
+    local uchar *memory, uint nth) {
   enum { LINE = 16 / sizeof(OPERAND_PACKED(bits)), SLICE_LINES = OPERAND_PACK_SIDE / LINE };
   const region square = operand_square(sizes, nth);
   const strides array = sizes->operand;

@@ -7,6 +7,12 @@ INLINE uint pick_bytes(uint low, uint high, uint picks) {
   return word;
 }
 
+// Adds four products, of unsigned bytes and signed ones.
+INLINE int dot_bytes(uint unsigned_bytes, uint signed_bytes, int sum) {
+  __asm__("dp4a.u32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(unsigned_bytes), "r"(signed_bytes));
+  return sum;
+}
+
 INLINE ushort2 f16_pair(float first, float second) {
   uint pair;
   __asm__("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(pair) : "f"(first), "f"(second));

@@ -35,6 +35,10 @@ INLINE bool operand_needs_guard(operand_stage stage, place base, uint outer, uin
 INLINE OPERAND_READ_CODEC(line) operand_read_line(
     operand_stage stage, place base, place delta, bool guarded);
 
+// An operand that is read in place also gives windows, for a tile that reads it as it lies.
+INLINE window operand_window_at(operand_stage stage, place base, place delta);
+INLINE void operand_prefetch_next(window line, uint along);
+
 // A stage in local memory is a pointer, and also gives its elements' addresses.
 INLINE uint operand_locate(place at);
 INLINE local uchar *operand_address(operand_stage stage, place base, place delta);

@@ -24,12 +24,23 @@ INLINE window operand_move_within(window view, place by) {
 #define operand_move_within operand_move
 #endif
 
+INLINE window operand_window_at(operand_stage stage, place base, place delta) {
+  return operand_move_within(operand_move_within(stage, base), delta);
+}
+
+// With few rows to multiply, a CPU waits for nothing but Rhs. This asks for the next job's slices,
+// once for each line of the cache; `along` is the line's place in the stage.
+INLINE void operand_prefetch_next(window line, uint along) {
+#if ON_CPU && !OPERAND_IS_LHS && TILE_M == 1 || ON_CPU && !OPERAND_IS_LHS && !TILE_MINDS_EDGES
+  enum { ELEMENTS = OPERAND_BLOCK_ELEMENTS, BYTES = OPERAND_BLOCK_BYTES };
+  if (along * BYTES % (64 * ELEMENTS) < OPERAND_LINE * BYTES)
+    prefetch_line(line.address + OPERAND_SLICES * line.pitch + along % ELEMENTS * BYTES / ELEMENTS);
+#endif
+}
+
 INLINE OPERAND_STAGE(line) operand_read_line(
     operand_stage stage, place base, place delta, bool guarded) {
-  const window line = operand_move_within(operand_move_within(stage, base), delta);
-#if TILE_M == 1 && !OPERAND_IS_LHS
-  // With one row to multiply, a CPU waits for nothing but Rhs.
-  prefetch_line(line.address + OPERAND_SLICES * line.pitch);
-#endif
+  const window line = operand_window_at(stage, base, delta);
+  operand_prefetch_next(line, along_of(delta, OPERAND_COL_MAJOR));
   return operand_to_stage(operand_fetch(line, guarded));
 }

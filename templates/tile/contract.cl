@@ -28,7 +28,8 @@
 
 // A variant defines a unit's sums, and these, in the order in which they are called.
 typedef struct {
-  sum_run runs[UNIT_SUMS / SUM_RUN];  // only beside `in_registers`
+  sum_run runs[UNIT_SUMS / SUM_RUN];       // only beside `in_registers`
+  spread running[PARTITION_M][LANE_COLS];  // only beside `shared_k`
 } tile_sums;
 INLINE void tile_prepare(worker *self);  // once; `synchronous` gives this and the two that wait
 INLINE void tile_begin(tile_sums *sums);
@@ -84,8 +85,19 @@ INLINE void operand_load_fragment(const worker *self, OPERAND_WORD *words, opera
     uint part, place origin, place tile, bool guarded);
 INLINE void operand_amend_word(const worker *self, OPERAND_WORD *word, uint nth, stage_pair from);
 
+// Tiles whose lanes share k have their sums from `shared_k`, and `dot` its products from `dot_lines`.
+#define LANE_DEPTH 4  // of a tile
+#define LANE_COLS 4
+typedef VECTOR(SUM, SPREAD) spread;
+typedef VECTOR(uint, SPREAD) spread_words;
+typedef VECTOR(int, SPREAD) spread_sums;
+INLINE spread_sums dot_lines(const spread_words *codes, const spread_words *bytes, uint bits);
+
 // What single tiles' descriptors and fragments define for themselves.
-#define SPREAD 4                 // vecmat: sums along k that are kept apart
+#define SPREAD 4                 // vecmat, dot: sums along k that are kept apart; or 1
+#define USES_DOT_BYTES 0         // dot: NVIDIA's instruction,
+#define X86_BYTE_PAIRS __builtin_ia32_pmaddubsw256  // and x86's for vectors of that width
+#define X86_SHORT_PAIRS __builtin_ia32_pmaddwd256
 #define FINISHES_LATE 1          // simd: the last stage waits for the writer
 #define PREFETCHES_IN_PLACE 1    // simd: what it will read of a direct operand
 #define HAS_EDGE_LOOPS 1         // simd: for tiles of fewer runs

@@ -1,32 +1,8 @@
-// Vecmat, for few rows: the lanes share k as well as n, so that they read Rhs in long lines
-// whichever way it lies, and add up their sums at the end.
-#define LANES_K (PLANE_DIM / LANES_N)
-#define LANE_DEPTH (TILE_K / LANES_K)
-#define LANE_COLS (TILES_N * SUM_RUN)
-
-// A CPU keeps a whole vector of sums along k for each element, and adds those up at the end too.
-typedef VECTOR(SUM, SPREAD) spread;
-
+// Vecmat: each lane multiplies its share of k in the type of the sums.
 typedef struct {
   spread lhs[PARTITION_M][LANE_DEPTH / SPREAD];
   spread rhs[LANE_COLS][LANE_DEPTH / SPREAD];
 } tile_fragments;
-
-typedef struct {
-  spread running[PARTITION_M][LANE_COLS];
-  SUM totals[UNIT_SUMS];
-} tile_sums;
-
-INLINE place tile_lane_place(const worker *self) {
-  return place_at(0, self->lane % LANES_N * SUM_RUN);
-}
-
-INLINE place tile_run_place(uint nth) { return place_at(nth % TILE_M, nth / TILE_M * TILE_N); }
-
-INLINE void tile_begin(tile_sums *sums) {
-  UNROLL for (uint i = 0; i < PARTITION_M; i++)
-    UNROLL for (uint j = 0; j < LANE_COLS; j++) sums->running[i][j] = 0;
-}
 
 INLINE void tile_load(const worker *self, tile_fragments *fragments, stage_pair from, uint step,
                       bool guarded) {
@@ -60,24 +36,4 @@ INLINE void tile_multiply(const worker *self, tile_sums *sums, tile_fragments *f
       UNROLL for (uint j = 0; j < LANE_COLS; j++)
         sums->running[i][j] =
             MULTIPLY_ADD(fragments->lhs[i][k], fragments->rhs[j][k], sums->running[i][j]);
-}
-
-INLINE void tile_finish(const worker *self, tile_sums *sums) {
-  UNROLL for (uint i = 0; i < PARTITION_M; i++) {
-    UNROLL for (uint j = 0; j < LANE_COLS; j++) {
-      SUM total = PART(SUM, sums->running[i][j], 0);
-      UNROLL for (uint nth = 1; nth < SPREAD; nth++) total += PART(SUM, sums->running[i][j], nth);
-      const uint run = (i / TILE_M * TILES_N + j / SUM_RUN) * TILE_M + i % TILE_M;
-      sums->totals[run * SUM_RUN + j % SUM_RUN] = total;
-    }
-  }
-  plane_sum(self, sums->totals);
-}
-
-INLINE sum_run tile_run(const tile_sums *sums, uint nth) {
-  return JOIN(vload, SUM_RUN)(nth, sums->totals);
-}
-
-INLINE void tile_set_run(tile_sums *sums, uint nth, sum_run run) {
-  UNROLL for (uint i = 0; i < SUM_RUN; i++) sums->totals[nth * SUM_RUN + i] = PART(SUM, run, i);
 }

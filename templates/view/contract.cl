@@ -36,6 +36,7 @@
 #include "window.cl"
 #include "bytes.cl"
 #include "parts.cl"
+#include "spans.cl"
 
 // `lookup` gives single values, by their place in one of the operand's matrices.
 INLINE float operand_scale_at(const worker *self, uint2 matrix, place at);

@@ -29,7 +29,7 @@ static bool has_integer_epilogue(const host_case *host) {
 }
 
 static void allow_precision(tw_precision precision, bound *limits) {
-  if (precision == TW_PRECISION_FULL) return;
+  if (precision != TW_PRECISION_TF32 && precision != TW_PRECISION_TF32X3) return;
   limits->drops_subnormals = true;
   limits->underflow = fmax(limits->underflow, 0x1p-135);  // tf32 ends at 2^-136
   if (precision == TW_PRECISION_TF32) {
@@ -50,13 +50,23 @@ static void allow_rounded_weights(const tw_dtype dtypes[2], bound *limits) {
   }
 }
 
-static void allow_pinned_stage(tw_dtype stage, bound *limits) {
+static void allow_narrow_stage(tw_dtype stage, bound *limits) {
   if (!stage) return;
   limits->mixes_non_finite = true;
   limits->constant += stage == TW_F16 ? 0x1p-10 + 0x1p-22 : 0x1p-7 + 0x1p-16;
   // f16 has the narrower range.
   for (int side = 0; side < 2; side++)
     limits->rounded_to[side] = limits->rounded_to[side] == TW_F16 ? TW_F16 : stage;
+}
+
+static void allow_rounding(const tw_problem *problem, bound *limits) {
+  const tw_precision precision = precision_in_effect(problem);
+  if (precision == TW_PRECISION_F16) allow_narrow_stage(TW_F16, limits);
+  if (precision == TW_PRECISION_BF16) allow_narrow_stage(TW_BF16, limits);
+  if (precision != TW_PRECISION_I8) return;
+  limits->constant += 1 / 250.0;
+  for (tw_role role = TW_ROLE_A; role <= TW_ROLE_B; role++)
+    limits->in_bytes[role] = may_round(problem, role);
 }
 
 bound bound_of(const subject *kernel, const host_case *host) {
@@ -77,7 +87,8 @@ bound bound_of(const subject *kernel, const host_case *host) {
     limits.mixes_non_finite = true;
   }
   allow_rounded_weights(dtypes, &limits);
-  allow_pinned_stage(kernel->pinned_stage, &limits);
+  allow_rounding(problem, &limits);
+  allow_narrow_stage(kernel->pinned_stage, &limits);
   return limits;
 }
 

@@ -13,6 +13,7 @@ typedef struct bound {
   bool mixes_non_finite;
   bool drops_subnormals;   // before they meet an infinity
   tw_dtype rounded_to[2];  // the narrower type that A and B may take, if any
+  bool in_bytes[2];        // they may be rounded to blocks of i8
 } bound;
 
 bound bound_of(const subject *kernel, const host_case *host);

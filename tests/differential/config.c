@@ -14,7 +14,7 @@ typedef struct choice {
   const char *items;
 } choice;
 
-static const char PLAIN_TILES[] = "tile=register tile=register,plane_dim=8 tile=vecmat";
+static const char PLAIN_TILES[] = "tile=register tile=register,plane_dim=8 tile=vecmat tile=dot";
 static const char CPU_MATRIX_TILES[] =
     "tile=mma tile=mma tile=mma tile=wmma tile=wmma-rdna4 tile=mfma tile=dpas";
 static const char GPU_MATRIX_TILES[] =

@@ -25,13 +25,28 @@ bool multiplies_f64(const tw_problem *problem) {
   return problem->a.dtype == TW_F64 || problem->b.dtype == TW_F64;
 }
 
+bool may_round(const tw_problem *problem, tw_role role) {
+  const bool lhs = role == TW_ROLE_A;
+  const tw_dtype own = (lhs ? problem->a : problem->b).dtype;
+  const tw_dtype other = (lhs ? problem->b : problem->a).dtype;
+  if (own != TW_F32 || is_scaled(lhs ? &problem->a_scaling : &problem->b_scaling)) return false;
+  if (problem->precision == TW_PRECISION_I8) return format_is_ggml(other);
+  if (other == TW_F16) return problem->precision == TW_PRECISION_F16;
+  if (other == TW_BF16) return problem->precision == TW_PRECISION_BF16;
+  return problem->precision > TW_PRECISION_TF32X3 && other != TW_F64;
+}
+
 tw_precision precision_in_effect(const tw_problem *problem) {
   const bool both_f32 = problem->a.dtype == TW_F32 && problem->b.dtype == TW_F32;
-  return both_f32 ? problem->precision : TW_PRECISION_FULL;
+  const bool applies = problem->precision <= TW_PRECISION_TF32X3
+                           ? both_f32
+                           : may_round(problem, TW_ROLE_A) || may_round(problem, TW_ROLE_B);
+  return applies ? problem->precision : TW_PRECISION_FULL;
 }
 
 const char *precision_suffix(const tw_problem *problem) {
-  static const char *const SUFFIXES[] = {"", ", tf32", ", tf32x3"};
+  static const char *const SUFFIXES[] = {"",         ", tf32",    ", tf32x3",
+                                         ", in f16", ", in bf16", ", in i8"};
   return SUFFIXES[precision_in_effect(problem)];
 }
 
@@ -129,7 +144,12 @@ static void draw_operands(dice *roll, size_t nth, tw_problem *problem) {
 }
 
 static void draw_precision(dice *roll, subject *kernel) {
-  kernel->problem.precision = below(roll, TW_PRECISION_TF32X3 + 1);
+  tw_problem *problem = &kernel->problem;
+  problem->precision = below(roll, TW_PRECISION_TF32X3 + 1);
+  const bool has_blocks = format_is_ggml(problem->a.dtype) || format_is_ggml(problem->b.dtype);
+  if (one_in(roll, 3))
+    problem->precision = tw_random_between(roll, TW_PRECISION_F16, TW_PRECISION_I8);
+  if (has_blocks && one_in(roll, 2)) problem->precision = TW_PRECISION_I8;
 }
 
 static void draw_layouts(dice *roll, subject *kernel) {

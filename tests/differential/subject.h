@@ -31,6 +31,7 @@ tw_matrix *matrix_of(tw_problem *problem, tw_role role);
 bool is_scaled(const tw_scaling *scaling);
 bool multiplies_bytes(const tw_problem *problem);  // i8 or u8 on both sides, with no scales
 bool multiplies_f64(const tw_problem *problem);
+bool may_round(const tw_problem *problem, tw_role role);  // to 16 bits or 8, by the precision
 tw_precision precision_in_effect(const tw_problem *problem);
 const char *precision_suffix(const tw_problem *problem);  // such as ", tf32", or empty
 

@@ -4,6 +4,8 @@
 
 #include "formats.h"
 
+enum { BYTES_BLOCK = 32 };
+
 // A subnormal has the size of the smallest normal number.
 static double size_in(double size, double smallest_normal) {
   return size > 0 && size < smallest_normal ? smallest_normal : size;
@@ -31,6 +33,13 @@ static factor decode_element(const host_case *host, tw_role role, size_t batch, 
                   host->arrays[scales + 1].dtype != TW_DTYPE_DEFAULT};
 }
 
+static void size_as_bytes(factor block[BYTES_BLOCK]) {
+  double largest = 0;
+  for (size_t nth = 0; nth < BYTES_BLOCK; nth++) largest = fmax(largest, block[nth].size);
+  for (size_t nth = 0; nth < BYTES_BLOCK; nth++)
+    block[nth] = (factor){block[nth].value, largest, 127, largest / 127};
+}
+
 factor *decode_operand(const host_case *host, const bound *limits, tw_role role, size_t batch) {
   const tw_problem *problem = &host->spec.problem;
   const bool lhs = role == TW_ROLE_A;
@@ -48,6 +57,8 @@ factor *decode_operand(const host_case *host, const bound *limits, tw_role role,
       next->size = size_in(next->size, rounded_normal);
     }
   }
+  for (size_t first = 0; limits->in_bytes[role] && first < count * problem->k; first += BYTES_BLOCK)
+    size_as_bytes(factors + first);
   return factors;
 }
 

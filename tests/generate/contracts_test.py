@@ -27,6 +27,7 @@ DEMANDS = {
     "reader/packed|scaling/factors": dict(CODEC_SPACE="local"),
     "reader/sub_byte": ONE_WIDE | dict(CODEC_STORAGE="uint"),
     "reader/integer_pairs": dict(CODEC_STORAGE="ushort", CODEC_WIDTH=2),
+    "tile/dot": BLOCK,
     "tile/dpas_holders": dict(PLANE_DIM=16),
     "ptx/mma.*|tile/wgmma": dict(SUM_RUN=2),
     "tile/matrix_(words|emulated)": ONE_WIDE,

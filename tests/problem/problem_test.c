@@ -62,7 +62,7 @@ static void values_outside_an_enum_are_refused(void **state) {
   refused("problem.dtype is 99", SMALL(.dtype = 99));
   refused("b.dtype is -1", SMALL(.b.dtype = -1));
   refused("a.layout is 101", SMALL(.a.layout = 101));
-  refused("precision is 3", SMALL(.precision = 3));
+  refused("precision is 6", SMALL(.precision = 6));
   refused("activation is 5", SMALL(.activation = 5));
   refused("bias_axis is 3", SMALL(.bias_axis = 3));
   refused("b_scaling.zero_points.dtype is 40", SMALL(.b_scaling.zero_points.dtype = 40));

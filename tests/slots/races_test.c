@@ -112,6 +112,21 @@ static void no_loader_or_pipeline_races_or_strays(void **state) {
   assert_int_equal(pipelines, (1U << TW_PIPELINE_ROW_COUNT) - 1);
 }
 
+// The last span is partly padding, and some lanes lie past it.
+static void dot_products_stay_within_their_spans(void **state) {
+  ASSERT_MATMUL(
+      *state,
+      {.m = 3,
+       .n = 5,
+       .k = 96,
+       .alpha = 1,
+       .precision = TW_PRECISION_I8,
+       .b = {.layout = TW_COL_MAJOR, .dtype = TW_Q4_1},
+       .config = "tile=dot,plane_dim=4,planes=1,stage_m=2,stage_n=2,stage_k=320,split_k=0"},
+      .data = DATA_RANDOM, .tight = true);
+  ASSERT_OK(oclgrind_check(&failure));
+}
+
 static void launch(const test_device *device, const tw_kernel *kernel, const tw_source *source,
                    const tw_problem *problem) {
   tw_executable executable;
@@ -167,6 +182,7 @@ int main(int count, char **words) {
   oclgrind_enter(words);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(no_loader_or_pipeline_races_or_strays),
+      cmocka_unit_test(dot_products_stay_within_their_spans),
       cmocka_unit_test(a_kernel_with_one_barrier_removed_is_caught),
   };
   return cmocka_run_group_tests(tests, test_device_setup, test_device_teardown);

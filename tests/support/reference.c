@@ -61,9 +61,10 @@ static accuracy accuracy_of(const host_case *host) {
                      quantised ? 0x1p22 : 0x1p24};
   if (quantised) result.product = fmax(ulp_if_16_bit(a), ulp_if_16_bit(b));
   if (format_is_fp8(a) && format_is_fp8(b)) result.product = 0x1p-10;
-  if (a == TW_F32 && b == TW_F32 && problem->precision != TW_PRECISION_FULL) {
-    result.product = problem->precision == TW_PRECISION_TF32 ? 0x1p-9 : 0x1p-20;
-  }
+  static const double BY_PRECISION[] = {0, 0x1p-9, 0x1p-20, 0x1p-9, 0x1p-6, 0x1p-6};
+  const bool is_tf32 = problem->precision <= TW_PRECISION_TF32X3;
+  if (is_tf32 ? a == TW_F32 && b == TW_F32 : a == TW_F32 || b == TW_F32)
+    result.product = fmax(result.product, BY_PRECISION[problem->precision]);
   tw_pins pins;
   (void)tw_config_parse(problem->config, &pins, NULL);
   for (tw_side side = TW_LHS; side <= TW_RHS; side++) {

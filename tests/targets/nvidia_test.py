@@ -113,6 +113,12 @@ class Nvidia(TargetTest):
             words = f"--shape {rows}x14336x4096 --dtype f16 --layout nt --rhs-format {name}"
             self.check("h100", words, fetched)
 
+    def test_f32_activations_reach_the_instructions_that_their_precision_allows(self):
+        weights = "x14336x4096 --layout nt --rhs-format q4_k --precision"
+        self.check("h100", f"--shape 512{weights} f16", r"wgmma.mma_async\S*f32.f16.f16")
+        self.check("a100", f"--shape 16{weights} bf16", r"mma.sync\S*bf16")
+        self.check("h100", f"--shape 4{weights} i8 --config tile=dot", "dp4a.u32.s32")
+
     def test_groups_and_experts_keep_their_fast_paths(self):
         for shape in "16384x1536x2048 --groups 128", "4096x14336x4096 --groups 8":
             self.check("h100", f"--shape {shape} --dtype bf16 --layout nt", "wgmma", "bulk.tensor")

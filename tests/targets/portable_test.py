@@ -46,6 +46,8 @@ KERNELS = [
     ("cpu", "--dtype f64 --config rhs.pack=on"),
     ("mali", "--groups 4 --bias col"),
     ("mali", "--experts 8"),
+    ("mali", "--rhs-format q5_k --precision i8 --config tile=dot"),
+    ("cpu", "--rhs-format mxfp4 --precision i8 --config tile=dot"),
     ("mali", "--dtype c64 --layout nt"),
     ("intel-arc", "--layout nt --config tile=vecmat,plane=sub-group,lanes_n=1"),
     *(

@@ -51,6 +51,8 @@ command_sources = files(
   'options/wording.c',
   'peers/clblast.c',
   'peers/cublas.c',
+  'peers/ggml.c',
+  'peers/host_memory.c',
   'peers/openblas.c',
   'peers/peer.c',
   'run/npy.c',

@@ -8,6 +8,8 @@
 static const tw_seed SEEDS[] = {
   {"a few rows on a CPU, against Rhs read along k", CPU(TW_RHS_ALONG_K),
    EACH(1, 4, 16), BLOCK(1, 1, 1, 4), RING(1, 256), FEED(DIRECT, DIRECT), .mirrors = true, FITTED(vecmat_cpu)},
+  {"four rows on a CPU, which share the decoding of Rhs", CPU(TW_RHS_ALONG_K | TW_RHS_IS_PACKED),
+   EACH(4, 4, 16), BLOCK(1, 1, 4, 4), RING(1, 256), FEED(DIRECT, DIRECT), .mirrors = true, NOMINAL(vecmat_cpu_four_rows, .6F)},
   {"one row, against Rhs read along k", VECMAT(TW_RHS_ALONG_K, TW_IS_QUANTISED),
    LANES(1, 1, 32), EACH(1, 1, 4), BLOCK(1, 4, 1, 1), RING(1, 2048), .occupancy = 12, FITTED(vecmat_along_k)},
   {"one row, against four columns of Rhs read along k by planes that share k", VECMAT(TW_RHS_ALONG_K, TW_IS_QUANTISED),
@@ -79,7 +81,10 @@ static uint32_t fit_partition(const tw_draft *draft, uint32_t *rows, uint32_t *c
 static uint32_t stage_depth(const tw_draft *draft, uint32_t halvings) {
   const tw_seed *seed = draft->seed;
   const uint32_t tiles = seed->depth_bytes / 4 / (tw_or_one(seed->lanes_k) * seed->lane_k);
-  return tw_or_one(tiles >> halvings) * draft->config.tile_k;
+  const uint32_t depth = tw_or_one(tiles >> halvings) * draft->config.tile_k;
+  // In a stage of whole blocks, the compiler knows where each line's bits lie.
+  const uint32_t block = tw_dtype_info_of(draft->loaded[TW_RHS].dtype)->block_elements;
+  return draft->unit_kind->has_wide_vectors && !halvings ? TW_MAX(depth, block) : depth;
 }
 
 static uint32_t direct_start(const tw_config *config, tw_side side, bool along_k) {
@@ -103,21 +108,10 @@ static tw_status derive(tw_kernel *kernel, tw_error *error) {
   TW_REQUIRE(depth * lanes_k == config->tile_k && tw_is_power_of_two(depth) && depth <= 64,
              "tile=vecmat: %u lanes cannot share tile_k=%u; each takes a power of two up to 64",
              lanes_k, config->tile_k);
-  tile->steps = tile->partition_k / config->tile_k;
+  tw_derive_shared_k(kernel);
   tile->unrolled_depth = tile->steps * depth;
-  tile->sum_run = cols;
-  tile->unit_sums = tile->partition_m * tile->partition_n / config->lanes_n;
-  tile->writing_lanes = config->lanes_n;
-  tile->patch_runs = config->tile_m;
   tile->fragment_bytes = (tile->partition_m + tile->partition_n / config->lanes_n) * depth *
                          tw_element_bytes(kernel->sum_dtype);
-  const tw_plane *plane = tw_plane_at(config->plane);
-  const bool can_sum =
-      plane->sum_fragment && (!plane->sums_only_the_whole_plane || config->lanes_n == 1);
-  if (lanes_k > 1 && !can_sum) {
-    tile->exchange_bytes =
-        config->planes * config->plane_dim * tile->unit_sums * tw_element_bytes(kernel->sum_dtype);
-  }
   tw_operand *rhs = &kernel->operands[TW_RHS];
   const bool along_k = tw_stage_runs_along_k(rhs);
   const uint32_t run = tw_widest_vector_in(depth);
@@ -128,12 +122,9 @@ static tw_status derive(tw_kernel *kernel, tw_error *error) {
 
 static void compose(tw_outline *outline) {
   const tw_kernel *kernel = outline->kernel;
-  const tw_config *config = &kernel->own;
   const tw_reads *rhs = &kernel->operands[TW_RHS].reads;
   const bool spreads = kernel->unit_kind->has_wide_vectors && rhs->run_is_along_k;
-  TW_DEFINE_NUMBERS(outline, "", {"SPREAD", spreads ? rhs->run : 1});
-  const bool shuffles = !kernel->tile.exchange_bytes && config->lanes_n < config->plane_dim;
-  tw_use(outline, shuffles ? tw_plane_at(config->plane)->sum_fragment : "plane/sum_local");
+  tw_compose_shared_k(outline, spreads ? rhs->run : 1);
   tw_use(outline, "tile/vecmat");
 }
 

@@ -80,6 +80,7 @@ static tw_status enter_peer(match *game, size_t nth) {
                        .is_peer = true,
                        .next_copy = &own->next_copy};
   problem_spec spec = spec_plain(game->spec);
+  if (library->is_for_weights) spec.rhs_format = game->spec->rhs_format;
   if (!library->adapt(&spec)) return FAIL(&each->failure, TW_UNSUPPORTED, "%s", "");
   TRY(set_up_side(game, own, &spec, library->memory, &each->failure));
   return library->prepare ? library->prepare(own->operands.problem, &each->failure) : TW_OK;

@@ -12,7 +12,7 @@
 #include "platform/strings.h"
 
 static const char *const LAYOUTS[] = {"nn", "nt", "tn", "tt", NULL};
-static const char *const PRECISIONS[] = {"full", "tf32", "tf32x3", NULL};
+static const char *const PRECISIONS[] = {"full", "tf32", "tf32x3", "f16", "bf16", "i8", NULL};
 static const char *const BIAS_AXES[] = {"none", "row", "col", NULL};
 static const char *const ACTIVATIONS[] = {"none", "relu", "gelu", "gelu-tanh", "silu", NULL};
 

@@ -5,7 +5,8 @@
 #include "platform/strings.h"
 
 // The strongest first: a chart shows the ratio to the first that ran.
-static const peer *const PEERS[PEER_COUNT] = {&CUBLAS_PEER, &OPENBLAS_PEER, &CLBLAST_PEER};
+static const peer *const PEERS[PEER_COUNT] = {&CUBLAS_PEER, &GGML_PEER, &OPENBLAS_PEER,
+                                              &CLBLAST_PEER};
 
 static const char SEPARATORS[] = ", \t";
 
@@ -22,14 +23,15 @@ tw_status peers_choose(const char *names, peer_list *chosen, tw_error *error) {
     size_t nth = 0;
     while (nth < PEER_COUNT && !is_named(PEERS[nth], name, length)) nth++;
     if (nth == PEER_COUNT) {
-      return REFUSE("unknown peer \"%.*s\"; list cublas, openblas or clblast, or say none",
+      return REFUSE("unknown peer \"%.*s\"; list cublas, ggml, openblas or clblast, or say none",
                     (int)length, name);
     }
     named[nth] = true;
     name += length;
   }
   for (size_t nth = 0; nth < PEER_COUNT; nth++) {
-    if (named[nth] || !names) chosen->peers[chosen->count++] = PEERS[nth];
+    if (names ? named[nth] : !PEERS[nth]->is_for_weights)
+      chosen->peers[chosen->count++] = PEERS[nth];
   }
   return TW_OK;
 }

@@ -5,7 +5,7 @@
 #include "bench/contest.h"
 #include "platform/libraries.h"
 
-enum { PEER_COUNT = 3, PEER_VERSION_CAPACITY = 160 };
+enum { PEER_COUNT = 4, PEER_VERSION_CAPACITY = 160 };
 
 typedef struct peer {
   const char *name;
@@ -17,9 +17,12 @@ typedef struct peer {
   // Untimed work for one problem, before its calls. May be NULL.
   tw_status (*prepare)(const tw_problem *problem, tw_error *error);
   tw_status (*call)(const contestant *self, size_t copy, tw_error *error);
+  // It multiplies B in its own format and nothing else, so it runs only if --peers names it.
+  bool is_for_weights;
 } peer;
 
-extern const peer CUBLAS_PEER, OPENBLAS_PEER, CLBLAST_PEER;
+extern const peer CUBLAS_PEER, GGML_PEER, OPENBLAS_PEER, CLBLAST_PEER;
+extern const memory HOST_MEMORY;
 
 typedef struct peer_list {
   const peer *peers[PEER_COUNT];
@@ -29,7 +32,7 @@ typedef struct peer_list {
   size_t missing_count;
 } peer_list;
 
-// `names` is the value of --peers; NULL chooses all.
+// `names` is the value of --peers; NULL chooses all but those for weights.
 tw_status peers_choose(const char *names, peer_list *chosen, tw_error *error);
 
 // A peer that does not open is a failure if it is `required`, and else leaves the list.

@@ -1,0 +1,60 @@
+// Dot: multiplies the codes of ggml's blocks by Lhs's bytes, as integers. Each place of a lane's
+// vectors sums one line of 16 elements, and only that sum is scaled.
+typedef struct {
+  spread_words words[4];
+  spread scales, offsets;  // of Lhs, the sums of its bytes; of Rhs, the minimums
+} scaled_lines;
+
+typedef struct {
+  scaled_lines lhs[PARTITION_M], rhs[LANE_COLS];
+} tile_fragments;
+
+INLINE void load_span(scaled_lines *lines, window at, bool guarded) {
+  global const span *from = (global const span *)at.address;
+  const uint first = at.phase / 16;
+  const bool exists = line_count(at, 16, guarded) > 0;
+  UNROLL for (uint word = 0; word < 4; word++)
+    lines->words[word] = exists ? *(global const spread_words *)(from->words[word] + first) : 0;
+  lines->scales = exists ? *(global const spread *)(from->scales + first) : 0;
+  lines->offsets = exists ? *(global const spread *)(from->sums + first) : 0;
+}
+
+INLINE void load_codes(scaled_lines *lines, window at, bool guarded) {
+  UNROLL for (uint nth = 0; nth < SPREAD; nth++) {
+    const window line = rhs_move(at, rhs_place(0, 16 * nth));
+    rhs_prefetch_next(line, 16 * nth);
+    const RHS_GLOBAL(parts) parts = RHS_GLOBAL(unpack)(rhs_fetch_codes(line, guarded));
+    UNROLL for (uint word = 0; word < 4; word++)
+      PART(uint, lines->words[word], nth) = PART(uint, parts.codes, word);
+    PART(float, lines->scales, nth) = parts.scale;
+    PART(float, lines->offsets, nth) = parts.minimum;
+  }
+}
+
+INLINE void tile_load(const worker *self, tile_fragments *fragments, stage_pair from, uint step,
+                      bool guarded) {
+  const place mine = partition_origin(self);
+  const uint lane_k = partition_first_k(self) + self->lane * LANE_DEPTH;
+  const place lhs = lhs_place(mine.row, lane_k), rhs = rhs_place(mine.col, lane_k);
+  const uint k = step * TILE_K;
+  UNROLL for (uint i = 0; i < PARTITION_M; i++)
+    load_span(fragments->lhs + i, lhs_window_at(from.lhs, lhs, lhs_place(i, k)), guarded);
+  UNROLL for (uint j = 0; j < LANE_COLS; j++)
+    load_codes(fragments->rhs + j, rhs_window_at(from.rhs, rhs, rhs_place(j, k)), guarded);
+}
+
+INLINE void tile_multiply(const worker *self, tile_sums *sums, tile_fragments *fragments) {
+  UNROLL for (uint j = 0; j < LANE_COLS; j++) {
+    UNROLL for (uint i = 0; i < PARTITION_M; i++) {
+      const scaled_lines *lhs = fragments->lhs + i, *rhs = fragments->rhs + j;
+      const spread products =
+          CONVERT(float, SPREAD)(dot_lines(rhs->words, lhs->words, RHS_GLOBAL(CODE_BITS)));
+      // A format has a zero, which comes off exactly, or else a minimum.
+      const spread weighted =
+          RHS_GLOBAL(ZERO)
+              ? MULTIPLY_ADD(lhs->offsets, (spread)-RHS_GLOBAL(ZERO), products) * rhs->scales
+              : MULTIPLY_ADD(lhs->offsets, rhs->offsets, products * rhs->scales);
+      sums->running[i][j] = MULTIPLY_ADD(weighted, lhs->scales, sums->running[i][j]);
+    }
+  }
+}

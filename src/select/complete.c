@@ -59,11 +59,11 @@ static uint32_t writer_for(const tw_draft *draft) {
 static void complete_schedule(tw_draft *draft) {
   const tw_config *config = &draft->config;
   const tw_seed *seed = draft->seed;
-  CHOOSE(schedule, tw_schedule_row_for(draft->unit_kind->runs_in_waves || PINNED(band)));
+  const uint32_t cpu_band = draft->unit_kind->runs_in_waves ? 0 : draft->tile->cpu_band;
+  CHOOSE(schedule, tw_schedule_row_for(draft->unit_kind->runs_in_waves || cpu_band || PINNED(band)));
   // A band of about 2048 rows makes the blocks in flight roughly square.
-  CHOOSE(band, tw_schedule_at(config->schedule)->has_band
-                   ? TW_MIN(tw_or_one(2048 / config->stage_m), 32)
-                   : 1);
+  const uint32_t band = cpu_band ? cpu_band : TW_MIN(tw_or_one(2048 / config->stage_m), 32);
+  CHOOSE(band, tw_schedule_at(config->schedule)->has_band ? band : 1);
   CHOOSE(persistent,
          uses_engine(config) || (config->load_planes && config->plane == TW_PLANE_NVIDIA));
   const uint32_t team_units = (config->planes + config->load_planes) * config->plane_dim;

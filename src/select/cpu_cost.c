@@ -26,6 +26,16 @@ static double loading_clocks(const tw_costed_call *call, tw_side side) {
   return words * TERM(cpu_copy_clocks) + TERM(cpu_line_clocks) / operand->config.vector_size;
 }
 
+// The same for making numbers of a packed type's codes, or only bytes for dot products.
+static double decoding_clocks(const tw_costed_call *call, tw_side side) {
+  const tw_operand *operand = &call->kernel->operands[side];
+  if (!tw_dtype_is_packed(operand->global.dtype)) return 0;
+  if (call->kernel->tile.kind->reads_spans) return TERM(cpu_unpack_clocks);
+  if (operand->transfer->has_stage) return TERM(cpu_staged_decode_clocks);
+  // A short line takes as many instructions as a long one.
+  return TERM(cpu_decode_clocks) * 16 / operand->config.vector_size;
+}
+
 // How much of an array of this size lies beyond a core's own caches.
 static double far_share(double bytes) { return bytes / (bytes + CORE_CACHE_BYTES); }
 
@@ -81,8 +91,10 @@ static double job_clocks(const tw_costed_call *call, double rows, double cols, d
                                   real_cols * loading_clocks(call, TW_RHS)) +
                          waiting_clocks(call, TW_LHS, real_rows, depth) +
                          waiting_clocks(call, TW_RHS, real_cols, depth);
+  const double decoding =
+      depth * (rows * decoding_clocks(call, TW_LHS) + cols * decoding_clocks(call, TW_RHS));
   const double writing = writing_clocks(call, real_rows, cols);
-  return TERM(cpu_job_clocks) * FAMILY(TW_JOB_COST) + multiplying +
+  return TERM(cpu_job_clocks) * FAMILY(TW_JOB_COST) + multiplying + decoding +
          spilling * FAMILY(TW_STEP_COST) + loading * FAMILY(TW_LOAD_COST) +
          writing * FAMILY(TW_STORE_COST);
 }

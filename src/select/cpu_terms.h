@@ -8,6 +8,9 @@
   TERM(cpu_copy_clocks)            \
   TERM(cpu_line_clocks)            \
   TERM(cpu_transpose_clocks)       \
+  TERM(cpu_decode_clocks)          \
+  TERM(cpu_staged_decode_clocks)   \
+  TERM(cpu_unpack_clocks)          \
   TERM(cpu_packed_page_clocks)     \
   TERM(cpu_direct_page_clocks)     \
   TERM(cpu_direct_slice_clocks)    \

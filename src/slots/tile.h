@@ -55,6 +55,8 @@ typedef struct tw_tile {
   bool sums_cannot_spill;    // one instruction names them all
   bool has_large_fragments;  // so there is room for one set only
 
+  uint32_t cpu_band;  // rows of its small blocks that should take their turns at one part of Rhs
+
   // What it offers.
   bool minds_edges;        // so it does no work past them, and takes any block up to its stage
   bool works_in_steps;     // so it is done with the stage once a step's fragments are loaded

@@ -16,6 +16,11 @@ typedef struct {
   ushort2 factors;  // the scale and the minimum
 } codec_half_parts;
 
+// Those of each line of 16 in a block of 256.
+typedef struct {
+  float16 scales, minimums;
+} codec_factors;
+
 // These read zeros where `alignment` is 0, which stands for a block past the edge.
 INLINE uchar codec_load_byte(CODEC_SPACE const uchar *from, uint alignment) {
   return alignment ? *from : 0;
@@ -57,6 +62,11 @@ INLINE codec_bytes codec_load_bit_pairs(CODEC_SPACE const uchar *from, uint nth,
 INLINE float codec_widen(ushort bits) {
   const ushort4 four = (ushort4)(bits, 0, 0, 0);
   return vload_half4(0, (const half *)&four).x;
+}
+
+// Whole factors of the f16 at `scale`, with no minimum.
+INLINE codec_factors codec_factors_under(int16 factors, CODEC_SPACE const uchar *scale) {
+  return (codec_factors){convert_float16(factors) * codec_widen(codec_load_pair(scale, 2)), -0.0f};
 }
 
 // The same bits of every byte.

@@ -21,12 +21,14 @@ INLINE VECTOR(float, CODEC_WIDTH) codec_decode(codec_line line);
 INLINE codec_line codec_encode(codec_floats values);  // unless it is packed
 
 // A block format defines how to load the line that starts at its nth element. It may then leave
-// `codec_decode` to `block_values`, by giving codes of so many bits that are so much too large,
+// `codec_decode` to `block_values`, by giving codes of so many bits that are so much too large.
 INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alignment);
 INLINE codec_parts codec_unpack(codec_line line);
 #define codec_CODE_BITS 4
 #define codec_ZERO 8
-// and `codec_decode_to_f16` to `block_halves`, if its scales are within the range of f16.
+// A block of 256 also gives the scales and minimums of all its lines of 16 at once, for a CPU.
+INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block);
+// It may leave `codec_decode_to_f16` to `block_halves`, if its scales are within the range of f16.
 INLINE codec_half_parts codec_unpack_halves(codec_line line);
 INLINE codec_line codec_decode_to_f16(codec_line line);
 // A block of 32 nibbles leaves all those functions to `small_block`, and says what its codes are.

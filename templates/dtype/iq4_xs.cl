@@ -31,6 +31,15 @@ INLINE codec_parts codec_unpack(codec_line line) {
                              codec_widen(line.scale) * (codec_factor(line) - 32), -0.0f};
   return parts;
 }
+#if CODEC_WIDTH == 16
+
+INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block) {
+  const int4 words = as_int4(codec_load_bytes(block, 1));
+  const int16 group = (int16)(0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7);
+  const int16 low = (int16)words.y >> 4 * group & 15, high = (int16)words.x >> (16 + 2 * group) & 3;
+  return codec_factors_under((low | high << 4) - 32, block);
+}
+#endif
 #if USES_PTX
 
 INLINE codec_half_parts codec_unpack_halves(codec_line line) {

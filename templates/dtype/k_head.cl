@@ -1,29 +1,36 @@
 // The first 16 bytes of q4_k and q5_k: an f16 scale and an f16 minimum, then a 6-bit factor of each
 // for eight groups of 32 elements.
+#if CODEC_WIDTH == 16
+INLINE codec_factors codec_factors_of(uint4 words) {
+  const uint4 low = words.ywzw >> (uint4)(0, 0, 0, 4) &
+                    (uint4)(0x3f3f3f3f, 0x0f0f0f0f, 0x3f3f3f3f, 0x0f0f0f0f);
+  const uint4 high = words.yyzz >> 2 & (uint4)(0, 0x30303030, 0, 0x30303030);
+  const ushort4 halves = as_ushort4(words.xy ^ 0x80000000);
+  const float16 both = convert_float16(codec_spread(low | high)) *
+                       vload_half4(0, (const half *)&halves).s0000000011111111;
+  return (codec_factors){both.s0011223344556677, both.s8899aabbccddeeff};
+}
+
+INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block) {
+  return codec_factors_of(codec_load_bytes(block, 1));
+}
+
+#endif
 #if ON_CPU && !USES_PTX && CODEC_WIDTH == 16
+// A CPU unpacks all of the factors quicker than it picks out one.
 typedef struct {
   uint4 words;
   uint group;
 } codec_head;
 
 INLINE codec_head codec_load_head(CODEC_SPACE const uchar *block, uint group, uint alignment) {
-  typedef struct __attribute__((packed)) { uint4 value; } unaligned;
-  const codec_head head = {alignment ? ((CODEC_SPACE const unaligned *)block)->value : 0, group};
-  return head;
+  return (codec_head){codec_load_bytes(block, alignment), group};
 }
 
-// All of the block's factors at once, which the compiler then shares among its lines.
 INLINE codec_parts codec_parts_under(codec_head head, codec_bytes codes) {
-  const uint4 words = head.words;
-  const uint4 low = words.ywzw >> (uint4)(0, 0, 0, 4) &
-                    (uint4)(0x3f3f3f3f, 0x0f0f0f0f, 0x3f3f3f3f, 0x0f0f0f0f);
-  const uint4 high = words.yyzz >> 2 & (uint4)(0, 0x30303030, 0, 0x30303030);
-  const ushort4 halves = as_ushort4(words.xy ^ 0x80000000);
-  const float16 factors = convert_float16(convert_int16(as_uchar16(low | high))) *
-                          vload_half4(0, (const half *)&halves).s0000000011111111;
-  const codec_parts parts = {codes, PART(float, factors, head.group),
-                             PART(float, factors, 8 + head.group)};
-  return parts;
+  const codec_factors all = codec_factors_of(head.words);
+  return (codec_parts){codes, PART(float, all.scales, 2 * head.group),
+                       PART(float, all.minimums, 2 * head.group)};
 }
 #else
 typedef struct {

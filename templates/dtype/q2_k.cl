@@ -24,6 +24,14 @@ INLINE codec_parts codec_unpack(codec_line line) {
                              -codec_widen(line.minimum) * (line.factors >> 4)};
   return parts;
 }
+#if CODEC_WIDTH == 16
+
+INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block) {
+  const int16 both = codec_spread(codec_load_bytes(block, 1));
+  return (codec_factors){codec_factors_under(both & 15, block + 80).scales,
+                         -codec_factors_under(both >> 4, block + 82).scales};
+}
+#endif
 #if USES_PTX
 
 INLINE codec_half_parts codec_unpack_halves(codec_line line) {

@@ -32,6 +32,15 @@ INLINE codec_parts codec_unpack(codec_line line) {
                              codec_widen(line.scale) * (codec_factor(line) - 32), -0.0f};
   return parts;
 }
+#if CODEC_WIDTH == 16
+
+INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block) {
+  const uint4 words = codec_load_bytes(block + 92, 1);
+  const uint4 low = words.yzyz >> (uint4)(0, 0, 4, 4) & 0x0f0f0f0f;
+  const uint4 high = words.wwww >> (uint4)(0, 2, 4, 6) & 0x03030303;
+  return codec_factors_under(codec_spread(low | high << 4) - 32, block + 108);
+}
+#endif
 #if USES_PTX
 
 INLINE codec_half_parts codec_unpack_halves(codec_line line) {

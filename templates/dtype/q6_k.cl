@@ -25,6 +25,13 @@ INLINE codec_parts codec_unpack(codec_line line) {
                              codec_widen(line.scale) * line.factor, -0.0f};
   return parts;
 }
+#if CODEC_WIDTH == 16
+
+INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block) {
+  const int16 factors = convert_int16(as_char16(codec_load_bytes(block + 192, 1)));
+  return codec_factors_under(factors, block + 208);
+}
+#endif
 #if USES_PTX
 
 INLINE codec_half_parts codec_unpack_halves(codec_line line) {

@@ -20,6 +20,7 @@
 #define OPERAND_HOLDS_SUM_TYPE 0
 #define OPERAND_TILE_STORAGE float  // the bits of an element that the tile multiplies
 #define HAS_DIRECT_OPERAND 1
+#define K_IS_WHOLE_STAGES 0  // on a CPU, as it is whole blocks of Rhs
 
 // Codecs: of one access, of a run, and of blocks that stay packed.
 #define OPERAND_READ_CODEC(name) codec_##name

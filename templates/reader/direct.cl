@@ -5,7 +5,9 @@ INLINE operand_stage operand_stage_of(const worker *self, window at, ring_slot s
 
 // Whether reading outer x depth elements from `base` on can cross an edge.
 INLINE bool operand_needs_guard(operand_stage stage, place base, uint outer, uint depth) {
-#if OPERAND_COL_MAJOR != OPERAND_IS_LHS
+#if K_IS_WHOLE_STAGES && OPERAND_COL_MAJOR != OPERAND_IS_LHS
+  return false;
+#elif OPERAND_COL_MAJOR != OPERAND_IS_LHS
   return (int)(along_of(base, OPERAND_COL_MAJOR) + depth) > stage.along_left;
 #else
   return (int)(along_of(base, OPERAND_COL_MAJOR) + outer) > stage.along_left ||
@@ -31,10 +33,12 @@ INLINE window operand_window_at(operand_stage stage, place base, place delta) {
 // With few rows to multiply, a CPU waits for nothing but Rhs. This asks for the next job's slices,
 // once for each line of the cache; `along` is the line's place in the stage.
 INLINE void operand_prefetch_next(window line, uint along) {
-#if ON_CPU && !OPERAND_IS_LHS && TILE_M == 1 || ON_CPU && !OPERAND_IS_LHS && !TILE_MINDS_EDGES
+#if ON_CPU && !OPERAND_IS_LHS
+#if TILE_M == 1 || OPERAND_BLOCK_ELEMENTS > 1
   enum { ELEMENTS = OPERAND_BLOCK_ELEMENTS, BYTES = OPERAND_BLOCK_BYTES };
   if (along * BYTES % (64 * ELEMENTS) < OPERAND_LINE * BYTES)
     prefetch_line(line.address + OPERAND_SLICES * line.pitch + along % ELEMENTS * BYTES / ELEMENTS);
+#endif
 #endif
 }
 

@@ -91,10 +91,11 @@ INLINE void operand_amend_word(const worker *self, OPERAND_WORD *word, uint nth,
 typedef VECTOR(SUM, SPREAD) spread;
 typedef VECTOR(uint, SPREAD) spread_words;
 typedef VECTOR(int, SPREAD) spread_sums;
+INLINE void transpose_lines(spread_words *words, const uint4 *lines);
 INLINE spread_sums dot_lines(const spread_words *codes, const spread_words *bytes, uint bits);
 
 // What single tiles' descriptors and fragments define for themselves.
-#define SPREAD 4                 // vecmat, dot: sums along k that are kept apart; or 1
+#define SPREAD 4                 // vecmat, dot: sums along k that are kept apart; or 1, or 8, or 16
 #define USES_DOT_BYTES 0         // dot: NVIDIA's instruction,
 #define X86_BYTE_PAIRS __builtin_ia32_pmaddubsw256  // and x86's for vectors of that width
 #define X86_SHORT_PAIRS __builtin_ia32_pmaddwd256

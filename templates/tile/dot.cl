@@ -5,8 +5,11 @@ typedef struct {
   spread scales, offsets;  // of Lhs, the sums of its bytes; of Rhs, the minimums
 } scaled_lines;
 
+// Lhs is loaded a row at a time, as it is multiplied, which leaves the registers to the sums.
 typedef struct {
-  scaled_lines lhs[PARTITION_M], rhs[LANE_COLS];
+  window rows[PARTITION_M];
+  bool guarded;
+  scaled_lines rhs[LANE_COLS];
 } tile_fragments;
 
 INLINE void load_span(scaled_lines *lines, window at, bool guarded) {
@@ -20,15 +23,23 @@ INLINE void load_span(scaled_lines *lines, window at, bool guarded) {
 }
 
 INLINE void load_codes(scaled_lines *lines, window at, bool guarded) {
+  uint4 codes[SPREAD];
   UNROLL for (uint nth = 0; nth < SPREAD; nth++) {
     const window line = rhs_move(at, rhs_place(0, 16 * nth));
     rhs_prefetch_next(line, 16 * nth);
     const RHS_GLOBAL(parts) parts = RHS_GLOBAL(unpack)(rhs_fetch_codes(line, guarded));
-    UNROLL for (uint word = 0; word < 4; word++)
-      PART(uint, lines->words[word], nth) = PART(uint, parts.codes, word);
+    codes[nth] = parts.codes;
     PART(float, lines->scales, nth) = parts.scale;
     PART(float, lines->offsets, nth) = parts.minimum;
   }
+  transpose_lines(lines->words, codes);
+#if SPREAD > 1 && RHS_BLOCK_ELEMENTS == 256
+  if (line_count(at, 16, guarded) > 0) {
+    const RHS_GLOBAL(factors) all = RHS_GLOBAL(load_factors)(at.address);
+    lines->scales = PART(spread, all.scales, at.phase / LANE_DEPTH);
+    lines->offsets = PART(spread, all.minimums, at.phase / LANE_DEPTH);
+  }
+#endif
 }
 
 INLINE void tile_load(const worker *self, tile_fragments *fragments, stage_pair from, uint step,
@@ -38,15 +49,18 @@ INLINE void tile_load(const worker *self, tile_fragments *fragments, stage_pair 
   const place lhs = lhs_place(mine.row, lane_k), rhs = rhs_place(mine.col, lane_k);
   const uint k = step * TILE_K;
   UNROLL for (uint i = 0; i < PARTITION_M; i++)
-    load_span(fragments->lhs + i, lhs_window_at(from.lhs, lhs, lhs_place(i, k)), guarded);
+    fragments->rows[i] = lhs_window_at(from.lhs, lhs, lhs_place(i, k));
+  fragments->guarded = guarded;
   UNROLL for (uint j = 0; j < LANE_COLS; j++)
     load_codes(fragments->rhs + j, rhs_window_at(from.rhs, rhs, rhs_place(j, k)), guarded);
 }
 
 INLINE void tile_multiply(const worker *self, tile_sums *sums, tile_fragments *fragments) {
-  UNROLL for (uint j = 0; j < LANE_COLS; j++) {
-    UNROLL for (uint i = 0; i < PARTITION_M; i++) {
-      const scaled_lines *lhs = fragments->lhs + i, *rhs = fragments->rhs + j;
+  UNROLL for (uint i = 0; i < PARTITION_M; i++) {
+    scaled_lines row;
+    load_span(&row, fragments->rows[i], fragments->guarded);
+    UNROLL for (uint j = 0; j < LANE_COLS; j++) {
+      const scaled_lines *lhs = &row, *rhs = fragments->rhs + j;
       const spread products =
           CONVERT(float, SPREAD)(dot_lines(rhs->words, lhs->words, RHS_GLOBAL(CODE_BITS)));
       // A format has a zero, which comes off exactly, or else a minimum.

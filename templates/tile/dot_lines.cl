@@ -2,6 +2,36 @@
 typedef VECTOR(uint, SPREAD) spread_words;
 typedef VECTOR(int, SPREAD) spread_sums;
 
+#if ON_CPU && SPREAD == 16
+#define FOURS_OF(lines) (uint16)(lines[0], lines[4], lines[8], lines[12])
+#define IN_EACH_FOUR(a, b, c, d) \
+  a, b, c, d, a + 4, b + 4, c + 4, d + 4, a + 8, b + 8, c + 8, d + 8, a + 12, b + 12, c + 12, d + 12
+#elif ON_CPU && SPREAD == 8
+#define FOURS_OF(lines) (uint8)(lines[0], lines[4])
+#define IN_EACH_FOUR(a, b, c, d) a, b, c, d, a + 4, b + 4, c + 4, d + 4
+#endif
+
+// Puts the same word of every line side by side.
+INLINE void transpose_lines(spread_words *words, const uint4 *lines) {
+#if ON_CPU && SPREAD > 4
+  // Left to find these shuffles, a compiler takes ten times as many.
+  spread_words pairs[4];
+  UNROLL for (uint nth = 0; nth < 2; nth++) {
+    const spread_words a = FOURS_OF((lines + 2 * nth)), b = FOURS_OF((lines + 2 * nth + 1));
+    pairs[nth] = __builtin_shufflevector(a, b, IN_EACH_FOUR(0, SPREAD, 1, SPREAD + 1));
+    pairs[nth + 2] = __builtin_shufflevector(a, b, IN_EACH_FOUR(2, SPREAD + 2, 3, SPREAD + 3));
+  }
+  UNROLL for (uint nth = 0; nth < 2; nth++) {
+    const spread_words a = pairs[2 * nth], b = pairs[2 * nth + 1];
+    words[2 * nth] = __builtin_shufflevector(a, b, IN_EACH_FOUR(0, 1, SPREAD, SPREAD + 1));
+    words[2 * nth + 1] = __builtin_shufflevector(a, b, IN_EACH_FOUR(2, 3, SPREAD + 2, SPREAD + 3));
+  }
+#else
+  UNROLL for (uint nth = 0; nth < 4 * SPREAD; nth++)
+    PART(uint, words[nth % 4], nth / 4) = PART(uint, lines[nth / 4], nth % 4);
+#endif
+}
+
 #if SPREAD == 1
 #if USES_DOT_BYTES
 #define add_products dot_bytes

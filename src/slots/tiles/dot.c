@@ -9,9 +9,11 @@ enum { LINE = 16 };
 // clang-format off
 static const tw_seed SEEDS[] = {
   {"one row of bytes on a CPU", DOT(TW_ON_CPU),
-   EACH(1, 4, 1), BLOCK(1, 1, 1, 4), RING(1, TW_SPAN_ELEMENTS), NOMINAL(dot_cpu, .5F)},
+   EACH(1, 1, 1), BLOCK(1, 1, 1, 1), RING(1, TW_SPAN_ELEMENTS), FITTED(dot_cpu)},
   {"four rows of bytes on a CPU", DOT(TW_ON_CPU),
-   EACH(4, 4, 1), BLOCK(1, 1, 4, 4), RING(1, TW_SPAN_ELEMENTS), NOMINAL(dot_cpu_four_rows, 1.F)},
+   EACH(4, 2, 1), BLOCK(1, 1, 4, 2), RING(1, TW_SPAN_ELEMENTS), FITTED(dot_cpu_four_rows)},
+  {"eight rows of bytes on a CPU", DOT(TW_ON_CPU),
+   EACH(8, 4, 1), BLOCK(1, 1, 8, 4), RING(1, TW_SPAN_ELEMENTS), FITTED(dot_cpu_eight_rows)},
   {"one row of bytes", DOT(TW_ON_GPU | TW_IS_TUNING),
    EACH(1, 4, 1), BLOCK(1, 4, 1, 4), RING(1, 1024), .occupancy = 4, NOMINAL(dot_one_row, .5F)},
   {"four rows of bytes", DOT(TW_ON_GPU | TW_IS_TUNING),
@@ -101,6 +103,7 @@ const tw_tile tw_tile_dot = {
     .name = "dot",
     .partition_planes = 1,
     .reads_spans = true,
+    .cpu_band = 8,
     .takes_any_stage = true,
     .has_large_fragments = true,
     .works_in_steps = true,

@@ -9,7 +9,7 @@ static const tw_seed SEEDS[] = {
   {"a few rows on a CPU, against Rhs read along k", CPU(TW_RHS_ALONG_K),
    EACH(1, 4, 16), BLOCK(1, 1, 1, 4), RING(1, 256), FEED(DIRECT, DIRECT), .mirrors = true, FITTED(vecmat_cpu)},
   {"four rows on a CPU, which share the decoding of Rhs", CPU(TW_RHS_ALONG_K | TW_RHS_IS_PACKED),
-   EACH(4, 4, 16), BLOCK(1, 1, 4, 4), RING(1, 256), FEED(DIRECT, DIRECT), .mirrors = true, NOMINAL(vecmat_cpu_four_rows, .6F)},
+   EACH(4, 4, 16), BLOCK(1, 1, 4, 4), RING(1, 256), FEED(DIRECT, DIRECT), .mirrors = true, FITTED(vecmat_cpu_four_rows)},
   {"one row, against Rhs read along k", VECMAT(TW_RHS_ALONG_K, TW_IS_QUANTISED),
    LANES(1, 1, 32), EACH(1, 1, 4), BLOCK(1, 4, 1, 1), RING(1, 2048), .occupancy = 12, FITTED(vecmat_along_k)},
   {"one row, against four columns of Rhs read along k by planes that share k", VECMAT(TW_RHS_ALONG_K, TW_IS_QUANTISED),

@@ -75,13 +75,20 @@ static double job_extent(double extent, double block, uint32_t step, bool evens_
   return evens_out ? padded / ceil(extent / block) : fmin(padded, block);
 }
 
+// Dot products take codes of more than 6 bits a nibble at a time.
+static double passes(const tw_kernel *kernel) {
+  if (!kernel->tile.kind->reads_spans) return 1;
+  const tw_ggml_format *format = tw_dtype_info_of(kernel->operands[TW_RHS].global.dtype)->ggml;
+  return format->highest_code - format->lowest_code < 64 ? 1 : 2;
+}
+
 static double job_clocks(const tw_costed_call *call, double rows, double cols, double depth) {
   const tw_kernel *kernel = call->kernel;
   const tw_config *config = &kernel->own;
   const double stages = ceil(depth / config->stage_k);
   const double padded_depth = kernel->tile.kind->minds_edges ? depth : stages * config->stage_k;
   const double tiles = rows / config->tile_m * ceil(cols / config->tile_n);
-  const double multiplying = 2 * rows * cols * padded_depth / call->flops_per_clock;
+  const double multiplying = 2 * rows * cols * padded_depth * passes(kernel) / call->flops_per_clock;
   // Sums leave the registers after each stage.
   const double spilling =
       kernel->tile.kind->minds_edges ? tiles * stages * TERM(cpu_tile_clocks) : 0;

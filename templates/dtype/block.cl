@@ -16,7 +16,7 @@ typedef struct {
   ushort2 factors;  // the scale and the minimum
 } codec_half_parts;
 
-// Those of each line of 16 in a block of 256.
+// Those of 16 lines of 16.
 typedef struct {
   float16 scales, minimums;
 } codec_factors;
@@ -67,6 +67,21 @@ INLINE float codec_widen(ushort bits) {
 // Whole factors of the f16 at `scale`, with no minimum.
 INLINE codec_factors codec_factors_under(int16 factors, CODEC_SPACE const uchar *scale) {
   return (codec_factors){convert_float16(factors) * codec_widen(codec_load_pair(scale, 2)), -0.0f};
+}
+
+// The first word of each of so many blocks of 32, up to eight.
+INLINE uint8 codec_load_first_words(CODEC_SPACE const uchar *block, uint count, uint block_bytes) {
+  typedef struct __attribute__((packed)) { uint value; } unaligned;
+  uint8 words = 0;
+  UNROLL for (uint i = 0; i < 8; i++)
+    if (i < count) PART(uint, words, i) = ((CODEC_SPACE const unaligned *)(block + i * block_bytes))->value;
+  return words;
+}
+
+// Where such words start with an f16 scale, and go on with any minimum.
+INLINE codec_factors codec_factors_in(uint8 words) {
+  const float16 both = vload_half16(0, (const half *)&words);
+  return (codec_factors){both.s0022446688aaccee, both.s1133557799bbddff};
 }
 
 // The same bits of every byte.

@@ -26,8 +26,9 @@ INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alig
 INLINE codec_parts codec_unpack(codec_line line);
 #define codec_CODE_BITS 4
 #define codec_ZERO 8
-// A block of 256 also gives the scales and minimums of all its lines of 16 at once, for a CPU.
-INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block);
+// For a CPU it also gives the scales of all the lines of 16 in so many blocks, up to 256 elements,
+// and their minimums if its zero is 0.
+INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block, uint count);
 // It may leave `codec_decode_to_f16` to `block_halves`, if its scales are within the range of f16.
 INLINE codec_half_parts codec_unpack_halves(codec_line line);
 INLINE codec_line codec_decode_to_f16(codec_line line);

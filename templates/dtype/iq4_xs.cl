@@ -33,7 +33,7 @@ INLINE codec_parts codec_unpack(codec_line line) {
 }
 #if CODEC_WIDTH == 16
 
-INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block) {
+INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block, uint count) {
   const int4 words = as_int4(codec_load_bytes(block, 1));
   const int16 group = (int16)(0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7);
   const int16 low = (int16)words.y >> 4 * group & 15, high = (int16)words.x >> (16 + 2 * group) & 3;

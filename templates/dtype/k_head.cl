@@ -11,7 +11,7 @@ INLINE codec_factors codec_factors_of(uint4 words) {
   return (codec_factors){both.s0011223344556677, both.s8899aabbccddeeff};
 }
 
-INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block) {
+INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block, uint count) {
   return codec_factors_of(codec_load_bytes(block, 1));
 }
 

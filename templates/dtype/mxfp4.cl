@@ -45,6 +45,12 @@ INLINE codec_parts codec_unpack(codec_line line) {
   return parts;
 }
 
+INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block, uint count) {
+  const uint8 exponents = codec_load_first_words(block, count, 17) & 255;
+  const uint8 top_bits = as_uint8(exponents == 0 || exponents == 255) & 0x400000;
+  return (codec_factors){(as_float8(exponents << 23 | top_bits) / 2).s0011223344556677, -0.0f};
+}
+
 INLINE float codec_scale(CODEC_SPACE const uchar *block) { return codec_power(*block); }
 INLINE codec_floats codec_decode(codec_line line) {
   return codec_unscaled(line) * codec_power(line.exponent);

@@ -26,7 +26,7 @@ INLINE codec_parts codec_unpack(codec_line line) {
 }
 #if CODEC_WIDTH == 16
 
-INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block) {
+INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block, uint count) {
   const int16 both = codec_spread(codec_load_bytes(block, 1));
   return (codec_factors){codec_factors_under(both & 15, block + 80).scales,
                          -codec_factors_under(both >> 4, block + 82).scales};

@@ -34,7 +34,7 @@ INLINE codec_parts codec_unpack(codec_line line) {
 }
 #if CODEC_WIDTH == 16
 
-INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block) {
+INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block, uint count) {
   const uint4 words = codec_load_bytes(block + 92, 1);
   const uint4 low = words.yzyz >> (uint4)(0, 0, 4, 4) & 0x0f0f0f0f;
   const uint4 high = words.wwww >> (uint4)(0, 2, 4, 6) & 0x03030303;

@@ -27,7 +27,7 @@ INLINE codec_parts codec_unpack(codec_line line) {
 }
 #if CODEC_WIDTH == 16
 
-INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block) {
+INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block, uint count) {
   const int16 factors = convert_int16(as_char16(codec_load_bytes(block + 192, 1)));
   return codec_factors_under(factors, block + 208);
 }

@@ -18,6 +18,10 @@ INLINE codec_parts codec_unpack(codec_line line) {
   return parts;
 }
 
+INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block, uint count) {
+  return codec_factors_in(codec_load_first_words(block, count, 34));
+}
+
 INLINE codec_half_parts codec_unpack_halves(codec_line line) {
   return (codec_half_parts){codec_unpack(line).codes, 0, (ushort2)(line.scale, 0x8000)};  // -0
 }

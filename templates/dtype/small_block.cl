@@ -23,6 +23,11 @@ INLINE codec_parts codec_unpack(codec_line line) {
   return parts;
 }
 
+INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block, uint count) {
+  const uint bytes = 18 + 2 * codec_HAS_MINIMUM + (codec_CODE_BITS == 5 ? 4 : 0);
+  return codec_factors_in(codec_load_first_words(block, count, bytes));
+}
+
 INLINE codec_half_parts codec_unpack_halves(codec_line line) {
   const bool is_plain = codec_CODE_BITS == 4;
   return (codec_half_parts){is_plain ? line.codes : codec_unpack(line).codes,

@@ -22,24 +22,29 @@ INLINE void load_span(scaled_lines *lines, window at, bool guarded) {
   lines->offsets = exists ? *(global const spread *)(from->sums + first) : 0;
 }
 
+INLINE uint4 load_line(scaled_lines *lines, window at, uint nth, bool guarded) {
+  const window line = rhs_move(at, rhs_place(0, 16 * nth));
+  rhs_prefetch_next(line, 16 * nth);
+  const RHS_GLOBAL(parts) parts = RHS_GLOBAL(unpack)(rhs_fetch_codes(line, guarded));
+  PART(float, lines->scales, nth) = parts.scale;
+  PART(float, lines->offsets, nth) = parts.minimum;
+  return parts.codes;
+}
+
 INLINE void load_codes(scaled_lines *lines, window at, bool guarded) {
   uint4 codes[SPREAD];
-  UNROLL for (uint nth = 0; nth < SPREAD; nth++) {
-    const window line = rhs_move(at, rhs_place(0, 16 * nth));
-    rhs_prefetch_next(line, 16 * nth);
-    const RHS_GLOBAL(parts) parts = RHS_GLOBAL(unpack)(rhs_fetch_codes(line, guarded));
-    codes[nth] = parts.codes;
-    PART(float, lines->scales, nth) = parts.scale;
-    PART(float, lines->offsets, nth) = parts.minimum;
-  }
-  transpose_lines(lines->words, codes);
-#if SPREAD > 1 && RHS_BLOCK_ELEMENTS == 256
-  if (line_count(at, 16, guarded) > 0) {
-    const RHS_GLOBAL(factors) all = RHS_GLOBAL(load_factors)(at.address);
+  if (guarded) {
+    NO_UNROLL for (uint nth = 0; nth < SPREAD; nth++) codes[nth] = load_line(lines, at, nth, true);
+  } else {
+    UNROLL for (uint nth = 0; nth < SPREAD; nth++) codes[nth] = load_line(lines, at, nth, false);
+#if SPREAD > 1
+    // In place of those that came one by one.
+    const RHS_GLOBAL(factors) all = RHS_GLOBAL(load_factors)(at.address, SPREAD / 2);
     lines->scales = PART(spread, all.scales, at.phase / LANE_DEPTH);
     lines->offsets = PART(spread, all.minimums, at.phase / LANE_DEPTH);
-  }
 #endif
+  }
+  transpose_lines(lines->words, codes);
 }
 
 INLINE void tile_load(const worker *self, tile_fragments *fragments, stage_pair from, uint step,

@@ -14,7 +14,7 @@
 #define OPERAND_SLICES 64                       // of a stage, in global memory
 #define OPERAND_SLICE_LENGTH 16
 #define OPERAND_STAGE_DEPTH 16                  // how far a window moves along k for each stage
-#define OPERAND_BLOCK_ELEMENTS 2                // of a packed type, or 256; else 1
+#define OPERAND_BLOCK_ELEMENTS 2                // of a packed type; else 1
 #define OPERAND_BLOCK_BYTES 1
 #define OPERAND_KEEPS_BLOCKS 1                  // the loader moves them as bytes
 #define OPERAND_STAGES_START_BLOCKS 1           // no stage starts within a block

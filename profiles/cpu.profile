@@ -15,6 +15,7 @@ cost.cpu_tile_clocks = 96.05
 cost.cpu_write_clocks = 0.3901
 cost.cpu_scattered_write_clocks = 3.44
 cost.cpu_far_scatter_clocks = 2.563
+cost.cpu_colliding_scatter_clocks = 20
 cost.cpu_row_clocks = 2.607
 cost.cpu_reduce_clocks = 0.95
 cost.cpu_job_clocks = 207.8

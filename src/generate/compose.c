@@ -131,16 +131,17 @@ static void compose_operands(tw_outline *outline) {
   const tw_operand *rhs = &outline->kernel->operands[TW_RHS];
   const tw_dtype_info *weights = tw_dtype_info_of(rhs->global.dtype);
   tw_begin_constants(outline, "Operands", "both");
-  TW_DEFINE_NUMBERS(outline, "",
-                    {"HAS_PACKED_OPERAND",
-                     tw_dtype_is_packed(lhs->moved_dtype) || tw_dtype_is_packed(rhs->moved_dtype)},
-                    {"HAS_DIRECT_OPERAND", !lhs->transfer->has_stage || !rhs->transfer->has_stage},
-                    {"K_IS_WHOLE_STAGES", outline->kernel->is_on_cpu && weights->ggml &&
-                       weights->block_elements % outline->kernel->own.stage_k == 0},
-                    {"WINDOWS_KNOW_PLACE",
-                     tw_is_scaled(&lhs->global) || tw_is_scaled(&rhs->global) || lhs->global.form ||
-                         rhs->global.form || tw_engine_loads(outline->kernel)},
-                    {"COMPLEX_AT", tw_extras_before(outline->kernel, 0)});
+  TW_DEFINE_NUMBERS(
+      outline, "",
+      {"HAS_PACKED_OPERAND",
+       tw_dtype_is_packed(lhs->moved_dtype) || tw_dtype_is_packed(rhs->moved_dtype)},
+      {"HAS_DIRECT_OPERAND", !lhs->transfer->has_stage || !rhs->transfer->has_stage},
+      {"K_IS_WHOLE_STAGES", outline->kernel->is_on_cpu && weights->ggml &&
+                                weights->block_elements % outline->kernel->own.stage_k == 0},
+      {"WINDOWS_KNOW_PLACE", tw_is_scaled(&lhs->global) || tw_is_scaled(&rhs->global) ||
+                                 lhs->global.form || rhs->global.form ||
+                                 tw_engine_loads(outline->kernel)},
+      {"COMPLEX_AT", tw_extras_before(outline->kernel, 0)});
   if (outline->kernel->signature.out.form) tw_use(outline, "view/parts");
   tw_use(outline, tw_only_engine_loads(outline->kernel) ? "view/coordinates" : "view/window");
   tw_use(outline, "tiling/shape");

@@ -60,7 +60,8 @@ static void complete_schedule(tw_draft *draft) {
   const tw_config *config = &draft->config;
   const tw_seed *seed = draft->seed;
   const uint32_t cpu_band = draft->unit_kind->runs_in_waves ? 0 : draft->tile->cpu_band;
-  CHOOSE(schedule, tw_schedule_row_for(draft->unit_kind->runs_in_waves || cpu_band || PINNED(band)));
+  CHOOSE(schedule,
+         tw_schedule_row_for(draft->unit_kind->runs_in_waves || cpu_band || PINNED(band)));
   // A band of about 2048 rows makes the blocks in flight roughly square.
   const uint32_t band = cpu_band ? cpu_band : TW_MIN(tw_or_one(2048 / config->stage_m), 32);
   CHOOSE(band, tw_schedule_at(config->schedule)->has_band ? band : 1);

@@ -11,6 +11,7 @@ static const double JOB_PRODUCTS = 5e4;
 static const double LATE_START_PRODUCTS = 4e6;
 static const double SLOWEST_CORE_LAG = 0.15;  // of a job
 static const double PAGE_BYTES = 4096;
+static const double CACHE_WAYS = 16;
 static const double CORE_CACHE_BYTES = 1 << 20;
 
 // Clocks for each element that a job brings in, by packing it or by reading it in place.
@@ -26,7 +27,7 @@ static double loading_clocks(const tw_costed_call *call, tw_side side) {
   return words * TERM(cpu_copy_clocks) + TERM(cpu_line_clocks) / operand->config.vector_size;
 }
 
-// The same for making numbers of a packed type's codes, or only bytes for dot products.
+// The same for making numbers of a packed type's codes, or only bytes of them.
 static double decoding_clocks(const tw_costed_call *call, tw_side side) {
   const tw_operand *operand = &call->kernel->operands[side];
   if (!tw_dtype_is_packed(operand->global.dtype)) return 0;
@@ -64,8 +65,12 @@ static double writing_clocks(const tw_costed_call *call, double rows, double col
   if (out->layout == TW_ROW_MAJOR)
     return rows * (cols * TERM(cpu_write_clocks) + TERM(cpu_row_clocks));
   const double far = far_share(call->m * call->n * call->batches * tw_mean_bytes(out));
+  // Slices at such a pitch fall into the same few sets of the cache, and evict each other.
+  const bool collide = fmod(call->m * tw_mean_bytes(out), PAGE_BYTES / 2) == 0 &&
+                       fmin(call->kernel->own.tile_n, call->n) > CACHE_WAYS;
   return rows * fmin(cols, call->n) *
-         (TERM(cpu_scattered_write_clocks) + far * TERM(cpu_far_scatter_clocks));
+         (TERM(cpu_scattered_write_clocks) + far * TERM(cpu_far_scatter_clocks) +
+          collide * TERM(cpu_colliding_scatter_clocks));
 }
 
 // A core skips what lies beyond an edge. Over several rounds the mean block sets the time, and
@@ -75,7 +80,7 @@ static double job_extent(double extent, double block, uint32_t step, bool evens_
   return evens_out ? padded / ceil(extent / block) : fmin(padded, block);
 }
 
-// Dot products take codes of more than 6 bits a nibble at a time.
+// Products of bytes take codes of more than 6 bits a nibble at a time.
 static double passes(const tw_kernel *kernel) {
   if (!kernel->tile.kind->reads_spans) return 1;
   const tw_ggml_format *format = tw_dtype_info_of(kernel->operands[TW_RHS].global.dtype)->ggml;
@@ -88,7 +93,8 @@ static double job_clocks(const tw_costed_call *call, double rows, double cols, d
   const double stages = ceil(depth / config->stage_k);
   const double padded_depth = kernel->tile.kind->minds_edges ? depth : stages * config->stage_k;
   const double tiles = rows / config->tile_m * ceil(cols / config->tile_n);
-  const double multiplying = 2 * rows * cols * padded_depth * passes(kernel) / call->flops_per_clock;
+  const double multiplying =
+      2 * rows * cols * padded_depth * passes(kernel) / call->flops_per_clock;
   // Sums leave the registers after each stage.
   const double spilling =
       kernel->tile.kind->minds_edges ? tiles * stages * TERM(cpu_tile_clocks) : 0;

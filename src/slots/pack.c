@@ -24,6 +24,7 @@ tw_operand_class tw_loaded_class(const tw_operand_class *source, const tw_operan
 }
 
 tw_status tw_derive_packs(tw_kernel *kernel, tw_error *error) {
+  const tw_tile *tile = tw_tile_at(kernel->own.tile);
   for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
     tw_operand *operand = &kernel->operands[side];
     const tw_operand_class *source = &kernel->own_signature.operands[side];
@@ -36,9 +37,10 @@ tw_status tw_derive_packs(tw_kernel *kernel, tw_error *error) {
                operand->name, operand->name);
     operand->global = tw_loaded_class(source, &operand->config, kernel->sum_dtype);
     operand->is_in_spans = source->dtype == TW_F32 && operand->global.dtype == TW_I8;
-    TW_REQUIRE(!operand->is_in_spans || tw_tile_at(kernel->own.tile)->reads_spans,
-               "%s.stage_dtype=i8: only tile=dot reads f32 that is rounded to 8 bits",
-               operand->name);
+    TW_REQUIRE(!operand->is_in_spans || tile->reads_spans,
+               "%s.stage_dtype=i8: tile=%s cannot read f32 that is rounded to 8 bits; leave one of "
+               "them out",
+               operand->name, tile->name);
     if (!operand->config.pack) continue;
     kernel->pack.units = kernel->reduce_units;
     if (operand->is_in_spans) continue;

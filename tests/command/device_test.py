@@ -87,6 +87,14 @@ class DeviceTest(CommandCase):
         self.assertLess(len(note), 60)
         self.call(*call, "-v", says="libclblast.so.1")
 
+    @posix_only
+    def test_ggml_is_a_peer_only_where_it_is_named(self):
+        (self.directory / "libggml-base.so").write_text("no library")
+        self.environment["LD_LIBRARY_PATH"] = str(self.directory)
+        call = "bench", "--shape", SHAPE, "--seconds", "0.002", *DEVICE
+        self.call(*call, "--peers", "ggml", status=1, says="ggml: ")
+        self.assertNotIn("ggml", self.call(*call, stderr=subprocess.STDOUT))
+
     def test_dump_for_a_device_is_the_kernel_that_a_call_runs(self):
         name = self.call("devices", *DEVICE).splitlines()[0].split(": ", 1)[1]
         entry = f"{name} | f32,f32,f32 | nnn | 4 | {SHAPE} | {QUICK}"

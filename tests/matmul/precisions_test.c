@@ -101,7 +101,7 @@ static void dot_products_need_the_precision(void **state) {
   spec.problem.precision = TW_PRECISION_FULL;
   ASSERT_FAILS(run_case(*state, &spec, &failure), TW_INVALID_CONFIG, "ask for the precision i8");
   spec.problem = in_bytes(TW_Q4_K, 1, "tile=vecmat,lhs.pack=on,lhs.stage_dtype=i8");
-  ASSERT_FAILS(run_case(*state, &spec, &failure), TW_INVALID_CONFIG, "only tile=dot");
+  ASSERT_FAILS(run_case(*state, &spec, &failure), TW_INVALID_CONFIG, "tile=vecmat cannot read");
 }
 
 static void matrix_tiles_round_f32_to_the_nearest_half(void **state) {

@@ -201,6 +201,31 @@ static void every_cpu_takes_a_large_square_in_a_wide_tile(void **state) {
   }
 }
 
+static void a_cpu_scatters_no_output_whose_rows_collide_in_its_cache(void **state) {
+  (void)state;
+  for (size_t side = 1024; side <= 2048; side += 512) {
+    const tw_problem problem = {
+        .m = side, .n = side, .k = side, .a.layout = TW_COL_MAJOR, .b.layout = TW_COL_MAJOR};
+    tw_geometry geometry;
+    assert_false(choose("cpu-avx512", problem, TW_POOL_BYTES, &geometry).config.swap);
+  }
+}
+
+static void a_precision_is_used_where_it_gains_and_only_if_it_is_asked_for(void **state) {
+  (void)state;
+  tw_problem problem = {.n = 4096, .k = 4096, .b = {.layout = TW_COL_MAJOR, .dtype = TW_Q4_K}};
+  tw_geometry geometry;
+  for (problem.m = 4; problem.m <= 16; problem.m *= 2) {
+    for (problem.precision = 0; problem.precision <= TW_PRECISION_I8; problem.precision++) {
+      const tw_kernel on_cpu = choose("cpu-avx512", problem, TW_POOL_BYTES, &geometry);
+      assert_int_equal(on_cpu.tile.kind->reads_spans, problem.precision == TW_PRECISION_I8);
+      const tw_kernel on_gpu = choose("h100", problem, TW_POOL_BYTES, &geometry);
+      assert_int_equal(on_gpu.tile.instruction != NULL, problem.precision == TW_PRECISION_F16 ||
+                                                            problem.precision == TW_PRECISION_BF16);
+    }
+  }
+}
+
 static void a_cpu_takes_tiny_matrices_in_tiles_that_they_fill(void **state) {
   (void)state;
   const tw_problem problem = {
@@ -226,6 +251,8 @@ int main(void) {
       cmocka_unit_test(a_cpu_cuts_its_blocks_to_keep_every_core_busy),
       cmocka_unit_test(many_cores_share_a_deep_k_and_leave_a_small_output_in_large_blocks),
       cmocka_unit_test(every_cpu_takes_a_large_square_in_a_wide_tile),
+      cmocka_unit_test(a_cpu_scatters_no_output_whose_rows_collide_in_its_cache),
+      cmocka_unit_test(a_precision_is_used_where_it_gains_and_only_if_it_is_asked_for),
       cmocka_unit_test(a_cpu_takes_tiny_matrices_in_tiles_that_they_fill),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

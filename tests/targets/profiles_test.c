@@ -75,14 +75,19 @@ static void any_tile_on_any_profile_is_built_or_refused(void **state) {
       const uint32_t tile = form % TW_TILE_ROW_COUNT;
       char config[32];
       (void)snprintf(config, sizeof config, "tile=%s", tw_tile_at(tile)->name);
-      const tw_problem problem = {sizeof problem,
-                                  .m = 8,
-                                  .n = 8,
-                                  .k = 8,
-                                  .alpha = 1,
-                                  .dtype = TW_F32 + form / TW_TILE_ROW_COUNT / 2,
-                                  .b.layout = form / TW_TILE_ROW_COUNT % 2,
-                                  .config = config};
+      tw_problem problem = {sizeof problem,
+                            .m = 8,
+                            .n = 8,
+                            .k = 8,
+                            .alpha = 1,
+                            .dtype = TW_F32 + form / TW_TILE_ROW_COUNT / 2,
+                            .b.layout = form / TW_TILE_ROW_COUNT % 2,
+                            .config = config};
+      if (tw_tile_at(tile)->reads_spans && problem.b.layout == TW_COL_MAJOR) {
+        problem.k = 32;
+        problem.b.dtype = TW_Q4_0;
+        problem.precision = TW_PRECISION_I8;
+      }
       const tw_profile *profile = tw_profile_builtin(tw_profile_builtin_name(nth));
       tw_recipe *recipe = NULL;
       const tw_status status = tw_recipe_create(&problem, profile, &recipe, NULL);

@@ -85,6 +85,7 @@ static void any_tile_on_any_profile_is_built_or_refused(void **state) {
                             .config = config};
       if (tw_tile_at(tile)->reads_spans && problem.b.layout == TW_COL_MAJOR) {
         problem.k = 32;
+        problem.dtype = TW_F32;
         problem.b.dtype = TW_Q4_0;
         problem.precision = TW_PRECISION_I8;
       }

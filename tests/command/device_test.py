@@ -148,6 +148,8 @@ class DeviceTest(CommandCase):
         lines = "50x24x32 nt groups=5", "1x24x32 nt 3 experts=7", "9x8x7 tn dtype=c64"
         rows = self.bench(*self.suite(*lines), "--config", QUICK, "--peers", "none")
         self.assertEqual(tuple(row["problem"] for row in rows), lines)
+        ends = rows[0]["ends"]
+        self.assertEqual((len(ends), ends[-1], sorted(ends)), (5, 50, ends))
         self.assertAlmostEqual(rows[2]["gflops"] * rows[2]["microseconds"], 8e-3 * 9 * 8 * 7, 3)
         self.call("bench", *self.suite("8x8x8 nn 2 groups=2"), status=1, says="take no batch")
 

@@ -132,6 +132,16 @@ static json_t *describe(const session *on, const problem_spec *spec, const char 
                    json_text(pinned ? pinned : ""));
 }
 
+// So that another program can time the same groups.
+static json_t *ends_of(const tw_reference *data) {
+  size_t size = 0;
+  const int32_t *ends = tw_reference_data(data, TW_ROLE_ENDS, &size);
+  json_t *list = json_array();
+  for (size_t nth = 0; nth < size / sizeof *ends; nth++)
+    json_array_append_new(list, json_integer(ends[nth]));
+  return list;
+}
+
 static json_t *record_of(const match *game, size_t variant) {
   const contestant *timed = &game->field[variant];
   const tw_plan *plan = game->plans[variant];
@@ -147,6 +157,7 @@ static json_t *record_of(const match *game, size_t variant) {
   }
   json_object_set_new(record, "gflops", json_figure(spec_gflop(game->spec) / timed->seconds));
   add_figures(record, timed);
+  if (game->spec->groups) json_object_set_new(record, "ends", ends_of(timed->operands->data));
   json_object_set_new(record, "peer_details", json_object());
   for (size_t nth = 0; nth < game->peers->count; nth++) add_peer(game, nth, record);
   return record;

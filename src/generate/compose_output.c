@@ -54,6 +54,9 @@ static void compose_writer(tw_outline *outline) {
   const tw_tile_plan *tile = &kernel->tile;
   const uint32_t bytes = tw_element_bytes(out->dtype);
   const bool is_short = !kernel->signature.has_epilogue_source && !tw_results_are_f64(kernel);
+  // Beside so many sums and a plane's fragments, gathering leaves no registers for a second copy.
+  const bool has_room = tile->unit_sums < 128 || !tile->kind->works_in_steps ||
+                        !writer->kind->gathers || writer->uses_engine;
   // In integers the two copies would share their products, which then spill.
   const bool separates_beta =
       !kernel->is_on_cpu && !writer->rolls_patches && !tw_has_integer_epilogue(&kernel->signature);
@@ -73,7 +76,9 @@ static void compose_writer(tw_outline *outline) {
                                  kernel->operands[TW_LHS].scales_at_end ||
                                  kernel->operands[TW_RHS].scales_at_end},
       {"ROLLS_PATCHES", writer->rolls_patches},
-      {"UNROLLS_WHOLE_BLOCKS", tile->instruction && is_short}, {"SEPARATES_BETA", separates_beta},
+      {"ALWAYS_GUARDS_C", kernel->is_on_intel && tw_has_long_epilogue(&kernel->signature)},
+      {"UNROLLS_WHOLE_BLOCKS", tile->instruction && is_short && has_room},
+      {"SEPARATES_BETA", separates_beta},
       {"TOUCHES_BIAS", kernel->features & TW_TENSOR_CORE_FEATURES && !may_lack_bias},
       {"WRITER_MINDS_EDGES", tile->kind->minds_edges && !writer->kind->gathers},
       {"GATHERS_QUARTERS", tile->kind->holds_quarters && bytes == 2 && writer->patch_runs % 4 == 0},

@@ -45,6 +45,9 @@ static uint32_t writer_for(const tw_draft *draft) {
   if (draft->tile->holds_quarters && out->alignment >= 16 &&
       draft->profile->features & TW_FEATURE_TMA)
     return tw_writer_row_for(true, true);
+  // Intel's compiler spills where it gathers after a long epilogue.
+  if (tw_is_like_intel(draft->profile) && tw_has_long_epilogue(draft->signature))
+    return tw_writer_row_for(false, false);
   // A team's whole output is a few short rows, which gathering does not lengthen.
   const bool splits_runs = out->alignment < 16 || out->layout == TW_COL_MAJOR;
   const bool has_short_runs = tw_element_bytes(out->dtype) < 4 && tw_tile_is_matrix(draft->tile);

@@ -116,7 +116,8 @@ static uint32_t seed_depth(const tw_draft *draft) {
   const uint32_t depth = TW_MAX(draft->seed->depth_bytes / bytes >> halvings, 4);
   if (is_matrix && draft->config.emulate) return TW_MIN(depth, 2 * draft->config.tile_k);
   // A deeper stage has so many lines on their way that Intel's compiler spills.
-  if (!is_matrix && tw_is_like_intel(draft->profile)) return TW_MIN(depth, 16);
+  if (!is_matrix && tw_is_like_intel(draft->profile))
+    return TW_MIN(depth, tw_dtype_unit_bytes(draft->loaded[TW_LHS].dtype) < 4 ? 32 : 16);
   return is_core && depth > 16 ? depth / 16 * 16 : depth;  // whole lines
 }
 

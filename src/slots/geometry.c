@@ -20,6 +20,7 @@ uint32_t tw_partial_bytes(const tw_kernel *kernel) {
 }
 
 uint32_t tw_reduce_rows(const tw_kernel *kernel) {
+  if (kernel->is_on_intel) return 1;  // more would spill
   const uint32_t run_bytes = kernel->tile.sum_run * tw_element_bytes(kernel->sum_dtype);
   return TW_MIN(TW_MIN(tw_or_one(REDUCE_UNIT_BYTES / run_bytes), 4), kernel->own.stage_m);
 }

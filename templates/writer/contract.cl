@@ -11,6 +11,7 @@
 #define ROLLS_PATCHES 0  // one copy of a long epilogue serves them all,
 #define UNROLLS_WHOLE_BLOCKS 0  // but for those of a whole block that reads no C
 #define SEPARATES_BETA 1  // with a copy of the code for each case
+#define ALWAYS_GUARDS_C 0  // as one more copy of a long epilogue would spill
 #define TOUCHES_BIAS 1  // if there is one
 #define PATCH_M 16
 #define PATCH_N 16

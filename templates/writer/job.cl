@@ -42,8 +42,10 @@ INLINE void write_patch(const worker *self, output patch, const tile_sums *sums,
   if (!reads_c)
 #endif
     finish_patch(self, patch, sums, nth_patch, lines, false, false);
+#if !ALWAYS_GUARDS_C
   else if (patch_is_whole(patch))
     finish_patch(self, patch, sums, nth_patch, lines, true, false);
+#endif
   else
     finish_patch(self, patch, sums, nth_patch, lines, reads_c, true);
   store_patch(self, patch, lines, turn);

@@ -6,7 +6,7 @@ from pathlib import Path
 import compilers
 from dumps import CLANG, LARGE, TargetTest, dump, header, main
 
-RAGGED = "--shape 1001x999x1003 --layout tn --bias col --activation gelu"
+RAGGED = "--shape 1001x999x1003 --layout tn"
 # These are bound by their multiplies, so their inner loops are counted too.
 SQUARES = [LARGE, "--shape 8192x8192x8192 --layout nt", f"{LARGE} --dtype f16"]
 OTHERS = [
@@ -17,6 +17,8 @@ OTHERS = [
     "--shape 1x4096x4096 --layout nt --dtype f16 --rhs-format q4_k",
     "--shape 512x4096x4096 --layout nt --dtype f16 --rhs-format q4_0",
     RAGGED,
+    f"{RAGGED} --bias col --activation gelu",
+    f"{LARGE} --dtype bf16 --layout nt --bias col --activation silu",
 ]
 F64 = "--shape 2048x2048x2048 --dtype f64"
 # As the first release saved it on a Radeon VII: modelled on an MI300.
@@ -41,9 +43,6 @@ cache_kib = 262144
 class Family(TargetTest):
     """A subclass says how its vendor's compiler is run, and how its listings are read."""
 
-    def allowed_bytes(self, device, words):
-        return 0
-
     def check(self, target, device, has_f64=True):
         for words in [*SQUARES, *OTHERS, *[F64] * has_f64]:
             if not self.takes_next_kernel():
@@ -52,7 +51,7 @@ class Family(TargetTest):
                 source = dump(target, words)
                 folder = Path(tempfile.mkdtemp(dir=self.folder))
                 listing, scratch_bytes = self.compile(source, device, folder)
-                self.assertLessEqual(scratch_bytes, self.allowed_bytes(device, words))
+                self.assertEqual(scratch_bytes, 0)
                 if words in SQUARES:
                     is_matrix = not header(source, "Config").startswith("tile=register")
                     multiply, floor = self.MATRIX if is_matrix else self.PLAIN
@@ -88,10 +87,6 @@ class Amd(Family):
 class Intel(Family):
     PLAIN = r"\bmad \(.*:f\b", 0.25
     MATRIX = r"\bdpas", 0.008
-
-    def allowed_bytes(self, device, words):
-        # A known shortfall, from Xe on. The bytes are those of a whole plane.
-        return 1280 if words == RAGGED and device != "skl" else 0
 
     def compile(self, source, device, folder):
         assembly = compilers.intel_assembly(source, device, folder)[1]

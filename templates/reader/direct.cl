@@ -44,7 +44,7 @@ INLINE void operand_prefetch_next(window line, uint along) {
 
 INLINE OPERAND_STAGE(line) operand_read_line(
     operand_stage stage, place base, place delta, bool guarded) {
-  const window line = operand_window_at(stage, base, delta);
+  const window line = operand_move_within(operand_move_within(stage, base), delta);
   operand_prefetch_next(line, along_of(delta, OPERAND_COL_MAJOR));
   return operand_to_stage(operand_fetch(line, guarded));
 }

@@ -5,8 +5,8 @@ usage: grouped_peer.py TILEWRIGHT [BENCH_OPTION...]
 For example: grouped_peer.py build/tools/tilewright --device gpu --suite tools/suites/grouped.txt
 
 Every row needs groups, bf16 and the layout nt. `bench` draws the ends from its own seed, and checks
-Tilewright's results. PyTorch 2.10 or later runs on its CUDA device, or else on the CPU. It gets data
-of the same distribution, and as many copies to rotate through.
+Tilewright's results. PyTorch 2.10 or later runs on its CUDA device, or else on the CPU. It gets
+data of the same distribution, and as many copies to rotate through.
 """
 
 import collections

@@ -121,7 +121,12 @@ BREAKAGES = [
     (ENGINE_ONLY, "tile_wait_for_earlier();", "", "written while it is read"),
     (ENGINE_ONLY, "if (count > 0) sync_release", "sync_release", "written|arrivals|deadlock"),
     (ENGINE_ONLY, "inside * box.slices", "inside * of.box.slices", "deadlock"),
-    (ENGINE_ONLY, "FILL_ARRIVALS 2", "FILL_ARRIVALS 1", "it is whole|more arrivals|deadlock"),
+    (
+        ENGINE_ONLY,
+        "FILL_ARRIVALS 2",
+        "FILL_ARRIVALS 1",
+        "before it is whole|more arrivals|deadlock",
+    ),
     (ENGINE_ONLY, "turn < count + SYNC_LEAD", "turn < count - 1", "before all its stages"),
     (ENGINE_ONLY, "  await_copies();\n  fence_stores();", "  fence_stores();", "whole|no fence"),
     (ENGINE_ONLY, "  await_copies();\n  fence_stores();", "  await_copies();", "no fence"),

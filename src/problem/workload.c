@@ -25,9 +25,12 @@ static tw_operand_class class_of(const tw_matrix *matrix, const tw_scaling *scal
   };
 }
 
+static bool is_plain(const tw_operand_class *operand, tw_dtype dtype) {
+  return operand->dtype == dtype && !tw_is_scaled(operand);
+}
+
 static bool are_plain_i8(const tw_operand_class operands[2]) {
-  return operands[0].dtype == TW_I8 && !tw_is_scaled(&operands[0]) && operands[1].dtype == TW_I8 &&
-         !tw_is_scaled(&operands[1]);
+  return is_plain(&operands[0], TW_I8) && is_plain(&operands[1], TW_I8);
 }
 
 static bool has_integer_outputs(const tw_signature *signature) {
@@ -61,10 +64,6 @@ static bool may_sum_codes(const tw_problem *problem, const tw_operand_class oper
   const bool change_along_k = (operands[0].scale_dtype && operands[0].block_cols) ||
                               (operands[1].scale_dtype && operands[1].block_rows);
   return !are_plain_i8(operands) && !change_along_k && problem->k <= INT32_MAX / (128 * 128);
-}
-
-static bool is_plain(const tw_operand_class *operand, tw_dtype dtype) {
-  return operand->dtype == dtype && !tw_is_scaled(operand);
 }
 
 // Only where the other operand could then be multiplied in the same type.

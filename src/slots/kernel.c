@@ -235,7 +235,6 @@ tw_status tw_kernel_derive(const tw_signature *signature, const tw_config *confi
   kernel->is_on_cpu = profile->is_cpu;
   kernel->is_on_amd = tw_is_like_amd(profile);
   kernel->is_on_intel = tw_is_like_intel(profile);
-  kernel->compiler_reads_ahead = kernel->is_on_amd || kernel->is_on_intel;
   kernel->device_features = profile->features;
   kernel->units = (config->planes + config->load_planes) * config->plane_dim * config->teams;
   kernel->reduce_units =

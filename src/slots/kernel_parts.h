@@ -135,8 +135,7 @@ typedef struct tw_kernel {
   uint32_t features;  // the tw_feature bits that it needs
   uint32_t device_features;
   bool is_on_cpu, is_on_amd, is_on_intel;
-  bool compiler_reads_ahead;  // in a stage, so far that it spills if the kernel does so too
-  uint32_t units;             // in a work-group
+  uint32_t units;  // in a work-group
   uint32_t reduce_units;
   uint32_t compute_units, cache_kib;
   uint32_t writer_at, exchange_at, gates_at, tensor_maps_at, team_bytes;  // in local memory

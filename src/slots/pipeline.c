@@ -68,7 +68,9 @@ tw_status tw_derive_pipeline(tw_kernel *kernel, tw_error *error) {
       config->load_planes, pipeline->name);
   // Two sets of fragments take turns, so a stage needs an even number of steps.
   const tw_tile *tile = kernel->tile.kind;
-  const bool is_left_to_compiler = kernel->compiler_reads_ahead && !kernel->tile.instruction;
+  // Their compilers read so far ahead in a stage that they spill if the kernel does so too.
+  const bool is_left_to_compiler =
+      (kernel->is_on_amd || kernel->is_on_intel) && !kernel->tile.instruction;
   kernel->looks_ahead = pipeline->can_look_ahead && !is_left_to_compiler && tile->works_in_steps &&
                         !tile->has_large_fragments && !kernel->scaling.in_groups &&
                         kernel->tile.steps % 2 == 0 && stages_lhs && stages_rhs;

@@ -92,7 +92,7 @@ static bool adapt_to_ggml(problem_spec *spec) {
   return number_of(spec->rhs_format) && spec->batch <= 1 && strcmp(spec->layout, "nt") == 0;
 }
 
-// Describing the product takes about a microsecond.
+// The time includes describing the product, since each call has other copies of the operands.
 static tw_status call_ggml(const contestant *self, size_t copy, tw_error *error) {
   const tw_problem *problem = self->operands->problem;
   _Alignas(64) char arena[ARENA_BYTES];

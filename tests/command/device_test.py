@@ -153,6 +153,13 @@ class DeviceTest(CommandCase):
         self.assertAlmostEqual(rows[2]["gflops"] * rows[2]["microseconds"], 8e-3 * 9 * 8 * 7, 3)
         self.call("bench", *self.suite("8x8x8 nn 2 groups=2"), status=1, says="take no batch")
 
+    def test_bench_checks_a_gated_product(self):
+        line = "37x24x32 nt 3 dtype=bf16 activation=silu gate=on"
+        (row,) = self.bench(*self.suite(line), "--config", QUICK, "--peers", "none")
+        self.assertEqual(row["problem"], line)
+        self.assertLess(row["error"], 0.01)
+        self.call("bench", *self.suite("8x8x8 nn dtype=i8 gate=on"), status=1, says="a gate needs")
+
     def test_warm_and_bench_draw_the_same_problems(self):
         self.environment["TILEWRIGHT_CACHE_DIR"] = str(self.directory / "cache")
         draw = "--random", "12", "--seed", "0", "--max-gflop", "0.05", "--config", QUICK, *DEVICE

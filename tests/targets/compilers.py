@@ -67,8 +67,8 @@ def to_ptx(source, device):
     flags += " -Xclang -target-feature -Xclang +ptx85"
     ptx = run(CLANG, *options, *link_flags([NVIDIA_BUILTINS]), *flags.split(), input=source)
     # The driver states the work-group's size, which bounds the registers; clang does not.
-    units = re.search(r"Launch: matmul.*local size (\d+)", source)[1]
-    return re.sub(r"(\.entry matmul\([^)]*\))", rf"\1\n.reqntid {units}, 1, 1", ptx)
+    units = re.search(r"Launch: \w*matmul.*local size (\d+)", source)[1]
+    return re.sub(r"(\.entry \w*matmul\([^)]*\))", rf"\1\n.reqntid {units}, 1, 1", ptx)
 
 
 def ptxas_log(source, ptx, device, folder):

@@ -40,6 +40,7 @@ command_sources = files(
   'fit/workers.c',
   'opencl/features.c',
   'opencl/find_device.c',
+  'opencl/gate.c',
   'opencl/operands.c',
   'opencl/session.c',
   'options/choices.c',

@@ -42,13 +42,17 @@ static tw_status set_up_side(match *game, side *own, const problem_spec *spec, c
   for (const side *other = game->sides; other < own && !data; other++) {
     if (strcmp(other->label, own->label) == 0) data = other->operands.data;
   }
+  const tw_problem problem = spec_problem(spec, 0);
   if (!data) {
-    const tw_problem problem = spec_problem(spec, 0);
-    TRY(tw_reference_create(&problem, TW_FILL_RANDOM, BENCH_SEED, &own->data, error));
+    tw_problem ungated = problem;
+    ungated.epilogue_source = NULL;
+    ungated.epilogue_arguments = NULL;
+    TRY(tw_reference_create(&ungated, TW_FILL_RANDOM, BENCH_SEED, &own->data, error));
     data = own->data;
   }
   const size_t copies = contest_copies(&game->on->info, data);
-  return operands_create(game->on, kind, data, copies, &own->operands, error);
+  TRY(operands_create(game->on, kind, data, copies, &own->operands, error));
+  return spec->is_gated ? operands_add_gate(&own->operands, &problem, error) : TW_OK;
 }
 
 // False if none of our configs can take part.

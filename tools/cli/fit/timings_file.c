@@ -8,6 +8,7 @@
 #include "options/suite.h"
 
 tw_status check_can_be_fitted(const problem_spec *row, tw_error *error) {
+  if (row->is_gated) return REFUSE("a fit takes no gate, which costs what an activation does");
   if (!row->groups && !row->experts.b.count) return TW_OK;
   return REFUSE("a fit takes no groups or experts, whose costs follow from those of batches");
 }

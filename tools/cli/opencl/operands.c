@@ -4,6 +4,7 @@
 
 #include "common/fail.h"
 #include "common/numbers.h"
+#include "opencl/gate.h"
 
 enum {
   COPY_ALIGNMENT = 256,  // what a buffer of its own would have
@@ -100,8 +101,32 @@ tw_status operands_create(const session *on, const memory *kind, const tw_refere
   return kind->finish(on, error);
 }
 
+tw_status operands_add_gate(operands *held, const tw_problem *gated, tw_error *error) {
+  const size_t pitch = held->pitches[TW_ROLE_C];
+  tw_matrix up = held->problem->c;
+  held->epilogue_source = gated->epilogue_source;
+  held->arguments = calloc(held->copies, sizeof *held->arguments);
+  void *signs = malloc(pitch);
+  tw_status status =
+      held->arguments && signs ? gate_fill(up.dtype, signs, pitch, error) : NO_MEMORY(error);
+  void *buffer = NULL;
+  if (status == TW_OK) status = opencl_create(held->on, held->copies * pitch, &buffer, error);
+  up.buffer = buffer;
+  for (size_t copy = 0; copy < held->copies && status == TW_OK; copy++) {
+    up.offset = copy * pitch / step_bytes(up.dtype);
+    held->arguments[copy] = *gated->epilogue_arguments;
+    held->arguments[copy].list[0].array = up;
+    status = opencl_write(held->on, up.buffer, copy * pitch, signs, pitch, error);
+  }
+  free(signs);
+  return status;
+}
+
 void operands_release(operands *held) {
   if (held->memory) held->memory->finish(held->on, NULL);
+  if (held->arguments && held->arguments->count)
+    opencl_destroy(held->arguments->list[0].array.buffer);
+  free(held->arguments);
   for (int role = 0; held->memory && role < ROLE_COUNT; role++) {
     if (held->buffers[role]) held->memory->destroy(held->buffers[role]);
   }
@@ -140,6 +165,8 @@ tw_problem operands_problem(const operands *held, size_t copy) {
   bind_buffers(&problem, held->buffers);
   if (problem.groups) problem.groups = &held->groups;
   if (problem.indexing) problem.indexing = &held->indexing;
+  problem.epilogue_source = held->epilogue_source;
+  if (held->arguments) problem.epilogue_arguments = &held->arguments[copy];
   for (int role = 0; role < TW_ROLE_ENDS; role++) {
     if (!held->buffers[role]) continue;
     const fields operand = fields_of(&problem, role);
@@ -160,6 +187,7 @@ tw_status operands_check(const operands *held, size_t copy, double *relative_err
   tw_status status = held->memory->read(held->on, held->buffers[TW_ROLE_C],
                                         copy * held->pitches[TW_ROLE_C], result, size, error);
   if (status == TW_OK) {
+    if (held->arguments) gate_undo(held->problem->c.dtype, result, size);
     const size_t affordable = CHECKED_PRODUCTS / (held->problem->k + 1);
     const size_t samples = MAX(MIN(affordable, MAX_SAMPLES), MIN_SAMPLES);
     status = tw_reference_check(held->data, result, MAX(samples, held->least_samples),

@@ -32,6 +32,8 @@ typedef struct operands {
   size_t pitches[ROLE_COUNT];  // bytes from one copy to the next
   tw_groups groups;            // the problem's, with the first copy's buffers
   tw_indexing indexing;
+  const char *epilogue_source;       // of a gated problem,
+  tw_epilogue_arguments *arguments;  // and its arguments for each copy
 } operands;
 
 // The bytes of the operands that a call touches, and those with the gaps after them.
@@ -41,6 +43,8 @@ size_t operands_footprint(const tw_reference *data);
 // The result replaces C. `data` must outlive the operands. Release them after a failure too.
 tw_status operands_create(const session *on, const memory *kind, const tw_reference *data,
                           size_t copies, operands *created, tw_error *error);
+// For OpenCL's memory: adds the epilogue of this problem, which is the data's but for its gate.
+tw_status operands_add_gate(operands *held, const tw_problem *gated, tw_error *error);
 void operands_release(operands *held);
 
 // For memory whose buffers are addresses.

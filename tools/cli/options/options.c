@@ -66,6 +66,8 @@ static const option_row ROWS[] = {
     {"scales", "FILE", RUN, FIELD(TEXT, spec.scales_file),
      .help = "the scales of a quantised B, of shape (N, blocks)"},
     {"activation", "NAME", WITH_PROBLEM | RUN, IN_SPEC, .help = "relu, gelu, gelu-tanh or silu"},
+    {"gate", "on", OFFLINE | BENCH | CACHE, IN_SPEC,
+     .help = "then multiply each result by that of another matrix"},
     {"suite", "FILE", WITH_SUITE | SELFTEST, FIELD(TEXT, suite),
      .help = "a problem on each line: MxNxK layout [batch] [key=value]"},
     {"random", "N", WITH_DRAW, FIELD(ROW_COUNT, random), .help = "draw N ordinary problems"},

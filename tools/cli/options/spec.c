@@ -13,6 +13,7 @@
 
 static const char *const LAYOUTS[] = {"nn", "nt", "tn", "tt", NULL};
 static const char *const PRECISIONS[] = {"full", "tf32", "tf32x3", "f16", "bf16", "i8", NULL};
+static const char *const SWITCHES[] = {"off", "on", NULL};
 static const char *const BIAS_AXES[] = {"none", "row", "col", NULL};
 static const char *const ACTIVATIONS[] = {"none", "relu", "gelu", "gelu-tanh", "silu", NULL};
 
@@ -152,16 +153,22 @@ tw_status spec_set(problem_spec *spec, const char *key, const char *value, tw_er
   } else if (strcmp(key, "activation") == 0) {
     TRY(parse_choice(key, value, ACTIVATIONS, &choice, error));
     spec->activation = (tw_activation)choice;
+  } else if (strcmp(key, "gate") == 0) {
+    TRY(parse_choice(key, value, SWITCHES, &choice, error));
+    spec->is_gated = choice;
   } else {
     return REFUSE(
         "unknown word \"%.80s=\"; use dtype, out-dtype, rhs-format, scale-block, "
-        "lhs-scales, rhs-scales, groups, experts, precision, bias, activation or config",
+        "lhs-scales, rhs-scales, groups, experts, precision, bias, activation, gate or config",
         key);
   }
   return TW_OK;
 }
 
 tw_status spec_check(const problem_spec *spec, tw_error *error) {
+  const tw_dtype out = spec->out_dtype ? spec->out_dtype : spec_dtype(spec);
+  if (spec->is_gated && out != TW_F32 && out != TW_F16 && out != TW_BF16)
+    return REFUSE("a gate needs a result of f32, f16 or bf16; give an out-dtype");
   if (!spec->groups || (spec->batch <= 1 && !spec->experts.b.count)) return TW_OK;
   return REFUSE("groups share the rows of one product, so they take no batch and no experts");
 }
@@ -219,6 +226,13 @@ static void give_each_its_own_rhs(const problem_spec *spec, tw_problem *problem)
   problem->c.batch_strides[0] = 0;
 }
 
+static void add_gate(tw_problem *problem) {
+  static const tw_epilogue_arguments UP = {sizeof UP, 1, {{TW_ARGUMENT_PER_ELEMENT}}};
+  problem->epilogue_arguments = &UP;
+  problem->epilogue_source =
+      "float epilogue(float value, uint row, uint col, float up) { return value * up; }";
+}
+
 tw_problem spec_problem(const problem_spec *spec, size_t nth_variant) {
   const char *layout = spec_layout(spec);
   const tw_dtype dtype = spec_dtype(spec);
@@ -242,6 +256,7 @@ tw_problem spec_problem(const problem_spec *spec, size_t nth_variant) {
       .config = spec->config_count ? spec->configs[nth_variant] : NULL,
   };
   if (spec->groups || spec->experts.b.count) give_each_its_own_rhs(spec, &problem);
+  if (spec->is_gated) add_gate(&problem);
   return problem;
 }
 
@@ -295,4 +310,5 @@ void spec_format(const problem_spec *spec, char text[SPEC_TEXT_CAPACITY]) {
   if (spec->precision) append_word(text, "precision=", PRECISIONS[spec->precision]);
   if (spec->bias_axis) append_word(text, "bias=", BIAS_AXES[spec->bias_axis]);
   if (spec->activation) append_word(text, "activation=", ACTIVATIONS[spec->activation]);
+  if (spec->is_gated) append_word(text, "gate=", SWITCHES[1]);
 }

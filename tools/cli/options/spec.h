@@ -34,6 +34,7 @@ typedef struct problem_spec {
   bool has_precision;  // tells "full" from none
   tw_bias_axis bias_axis;
   tw_activation activation;
+  bool is_gated;  // an epilogue of the command's own multiplies each result by an argument
   const char *configs[MAX_CONFIGS];
   size_t config_count;
 } problem_spec;

@@ -12,7 +12,7 @@ static tw_status choose(const tw_problem *problem, const tw_profile *profile, tw
   const tw_workload workload = tw_workload_of(problem);
   tw_ranking ranking;
   TW_TRY(tw_select_as_a_call(problem->config, &workload, profile, &ranking, error));
-  TW_TRY(tw_kernel_derive(&workload.signature, &ranking.candidates[0].config, profile,
+  TW_TRY(tw_kernel_derive(&ranking.signature, &ranking.candidates[0].config, profile,
                           &recipe->kernel, error));
   return tw_geometry_within(&recipe->kernel, &workload, tw_pool_bytes(profile), &recipe->geometry,
                             error);

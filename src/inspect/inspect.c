@@ -211,7 +211,7 @@ static tw_status fill(const tw_problem *problem, const tw_profile *profile, cons
     kernel = *tw_plan_kernel(plan);
     told->origin = tw_plan_why(plan);
   } else {
-    TW_TRY(tw_kernel_derive(&workload.signature, &ranking.candidates[0].config, profile, &kernel,
+    TW_TRY(tw_kernel_derive(&ranking.signature, &ranking.candidates[0].config, profile, &kernel,
                             error));
   }
   TW_TRY(describe_kernel(&kernel, &workload, profile, told, error));

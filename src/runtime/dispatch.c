@@ -31,8 +31,7 @@ static tw_status try_ranking(tw_context *context, const tw_criteria *criteria,
   for (size_t nth = 0; nth < ranking->count; nth++) {
     const tw_candidate *candidate = &ranking->candidates[nth];
     tw_kernel kernel;
-    TW_TRY(tw_kernel_derive(&criteria->workload.signature, &candidate->config, profile, &kernel,
-                            error));
+    TW_TRY(tw_kernel_derive(&ranking->signature, &candidate->config, profile, &kernel, error));
     *outdated = tw_guard_verify(&context->guard, kernel.features) != kernel.features;
     if (*outdated) break;
     status = tw_choice_create(&context->programs, criteria, &kernel, why ? why : candidate->why,

@@ -1,4 +1,5 @@
 library_sources += files(
+  'attention.c',
   'complete.c',
   'complete_loading.c',
   'complete_shape.c',

@@ -5,6 +5,7 @@
 #include <xxhash.h>
 
 #include "base/numbers.h"
+#include "select/attention.h"
 #include "select/cost.h"
 
 enum { MOST_KERNELS = 12, MOST_ROWS = 4096, SAMPLES = 28, REMEMBERED = 16 };
@@ -26,11 +27,13 @@ static const float WORST_RATIO = 4;
 // Programs use it far more than any other m.
 static const float ONE_ROW_WEIGHT = 3;
 
-// What each candidate would take at some values of m.
+// What each candidate would take at some sizes.
 typedef struct {
   uint32_t places;
   uint32_t count, candidate_count;
-  uint32_t rows[SAMPLES];
+  struct {
+    uint32_t m, n, k;
+  } sizes[SAMPLES];
   float best[SAMPLES];
   float seconds[TW_MAX_CANDIDATES][SAMPLES];
   uint8_t texts[TW_MAX_CANDIDATES];  // that the candidate has: with the code to split k, or without
@@ -48,22 +51,39 @@ static bool rows_set_alignment(const tw_signature *signature, bool *is_aligned) 
   return any;
 }
 
-static void choose_rows(const tw_workload *workload, sampling *samples) {
+static void add_sample(const tw_workload *workload, sampling *samples) {
+  samples->best[samples->count] = INFINITY;
+  samples->sizes[samples->count].m = workload->m;
+  samples->sizes[samples->count].n = workload->n;
+  samples->sizes[samples->count++].k = workload->k;
+}
+
+static void take_sizes(const sampling *samples, uint32_t nth, tw_workload *workload) {
+  workload->m = samples->sizes[nth].m;
+  workload->n = samples->sizes[nth].n;
+  workload->k = samples->sizes[nth].k;
+}
+
+static void choose_lengths(const tw_attention *attention, tw_workload workload, sampling *samples) {
+  samples->places = 1;
+  while (tw_attention_sample(attention, samples->count, &workload)) add_sample(&workload, samples);
+}
+
+static void choose_rows(tw_workload workload, sampling *samples) {
   bool is_aligned = true;
-  const bool has_two_kinds = rows_set_alignment(&workload->signature, &is_aligned);
+  const bool has_two_kinds = rows_set_alignment(&workload.signature, &is_aligned);
   // Most of the values of m that programs use are aligned.
-  const bool has_few = workload->m <= FEW_ROWS;
+  const bool has_few = workload.m <= FEW_ROWS;
   samples->places = has_two_kinds ? MOST_KERNELS / 2 + (is_aligned ? 1 : -1)
                     : has_few     ? FEW_ROWS_KERNELS
                                   : MOST_KERNELS - FEW_ROWS_KERNELS;
   const uint32_t step =
-      TW_MAX_ALIGNMENT / tw_dtype_unit_bytes(workload->signature.operands[TW_LHS].dtype);
-  samples->count = 0;
+      TW_MAX_ALIGNMENT / tw_dtype_unit_bytes(workload.signature.operands[TW_LHS].dtype);
   for (size_t nth = 0; nth < SAMPLES; nth++) {
     if (has_two_kinds ? is_aligned && ROWS[nth] < step : has_few != (ROWS[nth] <= FEW_ROWS))
       continue;
-    samples->best[samples->count] = INFINITY;
-    samples->rows[samples->count++] = ROWS[nth] - (!is_aligned && ROWS[nth] > 3);
+    workload.m = ROWS[nth] - (!is_aligned && ROWS[nth] > 3);
+    add_sample(&workload, samples);
   }
 }
 
@@ -76,7 +96,7 @@ static void sample(const tw_request *request, const tw_candidate *candidate, uin
   const uint32_t split_k = may_split ? kernel.own.teams == 1 : kernel.own.split_k;
   samples->texts[place] = may_split && candidate->family.seed->sheds_split ? 2 : 1;
   for (uint32_t nth = 0; nth < samples->count; nth++) {
-    workload.m = samples->rows[nth];
+    take_sizes(samples, nth, &workload);
     kernel.own.split_k = kernel.config.split_k = split_k;
     const bool is_hopeless = tw_least_seconds(&workload, request->profile, &candidate->family,
                                               &kernel) > HOPELESS_RATIO * samples->best[nth];
@@ -103,7 +123,7 @@ static uint32_t best_addition(const sampling *samples, const bool *is_chosen, ui
     float gain = 0;
     for (uint32_t nth = 0; samples->texts[candidate] <= room && nth < samples->count; nth++) {
       const float seconds = samples->seconds[candidate][nth];
-      const float weight = samples->rows[nth] == 1 ? ONE_ROW_WEIGHT : 1;
+      const float weight = samples->sizes[nth].m == 1 ? ONE_ROW_WEIGHT : 1;
       const float best = samples->best[nth];
       // By squares, since one slow case is worse than several that are a little behind.
       if (seconds < held[nth])
@@ -143,8 +163,10 @@ static void choose(const tw_request *request, const tw_ranking *candidates, samp
 // Of all that the choice depends on. The candidates follow from the rest, but for their number.
 static uint64_t key_of(const tw_request *request, const sampling *samples) {
   tw_workload workload = *request->workload;
-  workload.m = samples->rows[0];
-  const uint64_t parts[] = {request->workspace_limit, samples->candidate_count,
+  take_sizes(samples, 0, &workload);
+  const uint64_t parts[] = {request->workspace_limit,
+                            samples->candidate_count,
+                            samples->places,
                             XXH3_64bits(&workload, sizeof workload),
                             XXH3_64bits(request->profile, sizeof *request->profile),
                             XXH3_64bits(request->pins, sizeof *request->pins)};
@@ -161,11 +183,17 @@ void tw_choose_repertoire(const tw_request *request, const tw_ranking *candidate
   static _Thread_local uint32_t oldest;
 
   sampling samples;
-  choose_rows(request->workload, &samples);
+  samples.count = 0;
+  tw_attention attention;
+  const bool is_attention = tw_is_attention(request, &attention);
+  if (is_attention)
+    choose_lengths(&attention, *request->workload, &samples);
+  else
+    choose_rows(*request->workload, &samples);
   samples.candidate_count = (uint32_t)candidates->count;
   // A CPU has few families, since its blocks are arguments.
-  if (request->workload->m > MOST_ROWS || request->widely || request->profile->is_cpu ||
-      2 * candidates->count <= samples.places) {
+  if ((request->workload->m > MOST_ROWS && !is_attention) || request->widely ||
+      request->profile->is_cpu || 2 * candidates->count <= samples.places) {
     memset(is_chosen, true, TW_MAX_CANDIDATES);
     return;
   }

@@ -28,6 +28,7 @@ typedef struct tw_candidate {
 typedef struct tw_ranking {
   tw_candidate candidates[TW_MAX_CANDIDATES];  // best first
   size_t count;
+  tw_signature signature;  // to derive them with: the workload's, or one that is less aligned
 } tw_ranking;
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "select/attention.h"
 #include "select/complete.h"
 #include "select/cost.h"
 #include "select/error_bound.h"
@@ -16,6 +17,7 @@ typedef struct {
   const tw_request *request;
   tw_ranking *ranking;
   tw_orientation ways[2];  // by swap
+  bool is_attention;       // whose candidates must not depend on its length
   bool has_any;            // candidate that fits the workspace
   // The refusal to report if nothing fits.
   tw_config refused;
@@ -159,7 +161,8 @@ static void try_seed(search *state, const tw_family *family, const tw_orientatio
     const bool copies_halves = seed.feeds[side] == TW_FEED_ASYNC && way->traits & TW_IS_F64 &&
                                way->signature.operands[side].form == TW_PARTS_APART;
     seed.packs[side] = true;
-    if (copies_halves || (seed.realigns && may_straddle(state->request->workload, way, side)))
+    const bool realigns = seed.realigns && !state->is_attention;
+    if (copies_halves || (realigns && may_straddle(state->request->workload, way, side)))
       try_sizes(state, family, seed, way);
     seed.packs[side] = false;
   }
@@ -205,8 +208,14 @@ static tw_status report_refusal(const search *state, tw_error *error) {
       geometry.workspace_bytes, request->workspace_limit);
 }
 
-tw_status tw_select(const tw_request *request, tw_ranking *ranking, tw_error *error) {
-  search state = {.request = request, .ranking = ranking};
+tw_status tw_select(const tw_request *asked, tw_ranking *ranking, tw_error *error) {
+  tw_workload workload = *asked->workload;
+  tw_request coarse = *asked, *request = &coarse;
+  coarse.workload = &workload;
+  tw_attention attention;
+  search state = {request, ranking, .is_attention = tw_is_attention(request, &attention)};
+  if (state.is_attention) tw_coarsen_alignment(&attention, &workload.signature);
+  ranking->signature = workload.signature;
   ranking->count = 0;
   tw_orient(request, false, &state.ways[0]);
   tw_orient(request, true, &state.ways[1]);

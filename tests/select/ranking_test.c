@@ -25,7 +25,7 @@ static tw_kernel choose(const char *target, tw_problem problem, size_t workspace
   const tw_request request = {&workload, profile, &NO_PINS, workspace_limit, false};
   ASSERT_OK(tw_select(&request, &ranking, &failure));
   tw_kernel kernel;
-  ASSERT_OK(tw_kernel_derive(&workload.signature, &ranking.candidates[0].config, profile, &kernel,
+  ASSERT_OK(tw_kernel_derive(&ranking.signature, &ranking.candidates[0].config, profile, &kernel,
                              &failure));
   ASSERT_OK(tw_geometry_of(&kernel, &workload, geometry, &failure));
   return kernel;
@@ -40,24 +40,70 @@ static bool is_new(tw_key *seen, size_t *count, tw_key key) {
   return true;
 }
 
+typedef struct {
+  tw_key kernels[256], texts[256];
+  size_t kernel_count, text_count;
+} compiles;
+
 // A context compiles each text once.
+static void compile(const char *target, tw_problem problem, compiles *done) {
+  tw_geometry geometry;
+  tw_kernel kernel = choose(target, problem, TW_POOL_BYTES, &geometry);
+  kernel.config.split_k = kernel.own.split_k = TW_MIN(kernel.own.split_k, 1);
+  assert_true(done->kernel_count < TW_COUNT(done->kernels));
+  if (!is_new(done->kernels, &done->kernel_count, tw_key_of(&kernel, sizeof kernel))) return;
+  tw_source source;
+  ASSERT_OK(tw_source_generate(&kernel, NULL, &source, &failure));
+  is_new(done->texts, &done->text_count, tw_key_of(source.text, source.length));
+  free(source.text);
+}
+
 static size_t texts_over_m(const char *target, tw_problem problem) {
-  enum { MAX_M = 4096 };
-  static tw_key kernels[MAX_M];
-  static tw_key texts[MAX_M];
-  size_t kernel_count = 0;
-  size_t text_count = 0;
+  compiles done = {0};
   // Every small m, and then an odd step, which meets every alignment.
-  for (problem.m = 1; problem.m <= MAX_M; problem.m += problem.m < 130 ? 1 : 31) {
-    tw_geometry geometry;
-    const tw_kernel kernel = choose(target, problem, TW_POOL_BYTES, &geometry);
-    if (!is_new(kernels, &kernel_count, tw_key_of(&kernel, sizeof kernel))) continue;
-    tw_source source;
-    ASSERT_OK(tw_source_generate(&kernel, NULL, &source, &failure));
-    is_new(texts, &text_count, tw_key_of(source.text, source.length));
-    free(source.text);
+  for (problem.m = 1; problem.m <= 4096; problem.m += problem.m < 130 ? 1 : 31)
+    compile(target, problem, &done);
+  return done.text_count;
+}
+
+// Llama 3 8B's, with gapless scores. The four heads that share keys are a batch, or else more rows.
+static size_t texts_of_attention(const char *target, bool prefills, bool folds) {
+  enum { HEAD = 128, CACHE = 8192, SHARERS = 4 };
+  compiles done = {0};
+  for (size_t length = 1; length <= CACHE; length += length < 140 ? 1 : 61) {
+    const size_t rows = (prefills ? length : 1) * (folds ? SHARERS : 1);
+    const size_t inner = folds ? 1 : SHARERS;
+    const tw_matrix heads = {.batch_strides = {inner * rows * HEAD, rows * HEAD}};
+    const tw_matrix scores = {.batch_strides = {inner * rows * length, rows * length}};
+    tw_problem problem = {.m = rows,
+                          .n = length,
+                          .k = HEAD,
+                          .dtype = TW_F16,
+                          .a = heads,
+                          .c = scores,
+                          .b = {.layout = TW_COL_MAJOR, .batch_strides = {(size_t)CACHE * HEAD}},
+                          .batch_rank = 2,
+                          .batch = {8, inner}};
+    compile(target, problem, &done);
+    problem.n = HEAD;
+    problem.k = length;
+    problem.a = scores;
+    problem.b.layout = TW_ROW_MAJOR;
+    problem.c = heads;
+    compile(target, problem, &done);
   }
-  return text_count;
+  return done.text_count;
+}
+
+static void attention_compiles_six_kernels_to_decode_and_eight_to_prefill(void **state) {
+  (void)state;
+  static const char *const TARGETS[] = {"h100", "a100", "portable-gpu", "cpu-avx512"};
+  for (size_t form = 0; form < 4 * TW_COUNT(TARGETS); form++) {
+    const bool prefills = form & 1;
+    const size_t count = texts_of_attention(TARGETS[form / 4], prefills, form & 2);
+    if (count > (prefills ? 8 : 6))
+      fail_msg("%s, form %zu: %zu kernels", TARGETS[form / 4], form % 4, count);
+  }
 }
 
 static void a_sweep_over_m_compiles_at_most_twelve_kernels(void **state) {
@@ -243,6 +289,7 @@ static void a_cpu_takes_tiny_matrices_in_tiles_that_they_fill(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_sweep_over_m_compiles_at_most_twelve_kernels),
+      cmocka_unit_test(attention_compiles_six_kernels_to_decode_and_eight_to_prefill),
       cmocka_unit_test(a_choice_does_not_depend_on_those_before_it),
       cmocka_unit_test(no_default_needs_more_than_the_pool_however_deep_k_is),
       cmocka_unit_test(a_deep_k_is_split_within_the_workspace_at_hand),

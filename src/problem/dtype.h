@@ -77,8 +77,7 @@ typedef struct tw_dtype_info {
 
   // In a kernel. See templates/dtype/contract.cl.
   const char *storage;  // the OpenCL C type of one element's bits
-  const char *fragments[5];
-  const char *f16_fragment;  // decodes to f16 with no f32 in between; NULL if there is none
+  const char *fragments[6];
 } tw_dtype_info;
 
 #define TW_DECLARE_DTYPE(name, NAME) extern const tw_dtype_info tw_dtype_##name;

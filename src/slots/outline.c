@@ -85,8 +85,7 @@ void tw_use_for(tw_outline *outline, const char *fragment, const char *name) {
 }
 
 bool tw_decodes_to_f16(const tw_kernel *kernel, tw_dtype dtype, uint32_t width) {
-  return tw_dtype_info_of(dtype)->f16_fragment && width > 1 &&
-         kernel->features & TW_TENSOR_CORE_FEATURES;
+  return tw_dtype_info_of(dtype)->ggml && width > 1 && kernel->features & TW_TENSOR_CORE_FEATURES;
 }
 
 void tw_use_codec(tw_outline *outline, const char *prefix, const char *role, tw_dtype dtype,
@@ -109,7 +108,5 @@ void tw_use_codec(tw_outline *outline, const char *prefix, const char *role, tw_
                            {0}};
   for (size_t nth = 0; nth < TW_COUNT(type->fragments); nth++)
     use_renamed(outline, type->fragments[nth], list);
-  if (tw_decodes_to_f16(outline->kernel, dtype, width))
-    use_renamed(outline, type->f16_fragment, list);
   tw_text_printf(&outline->constants, "#define %s%s(name) %s_##name\n", prefix, role, name);
 }

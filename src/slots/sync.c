@@ -43,6 +43,9 @@ static uint32_t early_stages(const tw_kernel *kernel) {
       return 0;
     bytes += operand->buffer_bytes;
   }
+  // Decoding takes nearly as long as loading, so it must not start late.
+  if (kernel->operands[TW_LHS].keeps_blocks)
+    return bytes < EARLY_BYTES ? TW_MIN(2, config->stages) : 1;
   // Slower tiles take long enough over one stage.
   return kernel->tile.kind->reads_boxes ? TW_MIN(tw_or_one(EARLY_BYTES / bytes), config->stages)
                                         : 1;

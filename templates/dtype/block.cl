@@ -9,13 +9,6 @@ typedef struct {
   float scale, minimum;
 } codec_parts;
 
-// The same with f16 factors. Codes of 4 bits still lie `shift` bits up in their bytes, beside others.
-typedef struct {
-  codec_bytes codes;
-  uint shift;
-  ushort2 factors;  // the scale and the minimum
-} codec_half_parts;
-
 // Those of 16 lines of 16.
 typedef struct {
   float16 scales, minimums;
@@ -31,6 +24,11 @@ INLINE ushort codec_load_pair(CODEC_SPACE const uchar *from, uint alignment) {
   return alignment >= 2 ? *(CODEC_SPACE const ushort *)from : as_ushort(vload2(0, from));
 }
 
+INLINE uint codec_load_word(CODEC_SPACE const uchar *from, uint alignment) {
+  if (alignment >= 4) return *(CODEC_SPACE const uint *)from;
+  return codec_load_pair(from, alignment) | (uint)codec_load_pair(from + 2, alignment) << 16;
+}
+
 INLINE codec_bytes codec_load_bytes(CODEC_SPACE const uchar *from, uint alignment) {
 #if CODEC_WIDTH < 4
   return CODEC_WIDTH == 1 ? codec_load_byte(from, alignment) : codec_load_pair(from, alignment);
@@ -42,12 +40,8 @@ INLINE codec_bytes codec_load_bytes(CODEC_SPACE const uchar *from, uint alignmen
 #else
   if (alignment >= CODEC_WIDTH) return *(CODEC_SPACE const codec_bytes *)from;
   codec_bytes bytes;
-  UNROLL for (uint i = 0; i < CODEC_WORDS; i++) {
-    PART(uint, bytes, i) = alignment >= 4
-                               ? ((CODEC_SPACE const uint *)from)[i]
-                               : codec_load_pair(from + 4 * i, alignment) |
-                                     (uint)codec_load_pair(from + 4 * i + 2, alignment) << 16;
-  }
+  UNROLL for (uint i = 0; i < CODEC_WORDS; i++)
+    PART(uint, bytes, i) = codec_load_word(from + 4 * i, alignment);
   return bytes;
 #endif
 #endif
@@ -89,6 +83,8 @@ INLINE codec_bytes codec_field(codec_bytes bytes, uint shift, uint mask) {
   return bytes >> shift & mask * 0x01010101U;
 }
 
+INLINE int codec_byte_of(uint word, uint nth) { return word >> 8 * nth & 255; }
+
 // A byte for each bit. The multiply moves four bits at once, by 0, 7, 14 and 21 places.
 INLINE codec_bytes codec_bytes_of_bits(uint bits) {
   codec_bytes fours;
@@ -99,11 +95,3 @@ INLINE codec_bytes codec_bytes_of_bits(uint bits) {
 INLINE VECTOR(int, CODEC_WIDTH) codec_spread(codec_bytes bytes) {
   return CONVERT(int, CODEC_WIDTH)(PART(VECTOR(uchar, CODEC_WIDTH), bytes, 0));
 }
-#if USES_PTX
-
-// For formats with no minimum, whose scale has a whole factor that is `excess` too large.
-INLINE codec_half_parts codec_halves_under(codec_bytes codes, ushort scale, uint factor, uint excess) {
-  const ushort product = f16_multiples(factor, excess, (ushort2)scale).x;
-  return (codec_half_parts){codes, 0, (ushort2)(product, 0x8000)};  // -0
-}
-#endif

@@ -24,18 +24,22 @@ INLINE codec_line codec_encode(codec_floats values);  // unless it is packed
 // `codec_decode` to `block_values`, by giving codes of so many bits that are so much too large.
 INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alignment);
 INLINE codec_parts codec_unpack(codec_line line);
-#define codec_CODE_BITS 4
+#define codec_CODE_BITS 4  // or 8
 #define codec_ZERO 8
 // For a CPU it also gives the scales of all the lines of 16 in so many blocks, up to 256 elements,
 // and their minimums if its zero is 0.
 INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block, uint count);
-// It may leave `codec_decode_to_f16` to `block_halves`, if its scales are within the range of f16.
-INLINE codec_half_parts codec_unpack_halves(codec_line line);
+// For NVIDIA it also gives what a stage of f16 holds, by way of `block_halves`.
+#if SAMPLE_IS_BLOCK
+INLINE VECTOR(ushort, CODEC_WIDTH) codec_decode_to_f16(codec_line line);
+#else
 INLINE codec_line codec_decode_to_f16(codec_line line);
+#endif
 // A block of 32 nibbles leaves all those functions to `small_block`, and says what its codes are.
 #define codec_HAS_MINIMUM 0
 INLINE codec_bytes codec_codes_of(codec_bytes nibbles, uint fifth_bits);
-// A format whose scales have the range of f32 also gives its codes and their scale apart.
+// A format whose scales have the range of f32 also gives its codes and their scale apart. Only
+// the codes then go to f16.
 INLINE codec_floats codec_unscaled(codec_line line);
 INLINE float codec_scale(CODEC_SPACE const uchar *block);
 
@@ -44,6 +48,7 @@ INLINE float codec_scale(CODEC_SPACE const uchar *block);
 #include "sub_byte.cl"
 #else
 #include "block.cl"
+#include "block_halves.cl"
 #include "k_head.cl"
 #include "levels.cl"
 #endif

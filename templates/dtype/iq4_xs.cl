@@ -3,10 +3,9 @@
 #define codec_CODE_BITS 8
 #define codec_ZERO 128
 
-typedef struct {
-  ushort scale, factor_high;
-  uchar factor_low;
-  uint group, shift;
+typedef struct UNPADDED {
+  ushort scale, factors_high;
+  uint factors_low, group, shift;
   codec_bytes nibbles;
 } codec_line;
 
@@ -14,21 +13,24 @@ INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alig
   const uint group = nth / 32;
   const codec_line line = {codec_load_pair(block, alignment),
                            codec_load_pair(block + 2, alignment),
-                           codec_load_byte(block + 4 + group / 2, alignment),
+                           codec_load_word(block + 4, alignment),
                            group,
                            nth / 16 % 2 * 4,
                            codec_load_bytes(block + 8 + group * 16 + nth % 16, min(alignment, 8U))};
   return line;
 }
 
-INLINE int codec_factor(codec_line line) {
-  return (line.factor_low >> line.group % 2 * 4 & 15) |
-         (line.factor_high >> line.group * 2 & 3) << 4;
+// Those of the even groups, or of the odd ones.
+INLINE uint codec_four_factors(codec_line line) {
+  const uint halves = (line.factors_high | (uint)line.factors_high << 8) & 0x00ff00ff;
+  return (line.factors_low >> line.group % 2 * 4 & 0x0f0f0f0f) |
+         ((halves | halves << 4) << (4 - line.group % 2 * 2) & 0x30303030);
 }
 
 INLINE codec_parts codec_unpack(codec_line line) {
+  const int factor = codec_byte_of(codec_four_factors(line), line.group / 2);
   const codec_parts parts = {codec_levels(codec_field(line.nibbles, line.shift, 15)),
-                             codec_widen(line.scale) * (codec_factor(line) - 32), -0.0f};
+                             codec_widen(line.scale) * (factor - 32), -0.0f};
   return parts;
 }
 #if CODEC_WIDTH == 16
@@ -42,7 +44,9 @@ INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block, uint cou
 #endif
 #if USES_PTX
 
-INLINE codec_half_parts codec_unpack_halves(codec_line line) {
-  return codec_halves_under(codec_unpack(line).codes, line.scale, codec_factor(line), 32);
+INLINE codec_halves codec_decode_to_f16(codec_line line) {
+  const ushort scale = codec_multiple(line.scale, codec_four_factors(line), line.group / 2, 32);
+  return codec_scale_pairs(codec_raise_levels(line.nibbles, line.shift), 0, codec_ZERO, scale,
+                           codec_NO_MINIMUM);
 }
 #endif

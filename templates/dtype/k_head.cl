@@ -34,36 +34,39 @@ INLINE codec_parts codec_parts_under(codec_head head, codec_bytes codes) {
 }
 #else
 typedef struct {
-  ushort scale, minimum;
+  uint units;              // the scale and the minimum
+  uint low, middle, high;  // the factors' bytes
   uint group;
-  uchar low, middle, high;  // the three bytes that the group's factors come from
 } codec_head;
 
 INLINE codec_head codec_load_head(CODEC_SPACE const uchar *block, uint group, uint alignment) {
-  CODEC_SPACE const uchar *factors = block + 4 + group % 4;
-  const codec_head head = {codec_load_pair(block, alignment),
-                           codec_load_pair(block + 2, alignment),
-                           group,
-                           codec_load_byte(factors, alignment),
-                           codec_load_byte(factors + 4, alignment),
-                           codec_load_byte(factors + 8, alignment)};
-  return head;
+  const uint4 words = alignment >= 16 ? *(CODEC_SPACE const uint4 *)block
+                                      : (uint4)(codec_load_word(block, alignment),
+                                                codec_load_word(block + 4, alignment),
+                                                codec_load_word(block + 8, alignment),
+                                                codec_load_word(block + 12, alignment));
+  return (codec_head){words.x, words.y, words.z, words.w, group};
+}
+
+// Those of the four groups that this one is among: of the scale, and of the minimum.
+INLINE uint2 codec_four_factors(codec_head head) {
+  const uint2 both = (uint2)(head.low, head.middle);
+  return head.group < 4 ? both & 0x3f3f3f3f
+                        : ((uint2)(head.high, head.high >> 4) & 0x0f0f0f0f) | (both >> 2 & 0x30303030);
 }
 
 INLINE codec_parts codec_parts_under(codec_head head, codec_bytes codes) {
-  const int scale = head.group < 4 ? head.low & 63 : (head.high & 15) | head.low >> 6 << 4;
-  const int minimum = head.group < 4 ? head.middle & 63 : head.high >> 4 | head.middle >> 6 << 4;
-  const codec_parts parts = {codes, codec_widen(head.scale) * scale,
-                             -codec_widen(head.minimum) * minimum};
-  return parts;
+  const uint2 factors = codec_four_factors(head);
+  return (codec_parts){codes, codec_widen(head.units) * codec_byte_of(factors.x, head.group % 4),
+                       -codec_widen(head.units >> 16) * codec_byte_of(factors.y, head.group % 4)};
 }
 #endif
 #if USES_PTX
 
-INLINE ushort2 codec_half_factors(codec_head head) {
-  const uint both = head.low | head.middle << 16;
-  const uint numbers = head.group < 4 ? both & 0x3f003f
-                                      : (head.high * 0x1001 & 0xf000f) | (both >> 2 & 0x300030);
-  return f16_multiples(numbers, 0, (ushort2)(head.scale, head.minimum ^ 0x8000));
+INLINE codec_halves codec_halves_under(codec_head head, codec_pairs pairs) {
+  const uint2 factors = codec_four_factors(head);
+  return codec_scale_pairs(pairs, head.group % 2 * 4, 0,
+                           codec_multiple(head.units, factors.x, head.group % 4, 0),
+                           codec_multiple(head.units >> 16 ^ 0x8000, factors.y, head.group % 4, 0));
 }
 #endif

@@ -2,7 +2,7 @@
 #define codec_CODE_BITS 5
 #define codec_ZERO 12
 
-typedef struct {
+typedef struct UNPADDED {
   uint exponent, shift;
   codec_bytes codes;
 } codec_line;
@@ -15,13 +15,6 @@ INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alig
 
 // Each code becomes the upper byte of its value in f16. None is subnormal: some devices flush those.
 INLINE codec_floats codec_unscaled(codec_line line) {
-#if USES_PTX && CODEC_WIDTH == 2
-  // Three bits of a nibble pick that byte from a table, and the fourth is the sign.
-  const uint high = line.shift ? line.codes : line.codes << 4;
-  const uint pair = pick_bytes(0x3e3c3800, 0x46444240, high & 0x7070) |
-                    (pick_bytes(high, 0, 0x1404) & 0x80008000);
-  return vload_half2(0, (const half *)&pair);
-#else
   const codec_bytes codes = codec_field(line.codes, line.shift, 15);
   const codec_bytes size = codes & 0x07070707U;
   const codec_bytes from_one = (size + 0x06060606U) >> 3 & 0x01010101U;
@@ -29,8 +22,21 @@ INLINE codec_floats codec_unscaled(codec_line line) {
   const codec_bytes upper = 2 * (size + from_one) + 0x36 * above_zero + (codes - size) * 16;
   const VECTOR(ushort, CODEC_WIDTH) wide = CONVERT(ushort, CODEC_WIDTH)(codec_spread(upper) << 8);
   return VECTOR(vload_half, CODEC_WIDTH)(0, (const half *)&wide);
-#endif
 }
+#if USES_PTX
+
+// Three bits of a nibble pick that byte from a table, and the fourth is the sign.
+INLINE codec_halves codec_decode_to_f16(codec_line line) {
+  codec_pairs pairs;
+  UNROLL for (uint i = 0; i < CODEC_PAIRS; i++) {
+    const uint picks = PART(uint, line.codes, i / 2) >> i % 2 * 16;
+    const uint four = pick_bytes(in_register(0x3e3c3800), 0x46444240, picks & 0x7777) |
+                      (pick_bytes(picks << 4, picks, 0x5140) & 0x80808080);
+    PART(uint, pairs, i) = pick_bytes(four, 0, line.shift ? 0x3414 : 0x2404);
+  }
+  return REINTERPRET(ushort, CODEC_WIDTH)(pairs);
+}
+#endif
 
 // Exponent 0 is 2^-127, a subnormal, and 255 is NaN: both have just the top bit of the mantissa.
 INLINE float codec_power(uint exponent) {

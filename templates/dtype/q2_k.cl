@@ -3,25 +3,25 @@
 #define codec_CODE_BITS 2
 #define codec_ZERO 0
 
-typedef struct {
+typedef struct UNPADDED {
   ushort scale, minimum;
-  uchar factors;
-  uint shift;
+  uint factors, group;
   codec_bytes codes;
 } codec_line;
 
 INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alignment) {
   const codec_line line = {codec_load_pair(block + 80, alignment),
                            codec_load_pair(block + 82, alignment),
-                           codec_load_byte(block + nth / 16, alignment), nth / 32 % 4 * 2,
+                           codec_load_word(block + nth / 64 * 4, alignment), nth / 16,
                            codec_load_bit_pairs(block + 16, nth, min(alignment, 4U))};
   return line;
 }
 
 INLINE codec_parts codec_unpack(codec_line line) {
-  const codec_parts parts = {codec_field(line.codes, line.shift, 3),
-                             codec_widen(line.scale) * (line.factors & 15),
-                             -codec_widen(line.minimum) * (line.factors >> 4)};
+  const int factors = codec_byte_of(line.factors, line.group % 4);
+  const codec_parts parts = {codec_field(line.codes, line.group / 2 % 4 * 2, 3),
+                             codec_widen(line.scale) * (factors & 15),
+                             -codec_widen(line.minimum) * (factors >> 4)};
   return parts;
 }
 #if CODEC_WIDTH == 16
@@ -34,9 +34,11 @@ INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block, uint cou
 #endif
 #if USES_PTX
 
-INLINE codec_half_parts codec_unpack_halves(codec_line line) {
-  const ushort2 units = (ushort2)(line.scale, line.minimum ^ 0x8000);
-  return (codec_half_parts){codec_unpack(line).codes, 0,
-                            f16_multiples(line.factors * 0x1001 & 0xf000f, 0, units)};
+INLINE codec_halves codec_decode_to_f16(codec_line line) {
+  const ushort scale = codec_multiple(line.scale, line.factors & 0x0f0f0f0f, line.group % 4, 0);
+  const ushort minimum =
+      codec_multiple(line.minimum ^ 0x8000, line.factors >> 4 & 0x0f0f0f0f, line.group % 4, 0);
+  const uint shift = line.group / 2 % 4 * 2;
+  return codec_scale_pairs(codec_raise_field(line.codes, shift, 3), shift, 0, scale, minimum);
 }
 #endif

@@ -3,9 +3,8 @@
 #define codec_CODE_BITS 3
 #define codec_ZERO 4
 
-typedef struct {
-  ushort scale;
-  uchar factor_low, factor_high;
+typedef struct UNPADDED {
+  ushort scale, factors_low, factors_high;
   uint group;
   codec_bytes low, high;
 } codec_line;
@@ -13,23 +12,24 @@ typedef struct {
 INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alignment) {
   const uint group = nth / 16;
   const codec_line line = {codec_load_pair(block + 108, alignment),
-                           codec_load_byte(block + 96 + group % 8, alignment),
-                           codec_load_byte(block + 104 + group % 4, alignment),
+                           codec_load_pair(block + 96 + group / 2 % 4 * 2, alignment),
+                           codec_load_pair(block + 104 + group / 2 % 2 * 2, alignment),
                            group,
                            codec_load_bit_pairs(block + 32, nth, min(alignment, 2U)),
                            codec_load_bytes(block + nth % 32, min(alignment, 2U))};
   return line;
 }
 
-INLINE int codec_factor(codec_line line) {
-  return (line.factor_low >> line.group / 8 * 4 & 15) |
-         (line.factor_high >> line.group / 4 * 2 & 3) << 4;
+INLINE uint codec_two_factors(codec_line line) {
+  return (line.factors_low >> line.group / 8 * 4 & 0x0f0f) |
+         (line.factors_high >> line.group / 4 * 2 & 0x0303) << 4;
 }
 
 INLINE codec_parts codec_unpack(codec_line line) {
+  const int factor = codec_byte_of(codec_two_factors(line), line.group % 2);
   const codec_parts parts = {codec_field(line.low, line.group / 2 % 4 * 2, 3) |
                                  codec_field(line.high, line.group / 2, 1) << 2,
-                             codec_widen(line.scale) * (codec_factor(line) - 32), -0.0f};
+                             codec_widen(line.scale) * (factor - 32), -0.0f};
   return parts;
 }
 #if CODEC_WIDTH == 16
@@ -43,7 +43,11 @@ INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block, uint cou
 #endif
 #if USES_PTX
 
-INLINE codec_half_parts codec_unpack_halves(codec_line line) {
-  return codec_halves_under(codec_unpack(line).codes, line.scale, codec_factor(line), 32);
+INLINE codec_halves codec_decode_to_f16(codec_line line) {
+  const uint shift = line.group / 2 % 4 * 2;
+  const codec_pairs codes = codec_raise_field(line.low, shift, 3) |
+                            codec_move_field(line.high, line.group / 2, shift + 2, 1);
+  const ushort scale = codec_multiple(line.scale, codec_two_factors(line), line.group % 2, 32);
+  return codec_scale_pairs(codes, shift, codec_ZERO, scale, codec_NO_MINIMUM);
 }
 #endif

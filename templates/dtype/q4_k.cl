@@ -2,7 +2,7 @@
 #define codec_CODE_BITS 4
 #define codec_ZERO 0
 
-typedef struct {
+typedef struct UNPADDED {
   codec_head head;
   codec_bytes codes;
 } codec_line;
@@ -19,7 +19,7 @@ INLINE codec_parts codec_unpack(codec_line line) {
 }
 #if USES_PTX
 
-INLINE codec_half_parts codec_unpack_halves(codec_line line) {
-  return (codec_half_parts){line.codes, line.head.group % 2 * 4, codec_half_factors(line.head)};
+INLINE codec_halves codec_decode_to_f16(codec_line line) {
+  return codec_halves_under(line.head, codec_raise_field(line.codes, line.head.group % 2 * 4, 15));
 }
 #endif

@@ -2,7 +2,7 @@
 #define codec_CODE_BITS 5
 #define codec_ZERO 0
 
-typedef struct {
+typedef struct UNPADDED {
   codec_head head;
   codec_bytes low, high;
 } codec_line;
@@ -21,7 +21,9 @@ INLINE codec_parts codec_unpack(codec_line line) {
 }
 #if USES_PTX
 
-INLINE codec_half_parts codec_unpack_halves(codec_line line) {
-  return (codec_half_parts){codec_unpack(line).codes, 0, codec_half_factors(line.head)};
+INLINE codec_halves codec_decode_to_f16(codec_line line) {
+  const uint shift = line.head.group % 2 * 4;
+  return codec_halves_under(line.head, codec_raise_field(line.low, shift, 15) |
+                                           codec_move_field(line.high, line.head.group, shift + 4, 1));
 }
 #endif

@@ -1,28 +1,28 @@
 // q6_k: 128 bytes of low nibbles, 64 of high bit pairs, a signed factor for each 16 elements, and
-// an f16 scale. Each half of the block has four groups of 32; codes are 32 too large.
+// an f16 scale. Each half of the block has four runs of 32; codes are 32 too large.
 #define codec_CODE_BITS 6
 #define codec_ZERO 32
 
-typedef struct {
-  ushort scale;
-  char factor;
-  uint group;
+typedef struct UNPADDED {
+  ushort scale, factors;
+  uint group;  // of 16
   codec_bytes low, high;
 } codec_line;
 
 INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alignment) {
   const codec_line line = {
       codec_load_pair(block + 208, alignment),
-      as_char(codec_load_byte(block + 192 + nth / 16, alignment)), nth / 32 % 4,
+      codec_load_pair(block + 192 + nth / 32 * 2, alignment), nth / 16,
       codec_load_bytes(block + nth / 128 * 64 + nth % 64, min(alignment, 2U)),
       codec_load_bytes(block + 128 + nth / 128 * 32 + nth % 32, min(alignment, 2U))};
   return line;
 }
 
 INLINE codec_parts codec_unpack(codec_line line) {
-  const codec_parts parts = {codec_field(line.low, line.group / 2 * 4, 15) |
-                                 codec_field(line.high, line.group * 2, 3) << 4,
-                             codec_widen(line.scale) * line.factor, -0.0f};
+  const uint run = line.group / 2 % 4;
+  const codec_parts parts = {
+      codec_field(line.low, run / 2 * 4, 15) | codec_field(line.high, run * 2, 3) << 4,
+      codec_widen(line.scale) * as_char((uchar)codec_byte_of(line.factors, line.group % 2)), -0.0f};
   return parts;
 }
 #if CODEC_WIDTH == 16
@@ -34,7 +34,11 @@ INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block, uint cou
 #endif
 #if USES_PTX
 
-INLINE codec_half_parts codec_unpack_halves(codec_line line) {
-  return codec_halves_under(codec_unpack(line).codes, line.scale, as_uchar(line.factor) ^ 128, 128);
+INLINE codec_halves codec_decode_to_f16(codec_line line) {
+  const uint run = line.group / 2 % 4, shift = run / 2 * 4;
+  const codec_pairs codes =
+      codec_raise_field(line.low, shift, 15) | codec_move_field(line.high, run * 2, shift + 4, 3);
+  const ushort scale = codec_multiple(line.scale, line.factors ^ 0x8080, line.group % 2, 128);
+  return codec_scale_pairs(codes, shift, codec_ZERO, scale, codec_NO_MINIMUM);
 }
 #endif

@@ -2,7 +2,7 @@
 #define codec_CODE_BITS 8
 #define codec_ZERO 128
 
-typedef struct {
+typedef struct UNPADDED {
   ushort scale;
   codec_bytes codes;
 } codec_line;
@@ -21,7 +21,10 @@ INLINE codec_parts codec_unpack(codec_line line) {
 INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block, uint count) {
   return codec_factors_in(codec_load_first_words(block, count, 34));
 }
+#if USES_PTX
 
-INLINE codec_half_parts codec_unpack_halves(codec_line line) {
-  return (codec_half_parts){codec_unpack(line).codes, 0, (ushort2)(line.scale, 0x8000)};  // -0
+INLINE codec_halves codec_decode_to_f16(codec_line line) {
+  return codec_scale_pairs(codec_bytes_under(codec_unpack(line).codes, 0x64), 0, codec_ZERO,
+                           line.scale, codec_NO_MINIMUM);
 }
+#endif

@@ -1,6 +1,6 @@
 // Blocks of 32 nibbles: an f16 scale, perhaps an f16 minimum, perhaps a word of fifth bits, and
 // then 16 bytes. Byte j holds elements j and j + 16.
-typedef struct {
+typedef struct UNPADDED {
   ushort scale, minimum, fifth_bits;
   uint shift, first_bit;
   codec_bytes codes;
@@ -27,9 +27,19 @@ INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block, uint cou
   const uint bytes = 18 + 2 * codec_HAS_MINIMUM + (codec_CODE_BITS == 5 ? 4 : 0);
   return codec_factors_in(codec_load_first_words(block, count, bytes));
 }
+#if USES_PTX
 
-INLINE codec_half_parts codec_unpack_halves(codec_line line) {
-  const bool is_plain = codec_CODE_BITS == 4;
-  return (codec_half_parts){is_plain ? line.codes : codec_unpack(line).codes,
-                            is_plain ? line.shift : 0, (ushort2)(line.scale, line.minimum)};
+INLINE codec_halves codec_decode_to_f16(codec_line line) {
+#if codec_CODE_BITS == 8
+  return codec_scale_pairs(codec_raise_levels(line.codes, line.shift), 0, codec_ZERO, line.scale,
+                           line.minimum);
+#else
+  codec_pairs codes = codec_raise_field(line.codes, line.shift, 15);
+  UNROLL for (uint i = 0; i < CODEC_PAIRS && codec_CODE_BITS == 5; i++) {
+    const uint two = line.fifth_bits >> (line.first_bit + 2 * i) & 3;
+    PART(uint, codes, i) |= two * (0x8001 << (line.shift + 4)) & 0x10001 << (line.shift + 4);
+  }
+  return codec_scale_pairs(codes, line.shift, codec_ZERO, line.scale, line.minimum);
+#endif
 }
+#endif

@@ -7,6 +7,12 @@ INLINE uint pick_bytes(uint low, uint high, uint picks) {
   return word;
 }
 
+// The same number, by a way that differs from lane to lane. The assembler then keeps it in a
+// register, where it would load a constant at every use.
+INLINE uint in_register(uint number) {
+  return pick_bytes(number, number, 0x3210 | ((uint)get_local_id(0) & 4));
+}
+
 // Adds four products, of unsigned bytes and signed ones.
 INLINE int dot_bytes(uint unsigned_bytes, uint signed_bytes, int sum) {
   __asm__("dp4a.u32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(unsigned_bytes), "r"(signed_bytes));
@@ -40,11 +46,10 @@ INLINE uint subtract_pair(uint pair, uint excess, bool is_bf16) {
   return pair;
 }
 
-// Of two whole numbers below 1024 in the halves of a word: (number - excess) * factor, in f16.
-INLINE ushort2 f16_multiples(uint numbers, uint excess, ushort2 factors) {
-  uint pair = numbers | 0x64006400;
-  __asm__("sub.f16x2 %0, %0, %1; mul.f16x2 %0, %0, %2;"
-          : "+r"(pair) : "r"((0x6400 + excess) * 0x10001), "r"(as_uint(factors)));
+// (pair - excess) * scale, in f16.
+INLINE ushort2 f16_multiples(uint pair, uint excess, ushort scale) {
+  __asm__("{ .reg .b32 scale; mov.b32 scale, {%2, %2}; sub.f16x2 %0, %0, %1; mul.f16x2 %0, %0, scale; }"
+          : "+r"(pair) : "r"(excess), "h"(scale));
   return as_ushort2(pair);
 }
 

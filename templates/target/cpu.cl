@@ -30,3 +30,4 @@ INLINE void cpu_barrier(void) {
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif
 }
+#define UNPADDED

@@ -9,3 +9,9 @@ INLINE void cpu_barrier(void) {}
 // Several drivers compute `fma` in software. Their compilers fuse this only if the hardware can.
 #define MAY_FUSE(a, b, c) ((a) * (b) + (c))
 #endif
+// Mesa 22.3 miscopies a struct with padding into an array.
+#if USES_PTX
+#define UNPADDED
+#else
+#define UNPADDED __attribute__((packed))
+#endif

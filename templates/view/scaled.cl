@@ -1,7 +1,7 @@
 // Scaled: an element is (code - zero point) * scale, with one of each to a block of the operand.
 typedef VECTOR(SUM, OPERAND_LINE) operand_values;
 
-typedef struct {
+typedef struct UNPADDED {
   OPERAND_GLOBAL(line) codes;
   operand_values scales, zero_points;  // zero past the edge
 } operand_raw;
@@ -10,7 +10,8 @@ INLINE operand_raw operand_fetch(window line, bool guarded) {
   const bool shared =
       (OPERAND_COL_MAJOR ? OPERAND_SCALE_ROWS : OPERAND_SCALE_COLS) % OPERAND_LINE == 0;
   const int count = line_count(line, OPERAND_LINE, guarded);
-  operand_raw raw = {operand_fetch_codes(line, guarded), 0, 0};
+  const OPERAND_GLOBAL(line) codes = operand_fetch_codes(line, guarded);
+  operand_values scales = 0, zero_points = 0;
   SUM scale = 1, zero_point = 0;
   UNROLL for (int i = 0; i < OPERAND_LINE; i++) {
     if (i < count && (i == 0 || !shared)) {
@@ -24,10 +25,10 @@ INLINE operand_raw operand_fetch(window line, bool guarded) {
       zero_point = operand_zero_point_at(line.owner, line.matrix, at);
 #endif
     }
-    PART(SUM, raw.scales, i) = i < count ? scale : 0;
-    PART(SUM, raw.zero_points, i) = zero_point;
+    PART(SUM, scales, i) = i < count ? scale : 0;
+    PART(SUM, zero_points, i) = zero_point;
   }
-  return raw;
+  return (operand_raw){codes, scales, zero_points};
 }
 
 INLINE OPERAND_STAGE(line) operand_to_stage(operand_raw raw) {

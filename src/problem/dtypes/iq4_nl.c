@@ -31,7 +31,6 @@ const tw_dtype_info tw_dtype_iq4_nl = {
     .uses = TW_USE_INPUT,
     .ggml = &FORMAT,
     .storage = "uchar",
-    .fragments = {"dtype/block", "dtype/levels", "dtype/iq4_nl", "dtype/small_block",
-                  "dtype/block_values"},
-    .f16_fragment = "dtype/block_halves",
+    .fragments = {"dtype/block", "dtype/block_halves", "dtype/levels", "dtype/iq4_nl",
+                  "dtype/small_block", "dtype/block_values"},
 };

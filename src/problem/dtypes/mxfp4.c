@@ -41,5 +41,5 @@ const tw_dtype_info tw_dtype_mxfp4 = {
     .uses = TW_USE_INPUT,
     .ggml = &FORMAT,
     .storage = "uchar",
-    .fragments = {"dtype/block", "dtype/levels", "dtype/mxfp4"},
+    .fragments = {"dtype/block", "dtype/block_halves", "dtype/levels", "dtype/mxfp4"},
 };

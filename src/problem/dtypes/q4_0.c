@@ -30,6 +30,6 @@ const tw_dtype_info tw_dtype_q4_0 = {
     .uses = TW_USE_INPUT,
     .ggml = &FORMAT,
     .storage = "uchar",
-    .fragments = {"dtype/block", "dtype/q4_0", "dtype/small_block", "dtype/block_values"},
-    .f16_fragment = "dtype/block_halves",
+    .fragments = {"dtype/block", "dtype/block_halves", "dtype/q4_0", "dtype/small_block",
+                  "dtype/block_values"},
 };

@@ -33,6 +33,6 @@ const tw_dtype_info tw_dtype_q5_1 = {
     .uses = TW_USE_INPUT,
     .ggml = &FORMAT,
     .storage = "uchar",
-    .fragments = {"dtype/block", "dtype/q5_1", "dtype/small_block", "dtype/block_values"},
-    .f16_fragment = "dtype/block_halves",
+    .fragments = {"dtype/block", "dtype/block_halves", "dtype/q5_1", "dtype/small_block",
+                  "dtype/block_values"},
 };

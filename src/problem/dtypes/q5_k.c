@@ -31,6 +31,6 @@ const tw_dtype_info tw_dtype_q5_k = {
     .uses = TW_USE_INPUT,
     .ggml = &FORMAT,
     .storage = "uchar",
-    .fragments = {"dtype/block", "dtype/k_head", "dtype/q5_k", "dtype/block_values"},
-    .f16_fragment = "dtype/block_halves",
+    .fragments = {"dtype/block", "dtype/block_halves", "dtype/k_head", "dtype/q5_k",
+                  "dtype/block_values"},
 };

@@ -34,6 +34,5 @@ const tw_dtype_info tw_dtype_q6_k = {
     .uses = TW_USE_INPUT,
     .ggml = &FORMAT,
     .storage = "uchar",
-    .fragments = {"dtype/block", "dtype/q6_k", "dtype/block_values"},
-    .f16_fragment = "dtype/block_halves",
+    .fragments = {"dtype/block", "dtype/block_halves", "dtype/q6_k", "dtype/block_values"},
 };

@@ -28,6 +28,5 @@ const tw_dtype_info tw_dtype_q8_0 = {
     .uses = TW_USE_INPUT,
     .ggml = &FORMAT,
     .storage = "uchar",
-    .fragments = {"dtype/block", "dtype/q8_0", "dtype/block_values"},
-    .f16_fragment = "dtype/block_halves",
+    .fragments = {"dtype/block", "dtype/block_halves", "dtype/q8_0", "dtype/block_values"},
 };

@@ -35,7 +35,7 @@ static const tw_seed SEEDS[] = {
    WGMMA(TW_CAN_FETCH_LHS, TW_PROMOTES | TW_IS_QUANTISED),
    BLOCK(2, 1, 64, 128), OR(64, 96, 192, 256), RING(8, 128), .load_planes = 4, FITTED(wgmma_fetched)},
   {"few columns by wgmma, whose lanes decode Lhs", WGMMA(TW_LHS_CAN_STAY_PACKED, 0), .mirrors = true,
-   BLOCK(2, 1, 64, 64), OR(8, 16, 32), RING(6, 512), .load_planes = 4, FITTED(wgmma_packed_narrow)},
+   BLOCK(2, 1, 64, 64), OR(8, 16, 32), RING(4, 512), .load_planes = 4, FITTED(wgmma_packed_narrow)},
   {"blocks of 128 rows by wgmma, whose lanes decode Lhs", WGMMA(TW_LHS_CAN_STAY_PACKED, 0), .mirrors = true,
    BLOCK(2, 1, 64, 128), OR(96), RING(2, 512), .load_planes = 4, FITTED(wgmma_packed_128)},
   {"blocks of 192 rows by wgmma, whose lanes decode Lhs", WGMMA(TW_LHS_CAN_STAY_PACKED, TW_SCALES_SUMS), .mirrors = true,
@@ -97,11 +97,14 @@ static void complete_tile(tw_draft *draft) {
   CHOOSE(tile_k, depth_of(config->operands[TW_LHS].stage_dtype));
 }
 
-// Blocks hold codes that are up to 64 apart in one byte.
+// Codes that are far apart share bytes and scales, and share the work on them only within one
+// fetch. So it is as deep as the sums leave room for.
 static uint32_t fetched_steps(const tw_kernel *kernel) {
   const uint32_t depth = kernel->scaling.in_groups ? kernel->scaling.group_k : kernel->own.stage_k;
-  const bool is_packed = tw_dtype_is_packed(kernel->operands[TW_LHS].global.dtype);
-  return tw_common_divisor(depth / kernel->own.tile_k, is_packed ? 4 : 2);
+  const tw_operand_class *lhs = &kernel->operands[TW_LHS].global;
+  const uint32_t sums = kernel->tile.unit_sums * (tw_is_scaled(lhs) ? 3 : 1);
+  const uint32_t most = kernel->own.planes > 8 || sums > 64 ? 4 : sums > 32 ? 8 : 16;
+  return tw_common_divisor(depth / kernel->own.tile_k, tw_dtype_is_packed(lhs->dtype) ? most : 2);
 }
 
 static tw_status derive(tw_kernel *kernel, tw_error *error) {

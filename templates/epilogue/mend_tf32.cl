@@ -18,9 +18,11 @@ INLINE bool needs_mending(const worker *self, job work, float sum, uint nth, uin
 }
 
 INLINE void mend_sums(const worker *self, job work, tile_sums *sums) {
+  // Mesa takes any product with a literal 0 for 0.
+  const sum_run zero = as_float(self->sizes->skips_epilogue / 2);
   sum_run zero_if_finite = 0;
   UNROLL_ON_GPU for (uint nth = 0; nth < UNIT_SUMS / SUM_RUN; nth++)
-    zero_if_finite = MAY_FUSE(tile_run(sums, nth), (sum_run)0, zero_if_finite);
+    zero_if_finite = MAY_FUSE(tile_run(sums, nth), zero, zero_if_finite);
   uint count = isnan(dot(zero_if_finite, zero_if_finite)) ? UNIT_SUMS / SUM_RUN : 0;
 #if LHS_USES_ENGINE || RHS_USES_ENGINE
   // Past m or n, a stage holds whatever was there before.

@@ -38,7 +38,8 @@ subject prepare_kernel(const runner *self, uint64_t nth) {
   cl_device_fp_config singles = 0;
   clGetDeviceInfo(self->device.id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
   clGetDeviceInfo(self->device.id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof singles, &singles, NULL);
-  kernel.on_gpu = type & CL_DEVICE_TYPE_GPU;
+  // llvmpipe may pose as one, but has neither the speed nor the loops for its shapes.
+  kernel.on_gpu = type & CL_DEVICE_TYPE_GPU && !getenv("TILEWRIGHT_ALLOW_LLVMPIPE");
   kernel.flushes_subnormals = !(singles & CL_FP_DENORM);
   // A GPU's large shapes would take a million launches.
   if (kernel.on_gpu) kernel.scratch_bytes *= 16;

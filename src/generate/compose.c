@@ -62,6 +62,7 @@ static void compose_groundwork(tw_outline *outline) {
       {"USES_PTX", (plane->feature & TW_FEATURE_PTX) != 0},
       {"USES_PTX_FP8", kernel->features & TW_TENSOR_CORE_FEATURES &&
                            kernel->device_features & TW_FEATURE_FP8_TENSOR_CORES},
+      {"NEEDS_RETARGET", tw_needs_retarget(kernel)},
       {"USES_PTX_PAIRS", (kernel->features & TW_TENSOR_CORE_FEATURES) != 0});
   tw_use(outline, "common/prelude");
   tw_use(outline, kernel->is_on_cpu ? "target/cpu" : "target/gpu");
@@ -76,6 +77,7 @@ static void compose_groundwork(tw_outline *outline) {
 static void compose_batch(tw_outline *outline) {
   const tw_signature *own = &outline->kernel->own_signature;
   TW_DEFINE_NUMBERS(outline, "", {"IS_GROUPED", tw_is_grouped(own)},
+                    {"RESUMES_SEARCH", tw_is_grouped(own) && outline->kernel->own.persistent},
                     {"GROUPS_ARE_COLUMNS", own->operands[TW_RHS].picking == TW_PICKED_BY_GROUP},
                     {"GROUP_ROW_PARTS", tw_doubling_in(&outline->kernel->signature).m},
                     {"IS_INDEXED", tw_is_indexed(own)});

@@ -19,7 +19,15 @@ static void compose_array(tw_outline *outline, size_t nth) {
   (void)snprintf(prefix, sizeof prefix, "ARRAY%u_", (unsigned)nth);
   const bool is_aligned = tw_lies_like_output(&kernel->own_signature, nth) &&
                           kernel->writer.alignment >= run * tw_element_bytes(array->dtype);
-  TW_DEFINE_NUMBERS(outline, prefix, {"RUNS_ARE_CONTIGUOUS", array->layout == TW_ROW_MAJOR},
+  const bool is_staged = kernel->writer.array_pitch && kernel->writer.staged_argument == nth;
+  if (is_staged) {
+    tw_define(outline, "", "STAGED_ARRAY", "%s", tw_argument_name(nth));
+    TW_DEFINE_NUMBERS(outline, "", {"ARRAY_STAGE_AT", kernel->array_at},
+                      {"ARRAY_STAGE_PITCH", kernel->writer.array_pitch},
+                      {"ARRAY_ELEMENT_BYTES", tw_element_bytes(array->dtype)});
+  }
+  TW_DEFINE_NUMBERS(outline, prefix, {"IS_STAGED", is_staged},
+                    {"RUNS_ARE_CONTIGUOUS", array->layout == TW_ROW_MAJOR},
                     {"RUNS_ARE_ALIGNED", is_aligned},
                     {"IS_MATRIX", array->kind == TW_ARGUMENT_PER_ELEMENT});
   tw_use_codec(outline, "", name, array->dtype, run, false);

@@ -53,7 +53,8 @@ static void compose_writer(tw_outline *outline) {
   const tw_writer_plan *writer = &kernel->writer;
   const tw_tile_plan *tile = &kernel->tile;
   const uint32_t bytes = tw_element_bytes(out->dtype);
-  const bool is_short = !kernel->signature.has_epilogue_source && !tw_results_are_f64(kernel);
+  const bool is_short = (!kernel->signature.has_epilogue_source || writer->array_pitch) &&
+                        !tw_results_are_f64(kernel);
   // Beside so many sums and a plane's fragments, gathering leaves no registers for a second copy.
   const bool has_room = tile->unit_sums < 128 || !tile->kind->works_in_steps ||
                         !writer->kind->gathers || writer->uses_engine;
@@ -75,7 +76,7 @@ static void compose_writer(tw_outline *outline) {
       {"OUTPUT_KNOWS_PLACE", writer->uses_engine || kernel->signature.has_epilogue_source ||
                                  kernel->operands[TW_LHS].scales_at_end ||
                                  kernel->operands[TW_RHS].scales_at_end},
-      {"ROLLS_PATCHES", writer->rolls_patches},
+      {"STAGES_ARRAY", writer->array_pitch > 0}, {"ROLLS_PATCHES", writer->rolls_patches},
       {"ALWAYS_GUARDS_C", kernel->is_on_intel && tw_has_long_epilogue(&kernel->signature)},
       {"UNROLLS_WHOLE_BLOCKS", tile->instruction && is_short && has_room},
       {"SEPARATES_BETA", separates_beta},
@@ -87,6 +88,7 @@ static void compose_writer(tw_outline *outline) {
       {"PATCH_LENGTH", writer->length}, {"PATCH_PITCH", writer->pitch},
       {"PATCH_SWIZZLE", writer->swizzle}, {"PATCH_LINE", writer->line},
       {"PATCH_BYTES", writer->bytes}, {"PATCH_BUFFERS", writer->buffers});
+  tw_use(outline, "writer/array_stage");
   if (writer->kind->gathers) tw_use(outline, "writer/scratch");
   tw_use(outline, writer->kind->fragment);
   tw_use(outline, "writer/job");

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/numbers.h"
 #include "platform/clock.h"
 #include "reference/host_check.h"
 #include "runtime/opencl.h"
@@ -101,6 +102,28 @@ tw_status tw_device_data_check(tw_device_data *data, cl_event done, size_t sampl
   return status;
 }
 
+// A kernel that bypasses the caller's epilogue still reads its arrays, since a branch would make
+// each read wait for the one before. One buffer of any content stands in for them all.
+static tw_status lend_arrays(const tw_device_data *data, const tw_signature *signature,
+                             tw_problem *problem, tw_epilogue_arguments *arguments,
+                             tw_error *error) {
+  const size_t rows = tw_round_up(problem->m, TW_MAX_ALIGNMENT);
+  const size_t cols = tw_round_up(problem->n, TW_MAX_ALIGNMENT);
+  cl_mem buffer = NULL;
+  TW_TRY(create_buffer(data, "an epilogue's array", rows * cols * sizeof(double), &buffer, error));
+  for (size_t nth = 0; nth < signature->argument_count; nth++) {
+    const tw_argument_class *class = &signature->arguments[nth];
+    arguments->list[nth] = (tw_epilogue_argument){
+        class->kind, .array = {.buffer = buffer,
+                               .dtype = class->dtype,
+                               .layout = class->layout,
+                               .ld = class->layout == TW_ROW_MAJOR ? cols : rows}};
+  }
+  problem->epilogue_source = "";
+  problem->epilogue_arguments = arguments;
+  return TW_OK;
+}
+
 tw_status tw_device_data_try(tw_device_data *data, const tw_kernel *kernel,
                              const tw_executable *executable, tw_error *error) {
   tw_problem problem;
@@ -109,18 +132,21 @@ tw_status tw_device_data_try(tw_device_data *data, const tw_kernel *kernel,
   tw_geometry geometry;
   TW_TRY(tw_geometry_of(kernel, &workload, &geometry, error));
   geometry.skips_epilogue = true;
-  if (geometry.workspace_bytes) {
-    TW_TRY(create_buffer(data, "workspace", geometry.workspace_bytes, &problem.workspace, error));
-  }
+  tw_epilogue_arguments arguments = {sizeof arguments, kernel->signature.argument_count};
+  if (arguments.count) TW_TRY(lend_arrays(data, &kernel->signature, &problem, &arguments, error));
+  tw_status status = TW_OK;
+  if (geometry.workspace_bytes)
+    status = create_buffer(data, "workspace", geometry.workspace_bytes, &problem.workspace, error);
   const tw_submission submission = {.queue = data->queue, .in_order = true};
   cl_event done = NULL;
-  tw_status status =
-      tw_executable_run(executable, kernel, &geometry, &problem, &submission, &done, error);
+  if (status == TW_OK)
+    status = tw_executable_run(executable, kernel, &geometry, &problem, &submission, &done, error);
   if (status == TW_OK) {
     status = tw_device_data_check(data, done, SIZE_MAX, NULL, error);
   } else if (done) {
     (void)clReleaseEvent(done);
   }
   if (problem.workspace && !data->timed_out) (void)clReleaseMemObject(problem.workspace);
+  if (arguments.count && !data->timed_out) (void)clReleaseMemObject(arguments.list[0].array.buffer);
   return status;
 }

@@ -112,6 +112,7 @@ static void lay_out_local_memory(tw_kernel *kernel) {
   end = TW_MAX(end, shares * tw_element_bytes(kernel->sum_dtype));
   kernel->writer_at =
       reserve(&end, config->planes * writer->buffers * writer->bytes, 128U << writer->swizzle);
+  kernel->array_at = reserve(&end, config->consumers * config->stage_m * writer->array_pitch, 16);
   kernel->exchange_at = reserve(&end, kernel->tile.exchange_bytes, 16);
   const uint32_t maps = tw_kernel_uses_tensor_maps(kernel) ? TW_TENSOR_MAPS : 0;
   kernel->tensor_maps_at = reserve(&end, maps * TW_TENSOR_MAP_BYTES, TW_TENSOR_MAP_BYTES);

@@ -97,6 +97,7 @@ typedef struct tw_writer_plan {
   uint32_t pitch, swizzle, line, bytes, buffers;  // of a patch in local memory
   uint32_t alignment;                             // that the kernel assumes of C and D
   bool uses_engine;
+  uint32_t staged_argument, array_pitch;  // a matrix waits in local memory, unless its pitch is 0
 } tw_writer_plan;
 
 typedef struct tw_sync_plan {
@@ -138,7 +139,8 @@ typedef struct tw_kernel {
   uint32_t units;  // in a work-group
   uint32_t reduce_units;
   uint32_t compute_units, cache_kib;
-  uint32_t writer_at, exchange_at, gates_at, tensor_maps_at, team_bytes;  // in local memory
+  uint32_t writer_at, array_at, exchange_at, gates_at, tensor_maps_at,
+      team_bytes;  // in local memory
   uint32_t local_bytes;
   uint32_t steps_passed;  // how far a refused config got
 } tw_kernel;

@@ -4,6 +4,7 @@
 // the fragments that all variants share; and declares what a variant defines. A name with `operand`
 // or `OPERAND` in it stands for one with `lhs` and one with `rhs`. A comment "or N" gives another
 // value with which fragments are compiled. Uses: target plane tile pipeline sync loader writer
+// ptx
 
 #define PLANE_DIM 32         // units in a plane; or 1
 #define PLANES 4             // that multiply
@@ -37,6 +38,7 @@
       input lhs_indices, input alphas, input betas, global uchar *workspace
 #define EXTRAS 3  // numbers that follow their strides; or 0
 #define USES_WORKSPACE 1
+#define RESUMES_SEARCH 1  // for the group of each next job
 
 // The generator spells these out. VECTOR(float, 4) is float4, and VECTOR(float, 1) is float.
 #define JOIN_NOW(a, b) a##b

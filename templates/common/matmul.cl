@@ -6,6 +6,9 @@ kernel __attribute__((reqd_work_group_size(GROUP_UNITS, 1, 1))) PLANE_ATTRIBUTE
 void MATMUL(PARAMETERS) {
 #endif
   local uchar memory[TEAMS * TEAM_BYTES] __attribute__((aligned(LOCAL_ALIGNMENT)));
+#if NEEDS_RETARGET
+  exit_unless_retargeted();
+#endif
   const uint id = unit_id() % GROUP_UNITS;  // tells the compiler its range
   const uint team = id / (GROUP_UNITS / TEAMS), unit = id % (GROUP_UNITS / TEAMS);
   worker self = {&sizes, alpha, beta, out, INPUTS,
@@ -13,6 +16,10 @@ void MATMUL(PARAMETERS) {
                  workspace,
 #endif
                  memory + team * TEAM_BYTES, team, unit, unit / PLANE_DIM, unit % PLANE_DIM};
+#if RESUMES_SEARCH
+  group_mark mark = {0, 0, 0};
+  self.mark = &mark;
+#endif
   tile_prepare(&self);
 #if USES_GATES || OUT_USES_ENGINE
   if (sizes.jobs == 0) return;

@@ -1,6 +1,11 @@
 // What one unit knows: the call, its team's local memory, and its own place in the work-group.
 typedef global const uchar *input;
 
+// Where a search for a block's group may start: at this group, its first row and its first block.
+typedef struct {
+  uint group, row, block;
+} group_mark;
+
 typedef struct {
   const problem *sizes;  // a copy would not stay in registers
   RESULT alpha, beta;
@@ -11,6 +16,9 @@ typedef struct {
 #endif
   local uchar *memory;
   uint team, unit, plane, lane;
+#if RESUMES_SEARCH
+  group_mark *mark;  // of the unit's last job
+#endif
 } worker;
 
 // A unit's number among those that load.

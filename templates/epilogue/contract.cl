@@ -18,6 +18,7 @@
 #define C_RUNS_ARE_CONTIGUOUS 1
 #define C_RUNS_ARE_ALIGNED 0
 #define C_IS_MATRIX 1  // here `c` also stands for such an array
+#define C_IS_STAGED 0
 #define BIAS_RUNS_ARE_CONTIGUOUS 1
 #define BIAS_RUNS_ARE_ALIGNED 0
 

@@ -36,7 +36,6 @@ INLINE OUT(line) finish_run(
   values = activate(values);
 #endif
 #if HAS_ARRAYS
-  if (self->sizes->skips_epilogue) return OUT(encode)(values);
   VECTOR(RESULT, SUM_RUN) arrays[] = {READ_ARRAYS};
 #endif
 #if HAS_EPILOGUE_SOURCE

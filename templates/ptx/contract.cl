@@ -4,6 +4,7 @@
 #define USES_PTX 1        // ptx/warp and ptx/convert are there
 #define USES_PTX_PAIRS 1  // and the device converts pairs of 16-bit floats
 #define USES_PTX_FP8 1    // and of 8-bit ones
+#define NEEDS_RETARGET 1
 #define BOUNDS_WAITS 0    // a wait at a gate gives up after a while
 
 #define TENSOR_MAPS 5  // of a work-group

@@ -12,6 +12,14 @@ INLINE job block_job(const worker *self, uint block, uint k, uint depth) {
   const uint length = along_of(whole, GROUPS_ARE_COLUMNS), across = (length + width - 1) / width;
   const uint groups = sizes->jobs > 0 ? sizes->outer_batches : 0;
   uint group = 0, first = 0, end = 0, down = 0;
+#if RESUMES_SEARCH
+  const uint wanted = block;
+  if (self->mark && self->mark->block <= block) {
+    group = self->mark->group;
+    first = self->mark->row;
+    block -= self->mark->block;
+  }
+#endif
   NO_UNROLL for (; group < groups; group++, first = end) {
     const int given = ((global const int *)self->ends)[matrix_offset(sizes->ends, (uint2)(group, 0))];
     end = GROUP_ROW_PARTS * clamp(given, (int)first / GROUP_ROW_PARTS,
@@ -20,6 +28,9 @@ INLINE job block_job(const worker *self, uint block, uint k, uint depth) {
     if (block < down * across) break;
     block -= down * across;
   }
+#if RESUMES_SEARCH
+  if (self->mark) *self->mark = (group_mark){group, first, wanted - block};
+#endif
   if (group == groups) return idle_job(self, k, depth);
   const place blocks = place_in_slice(down, across, GROUPS_ARE_COLUMNS);
   const place nth = schedule_block(block, blocks.row, blocks.col, sizes->band);

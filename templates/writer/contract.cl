@@ -30,7 +30,15 @@
 #define OUT_USES_ENGINE 1
 #define OUT_BOX ((box_shape){2, 0, 4, 1, 16, 16, 0, 0, 0})
 
+// For a matrix of the caller's epilogue that waits in local memory.
+#define STAGES_ARRAY 1
+#define STAGED_ARRAY c  // its name among the inputs
+#define ARRAY_STAGE_AT 0
+#define ARRAY_STAGE_PITCH 272  // bytes
+#define ARRAY_ELEMENT_BYTES 4
+
 #include "output.cl"
+#include "array_stage.cl"
 #include "scratch.cl"
 
 // A variant stores a patch, of which each lane has PATCH_RUNS lines, and writes nothing past the

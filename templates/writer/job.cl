@@ -88,7 +88,8 @@ INLINE void write_patches(const worker *self, job work, tile_sums *sums, bool is
                           bool reads_c) {
   const place origin =
       place_add(partition_origin(self), place_at(self->plane % PARTITION_PLANES * PATCH_M, 0));
-  const output mine = move_output(open_output(self, work.out), origin);
+  output mine = move_output(open_output(self, work.out), origin);
+  await_array(self, &mine, origin);
 #if ROLLS_PATCHES
 #if UNROLLS_WHOLE_BLOCKS
   // A built-in activation is short enough for the usual case to have code of its own.

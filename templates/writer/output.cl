@@ -11,6 +11,10 @@ typedef struct {
   place at;
   uint2 matrix;
 #endif
+#if STAGES_ARRAY
+  bool is_staged;
+  local const uchar *staged;
+#endif
 #if HAS_ALPHAS
   VECTOR(RESULT, FACTOR_PARTS) alpha;
 #endif
@@ -29,6 +33,9 @@ INLINE output move_output(output view, place by) {
 #endif
 #if OUTPUT_KNOWS_PLACE
   view.at = place_add(view.at, by);
+#endif
+#if STAGES_ARRAY
+  view.staged += by.row * ARRAY_STAGE_PITCH + by.col * ARRAY_ELEMENT_BYTES;
 #endif
   return view;
 }

@@ -98,6 +98,47 @@ static void every_kind_arrives_and_new_values_compile_nothing(void **state) {
   }
 }
 
+enum { LARGE_M = 1203, LARGE_N = 2189, LARGE_LD = 2208 };
+
+static double with_residual(double value, size_t row, size_t col) {
+  return value + value_at(OFFSET + row * LARGE_LD + col);
+}
+
+// There are more blocks than work-groups, and Hopper copies each one's part to local memory.
+static void a_large_ragged_matrix_arrives_whole(void **state) {
+  const test_device *device = *state;
+  static const struct {
+    tw_dtype dtype;
+    const char *config;
+  } KINDS[] = {
+      {TW_F16, NULL},
+      {TW_BF16, "tile=wgmma,swap=off,stage_m=128,stage_n=128,planes=8,consumers=2,split_k=1"},
+      {TW_I8, "tile=wgmma,swap=off,stage_m=128,stage_n=96,planes=8,consumers=1,split_k=2"},
+      {TW_F32, "tile=wgmma,swap=off,stage_m=64,stage_n=128,planes=4,consumers=1,split_k=1"},
+  };
+  const bool has_wgmma = tw_context_check_feature(device->context, "wgmma", NULL) == TW_OK;
+  for (size_t kind = 0; kind < (has_wgmma ? TW_COUNT(KINDS) : 1); kind++) {
+    const tw_dtype dtype = KINDS[kind].dtype;
+    cl_mem residual = upload(device, dtype, OFFSET + LARGE_M * LARGE_LD);
+    const tw_epilogue_arguments arguments = {
+        sizeof arguments,
+        1,
+        {{TW_ARGUMENT_PER_ELEMENT, .array = {residual, OFFSET, LARGE_LD, .dtype = dtype}}}};
+    ASSERT_MATMUL(device, .pitch = PITCH_ALIGNED, .epilogue = with_residual,
+                  .problem = {.m = LARGE_M,
+                              .n = LARGE_N,
+                              .k = has_wgmma ? 264 : 8,
+                              .alpha = 1,
+                              .dtype = TW_F16,
+                              .config = KINDS[kind].config,
+                              .epilogue_arguments = &arguments,
+                              .epilogue_source =
+                                  "float epilogue(float value, uint row, uint col, float more) {"
+                                  " return value + more; }"});
+    release(&arguments);
+  }
+}
+
 // In the first, a pack's panels cut the batch.
 static void the_batch_index_and_an_array_in_place_follow_each_product(void **state) {
   const test_device *device = *state;
@@ -162,6 +203,7 @@ static void what_would_go_wrong_is_refused(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_kind_arrives_and_new_values_compile_nothing),
+      cmocka_unit_test(a_large_ragged_matrix_arrives_whole),
       cmocka_unit_test(the_batch_index_and_an_array_in_place_follow_each_product),
       cmocka_unit_test(what_would_go_wrong_is_refused),
   };

@@ -126,6 +126,11 @@ class Nvidia(TargetTest):
         words = "--shape 1x1536x2048 --batch 8 --experts 128 --dtype f16 --rhs-format q4_k"
         self.check("h100", words, "prmt")
 
+    def test_a_gate_waits_in_local_memory(self):
+        words = "--shape 8192x3072x768 --dtype bf16 --layout nt --activation silu --gate on"
+        self.assertIn("// ---- writer/array_stage", dump("h100", words))
+        self.check("h100", words, "wgmma")
+
     def test_complex_products_take_the_real_instructions(self):
         for layout in "nn", "tt":
             self.check("h100", f"{LARGE} --dtype c128 --layout {layout}", r"mma.sync\S*f64")

@@ -1,6 +1,31 @@
 // The copy engine takes each patch from local memory, while the plane goes on.
 #include "base/numbers.h"
+#include "slots/tile.h"
 #include "slots/writer.h"
+
+// The first matrix of the caller's epilogue that lies like the output, if there is room for it
+// beside three stages. The padding spreads a column over the banks.
+static void stage_array(tw_kernel *kernel) {
+  enum { ROOM = 212 << 10 };
+  const tw_signature *signature = &kernel->own_signature;
+  const tw_config *config = &kernel->own;
+  uint32_t nth = 0;
+  while (nth < signature->argument_count && !tw_lies_like_output(signature, nth)) nth++;
+  if (nth == signature->argument_count || signature->out.layout != TW_ROW_MAJOR ||
+      !kernel->tile.kind->holds_quarters || kernel->sync.is_collective ||
+      !(kernel->device_features & TW_FEATURE_CP_ASYNC))
+    return;
+  const uint32_t bytes = tw_element_bytes(signature->arguments[nth].dtype);
+  const uint32_t pitch = config->stage_n * bytes + 16;
+  const uint32_t stage =
+      kernel->operands[TW_LHS].buffer_bytes + kernel->operands[TW_RHS].buffer_bytes;
+  if (kernel->tile.partition_n * bytes % 32 ||
+      3 * stage + config->consumers * config->stage_m * pitch > ROOM)
+    return;
+  kernel->writer.staged_argument = nth;
+  kernel->writer.array_pitch = pitch;
+  kernel->features |= TW_FEATURE_CP_ASYNC;
+}
 
 static tw_status derive(tw_kernel *kernel, tw_error *error) {
   tw_writer_plan *writer = &kernel->writer;
@@ -20,8 +45,10 @@ static tw_status derive(tw_kernel *kernel, tw_error *error) {
       (uint32_t)tw_round_up((uint64_t)writer->slices * writer->pitch, 128U << writer->swizzle);
   const uint32_t patches =
       kernel->tile.partition_m / kernel->own.tile_m * (kernel->tile.partition_n / writer->patch_n);
-  // Stages as deep as whole blocks leave little room.
-  const bool is_cramped = kernel->operands[TW_LHS].keeps_blocks && kernel->own.stages == 2;
+  stage_array(kernel);
+  // That, or stages as deep as whole blocks, leave little room.
+  const bool is_cramped =
+      writer->array_pitch || (kernel->operands[TW_LHS].keeps_blocks && kernel->own.stages == 2);
   writer->buffers = patches % 2 == 0 && !is_cramped ? 2 : 1;
   writer->alignment = 16;
   kernel->features |= TW_FEATURE_TMA;

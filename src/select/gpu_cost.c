@@ -57,13 +57,27 @@ static double cache_clocks(const tw_costed_call *call, const tw_operand *operand
   return stage_bytes(call, operand) * (1 + extra) / TERM(gpu_cache_bytes_per_clock);
 }
 
-// And of a compute unit's own path to it.
+// Lanes take as long over a few bytes of a cache line as over all of it.
+static double narrow_slices(const tw_costed_call *call, const tw_operand *operand) {
+  const bool along_k = tw_k_is_contiguous(operand->side, operand->global.layout);
+  const double outer = TW_MIN(outer_extent(call, operand), stage_extent(call, operand));
+  const double depth = call->kernel->own.stage_k;
+  const double bytes = (along_k ? depth : outer) * tw_mean_bytes(&operand->global);
+  const double gap = TW_MIN(pitch_bytes(call, operand), CACHE_LINE_BYTES) - bytes;
+  return operand->transfer->uses_engine
+             ? 0
+             : (along_k ? outer : depth) * TW_MAX(gap, 0) / CACHE_LINE_BYTES;
+}
+
+// What a stage takes of a compute unit's own path to the cache.
 static double path_clocks(const tw_costed_call *call, const tw_operand *operand) {
   const bool is_off = straddles(call, operand, TW_SECTOR_BYTES);
-  return stage_bytes(call, operand) *
-         (operand->transfer->uses_engine
-              ? (1 + is_off * TERM(gpu_unaligned_engine_cost)) / TERM(gpu_engine_bytes_per_clock)
-              : (1 + is_off * TERM(gpu_unaligned_cost)) / TERM(gpu_load_bytes_per_clock));
+  return narrow_slices(call, operand) * TERM(gpu_narrow_slice_clocks) +
+         stage_bytes(call, operand) *
+             (operand->transfer->uses_engine
+                  ? (1 + is_off * TERM(gpu_unaligned_engine_cost)) /
+                        TERM(gpu_engine_bytes_per_clock)
+                  : (1 + is_off * TERM(gpu_unaligned_cost)) / TERM(gpu_load_bytes_per_clock));
 }
 
 // The copy engine is slow over each slice that an edge cuts short. This counts them for a mean job.
@@ -183,7 +197,7 @@ static double local_clocks(const tw_costed_call *call) {
 typedef struct {
   double planes;       // that multiply, in the device's own width
   double multiplying;  // clocks for a stage,
-  double issuing, waiting, on_path, in_cache, in_local;
+  double issuing, committing, waiting, on_path, in_cache, in_local;
   double loop_length;  // in thousands of multiply-adds
   double elements;
 } job_terms;
@@ -209,6 +223,9 @@ static job_terms job_terms_of(const tw_costed_call *call) {
                          : 1e-3 * kernel->tile.unit_sums * kernel->tile.unrolled_depth,
       .issuing = spilling_clocks(call) + (issue_clocks(call, lhs) + issue_clocks(call, rhs)) *
                                              (has_edge(call) ? 1 + TERM(gpu_edge_cost) : 1),
+      // A unit stores the lines that it holds only once they have come.
+      .committing =
+          fetches * TERM(gpu_commit_share) * (issue_clocks(call, lhs) + issue_clocks(call, rhs)),
       .waiting = fetches ? TERM(gpu_fetch_latency) * (1 + later_steps * TERM(gpu_later_step_share))
                          : TERM(gpu_copy_latency) / TW_MAX(config->stages - 1, 1),
       .on_path = path_clocks(call, lhs) + path_clocks(call, rhs),
@@ -236,8 +253,8 @@ static double step_clocks(const tw_costed_call *call, const job_terms *job, doub
   const double loading = jobs * TW_MIN(depth / kernel->own.stage_k, 1) * FAMILY(TW_LOAD_COST) *
                          overlapped(job->on_path, busy_share * job->in_cache);
   // With one buffer, a job's own work and its wait take turns.
-  const double waiting =
-      job->waiting + (kernel->own.stages == 1) * TERM(gpu_serial_share) * working / jobs;
+  const double waiting = job->waiting + job->committing * idling +
+                         (kernel->own.stages == 1) * TERM(gpu_serial_share) * working / jobs;
   return overlapped(overlapped(working, loading), waiting) +
          TERM(gpu_step_clocks) * FAMILY(TW_STEP_COST);
 }
@@ -340,13 +357,29 @@ static double operand_bytes(const tw_costed_call *call, tw_side side, const tw_o
   return call->matrices[side] * (side == TW_LHS ? call->m : call->n) * call->k * tw_mean_bytes(as);
 }
 
+// The host launches as many blocks as groups can need. About so many of them find work, if the
+// groups' rows vary as they do where each picks its group at random.
+static double busy_blocks(const tw_costed_call *call, const tw_geometry *geometry) {
+  static const double DEVIATIONS[] = {-1.28, -0.52, 0, 0.52, 1.28};  // each of a fifth of them
+  const tw_kernel *kernel = call->kernel;
+  if (!tw_is_grouped(&kernel->signature) || geometry->parts > 1) return geometry->whole_blocks;
+  const double rows = kernel->own.swap ? call->n : call->m;
+  const double cols = kernel->own.swap ? call->m : call->n;
+  const double spread = call->batches > 1 ? sqrt(rows) : 0;
+  double down = 0;
+  for (size_t nth = 0; nth < TW_COUNT(DEVIATIONS); nth++)
+    down += ceil(TW_MAX(rows + DEVIATIONS[nth] * spread + 0.5, 0) / kernel->config.stage_m);
+  const double blocks = call->batches * ceil(cols / kernel->config.stage_n);
+  return TW_MIN(blocks * down / TW_COUNT(DEVIATIONS), geometry->whole_blocks);
+}
+
 static double matmul_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
   const tw_kernel *kernel = call->kernel;
   const double hertz = call->profile->clock_mhz * 1e6;
   const job_terms job = job_terms_of(call);
+  const double blocks = busy_blocks(call, geometry);
   const double clocks =
-      jobs_clocks(call, &job, ceil((double)geometry->whole_blocks / kernel->own.teams), call->k,
-                  false) +
+      jobs_clocks(call, &job, ceil(blocks / kernel->own.teams), call->k, false) +
       jobs_clocks(call, &job, geometry->jobs - geometry->whole_blocks, geometry->part_k, true) +
       crowding_clocks(call, &job, geometry);
   const double outputs = call->batches * call->m * call->n;
@@ -368,8 +401,12 @@ static double matmul_seconds(const tw_costed_call *call, const tw_geometry *geom
                              ? 1.0 / kernel->own.stage_m + lhs_share / kernel->own.stage_n
                              : (1.0 / kernel->own.stage_m + 1.0 / kernel->own.stage_n) * 4 /
                                    TW_MIN(kernel->own.stages, 4);
+  // Past an edge there are zeros, which draw little. Past a group there are other rows.
+  const double drawing = tw_is_grouped(&kernel->signature)
+                             ? TW_MAX(blocks * kernel->own.stage_m * kernel->own.stage_n, outputs)
+                             : outputs;
   const double power = kernel->tile.kind->partition_planes > 1
-                           ? 2 * outputs * call->k / call->peak_flops_per_clock /
+                           ? 2 * drawing * call->k / call->peak_flops_per_clock /
                                  call->profile->compute_units / TERM(gpu_power_share) *
                                  (1 + traffic * TERM(gpu_traffic_cost))
                            : 0;

@@ -23,6 +23,7 @@
   TERM(gpu_narrow_piece_clocks) TERM(gpu_direct_clocks) TERM(gpu_gather_clocks) \
   TERM(gpu_irregular_clocks) TERM(gpu_edge_cost) TERM(gpu_split_copy_clocks) \
   TERM(gpu_edge_scatter_clocks) TERM(gpu_apart_clocks) TERM(gpu_expanded_clocks) \
+  TERM(gpu_narrow_slice_clocks) TERM(gpu_commit_share) \
   /* For each code, and for each sum in each group along k. */ \
   TERM(gpu_decode_clocks) TERM(gpu_scale_clocks) TERM(gpu_column_scale_clocks) \
   /* For each element that lanes fetch for a group's instruction. */ \

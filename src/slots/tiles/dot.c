@@ -14,10 +14,10 @@ static const tw_seed SEEDS[] = {
    EACH(4, 2, 1), BLOCK(1, 1, 4, 2), RING(1, TW_SPAN_ELEMENTS), FITTED(dot_cpu_four_rows)},
   {"eight rows of bytes on a CPU", DOT(TW_ON_CPU),
    EACH(8, 4, 1), BLOCK(1, 1, 8, 4), RING(1, TW_SPAN_ELEMENTS), FITTED(dot_cpu_eight_rows)},
-  {"one row of bytes", DOT(TW_ON_GPU | TW_IS_TUNING),
-   EACH(1, 4, 1), BLOCK(1, 4, 1, 4), RING(1, 1024), .occupancy = 4, NOMINAL(dot_one_row, .5F)},
-  {"four rows of bytes", DOT(TW_ON_GPU | TW_IS_TUNING),
-   EACH(4, 4, 1), BLOCK(1, 4, 4, 4), RING(1, 512), .occupancy = 4, NOMINAL(dot_four_rows, 1.F)},
+  {"one row of bytes", DOT(TW_ON_GPU),
+   EACH(1, 4, 1), BLOCK(1, 4, 1, 4), RING(1, 1024), .occupancy = 4, FITTED(dot_one_row)},
+  {"four rows of bytes", DOT(TW_ON_GPU),
+   EACH(4, 4, 1), BLOCK(1, 4, 4, 4), RING(1, 512), .occupancy = 4, FITTED(dot_four_rows)},
   {0},
 };
 // clang-format on

@@ -18,7 +18,7 @@ static const tw_seed SEEDS[] = {
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(4, 2, 64, 64), RING(6, 64), .load_planes = 4, FITTED(register_large_boxes)},
   {"blocks of 192 rows in registers, fed by the copy engine", REGISTERS(TW_HAS_TMA | TW_CAN_BE_COPIED, 0), FEED(TMA, TMA),
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(4, 2, 48, 64), OR(32), RING(6, 64), .load_planes = 4, FITTED(register_192_boxes)},
-  {"square blocks in registers, through registers", REGISTERS(0, 0),
+  {"square blocks in registers, through registers", REGISTERS(0, TW_RHS_IS_PACKED),
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 2, 64, 64), RING(2, 32), .occupancy = 2, FITTED(register_square_held)},
   {"wide blocks in registers", REGISTERS(0, 0),
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 2, 32, 64), RING(2, 64), .occupancy = 3, FITTED(register_wide)},

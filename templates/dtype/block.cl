@@ -58,6 +58,9 @@ INLINE float codec_widen(ushort bits) {
   return vload_half4(0, (const half *)&four).x;
 }
 
+// Given a plain product, LLVM multiplies anew for each element that is picked from it.
+INLINE float16 codec_products(float16 left, float16 right) { return MAY_FUSE(left, right, (float16)0); }
+
 // Whole factors of the f16 at `scale`, with no minimum.
 INLINE codec_factors codec_factors_under(int16 factors, CODEC_SPACE const uchar *scale) {
   return (codec_factors){convert_float16(factors) * codec_widen(codec_load_pair(scale, 2)), -0.0f};

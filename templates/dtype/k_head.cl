@@ -6,8 +6,8 @@ INLINE codec_factors codec_factors_of(uint4 words) {
                     (uint4)(0x3f3f3f3f, 0x0f0f0f0f, 0x3f3f3f3f, 0x0f0f0f0f);
   const uint4 high = words.yyzz >> 2 & (uint4)(0, 0x30303030, 0, 0x30303030);
   const ushort4 halves = as_ushort4(words.xy ^ 0x80000000);
-  const float16 both = convert_float16(codec_spread(low | high)) *
-                       vload_half4(0, (const half *)&halves).s0000000011111111;
+  const float16 both = codec_products(convert_float16(codec_spread(low | high)),
+                                      vload_half4(0, (const half *)&halves).s0000000011111111);
   return (codec_factors){both.s0011223344556677, both.s8899aabbccddeeff};
 }
 

@@ -3,8 +3,27 @@
 #define codec_CODE_BITS 6
 #define codec_ZERO 32
 
+#if ON_CPU && !USES_PTX && CODEC_WIDTH == 16
+// A CPU unpacks all of the factors quicker than it picks out one.
+typedef uint4 codec_near_factors;
+#define codec_load_near(from, group, alignment) codec_load_bytes(from, alignment)
+
+INLINE float codec_scale_of(ushort scale, uint4 factors, uint group) {
+  float16 scales = codec_products(convert_float16(as_char16(factors)), codec_widen(scale));
+  return PART(float, scales, group);
+}
+#else
+typedef ushort codec_near_factors;
+#define codec_load_near(from, group, alignment) codec_load_pair(from + group / 2 * 2, alignment)
+
+INLINE float codec_scale_of(ushort scale, ushort factors, uint group) {
+  return codec_widen(scale) * as_char((uchar)codec_byte_of(factors, group % 2));
+}
+#endif
+
 typedef struct UNPADDED {
-  ushort scale, factors;
+  ushort scale;
+  codec_near_factors factors;
   uint group;  // of 16
   codec_bytes low, high;
 } codec_line;
@@ -12,7 +31,7 @@ typedef struct UNPADDED {
 INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alignment) {
   const codec_line line = {
       codec_load_pair(block + 208, alignment),
-      codec_load_pair(block + 192 + nth / 32 * 2, alignment), nth / 16,
+      codec_load_near(block + 192, nth / 16, alignment), nth / 16,
       codec_load_bytes(block + nth / 128 * 64 + nth % 64, min(alignment, 2U)),
       codec_load_bytes(block + 128 + nth / 128 * 32 + nth % 32, min(alignment, 2U))};
   return line;
@@ -22,7 +41,7 @@ INLINE codec_parts codec_unpack(codec_line line) {
   const uint run = line.group / 2 % 4;
   const codec_parts parts = {
       codec_field(line.low, run / 2 * 4, 15) | codec_field(line.high, run * 2, 3) << 4,
-      codec_widen(line.scale) * as_char((uchar)codec_byte_of(line.factors, line.group % 2)), -0.0f};
+      codec_scale_of(line.scale, line.factors, line.group), -0.0f};
   return parts;
 }
 #if CODEC_WIDTH == 16

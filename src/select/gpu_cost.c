@@ -321,6 +321,10 @@ static double waves_clocks(const tw_costed_call *call, const job_terms *job, dou
 
 // A kernel whose registers have no cap may not reach its occupancy.
 static double resident_groups(const tw_kernel *kernel) {
+  // Intel gives every plane the same registers, whatever it needs.
+  enum { INTEL_PLANES = 32 };
+  if (kernel->is_on_intel)
+    return ceil((double)INTEL_PLANES * kernel->own.plane_dim / kernel->units);
   const double share = (double)tw_register_budget(kernel) / tw_working_registers(kernel);
   if (share >= 1 || tw_register_cap(kernel)) return kernel->own.occupancy;
   return TW_MAX(floor(share * kernel->own.occupancy), 1);

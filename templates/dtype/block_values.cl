@@ -19,14 +19,14 @@ INLINE codec_floats codec_decode(codec_line line) {
   return values;
 #else
 #if ON_CPU && CODEC_WIDTH == 16
-#ifdef __AVX512F__
-  // One instruction looks codes of 4 bits up among all the values that they can have.
   if (codec_CODE_BITS == 4) {
+#ifdef __AVX512F__
+    // One instruction looks such codes up among all the values that they can have.
     const float16 codes = (float16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) - codec_ZERO;
     return __builtin_ia32_permvarsf512(fma(codes, (float16)parts.scale, (float16)parts.minimum),
                                        codec_spread(parts.codes));
-  }
 #endif
+  }
 #endif
 #if ON_CPU
   // Such a format has no minimum, and an offset would be one more number to spread.

@@ -8,7 +8,7 @@
 static const tw_seed SEEDS[] = {
   {"large blocks in registers, fed asynchronously", REGISTERS(TW_HAS_CP_ASYNC, 0), FEED(SCATTER, SCATTER),
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(4, 2, 64, 64), RING(3, 64), FITTED(register_large_async)},
-  {"large blocks in registers", REGISTERS(0, TW_HAS_CP_ASYNC),
+  {"large blocks in registers", REGISTERS(0, TW_HAS_CP_ASYNC | TW_RHS_IS_PACKED),
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(4, 2, 64, 64), RING(2, 32), FITTED(register_large)},
   {"blocks of 128 rows in registers", REGISTERS(0, 0), FEED(SCATTER, SCATTER),
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(4, 1, 32, 64), OR(32), RING(3, 64), .occupancy = 3, FITTED(register_128)},

@@ -370,11 +370,12 @@ static double busy_blocks(const tw_costed_call *call, const tw_geometry *geometr
   const double rows = kernel->own.swap ? call->n : call->m;
   const double cols = kernel->own.swap ? call->m : call->n;
   const double spread = call->batches > 1 ? sqrt(rows) : 0;
+  const size_t count = TW_COUNT(DEVIATIONS);
   double down = 0;
-  for (size_t nth = 0; nth < TW_COUNT(DEVIATIONS); nth++)
+  for (size_t nth = 0; nth < count; nth++)
     down += ceil(TW_MAX(rows + DEVIATIONS[nth] * spread + 0.5, 0) / kernel->config.stage_m);
   const double blocks = call->batches * ceil(cols / kernel->config.stage_n);
-  return TW_MIN(blocks * down / TW_COUNT(DEVIATIONS), geometry->whole_blocks);
+  return TW_MIN(blocks * down / (double)count, geometry->whole_blocks);
 }
 
 static double matmul_seconds(const tw_costed_call *call, const tw_geometry *geometry) {

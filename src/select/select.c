@@ -208,10 +208,11 @@ static tw_status report_refusal(const search *state, tw_error *error) {
       geometry.workspace_bytes, request->workspace_limit);
 }
 
-tw_status tw_select(const tw_request *asked, tw_ranking *ranking, tw_error *error) {
-  tw_workload workload = *asked->workload;
-  tw_request coarse = *asked, *request = &coarse;
+tw_status tw_select(const tw_request *request, tw_ranking *ranking, tw_error *error) {
+  tw_workload workload = *request->workload;
+  tw_request coarse = *request;
   coarse.workload = &workload;
+  request = &coarse;
   tw_attention attention;
   search state = {request, ranking, .is_attention = tw_is_attention(request, &attention)};
   if (state.is_attention) tw_coarsen_alignment(&attention, &workload.signature);

@@ -69,7 +69,18 @@ static outcomes add_up(const host_case *host, const bound *limits, const outcome
   return allowed;
 }
 
-static void activate(tw_activation activation, const bound *limits, outcomes *allowed) {
+// Half a unit in the output's last place, where the manual allows an activation so much; else 0.
+static wide coarse_error(const subject *kernel, tw_dtype output, wide value) {
+  const format_range range = format_range_of(output);
+  if (!kernel->on_gpu || kernel->epilogue || format_unit_bytes(output) > 2 || range.largest == 0)
+    return 0;
+  return ldexpl(range.smallest / range.smallest_normal / 2,
+                ilogbl(fmaxl(fabsl(value), range.smallest_normal)));
+}
+
+static void activate(const subject *kernel, const host_case *host, const bound *limits,
+                     outcomes *allowed) {
+  const tw_activation activation = host->spec.problem.activation;
   if (activation == TW_ACTIVATION_NONE) return;
   allowed->specials[MINUS_INFINITY] = 0;
   if (activation == TW_RELU) {
@@ -80,10 +91,11 @@ static void activate(tw_activation activation, const bound *limits, outcomes *al
   allowed->has[NOT_A_NUMBER] |= allowed->has[MINUS_INFINITY];
   const wide steepest = 1.13;  // of any activation's slopes
   const wide size = fmaxl(-allowed->low, allowed->high);
-  const wide error =
-      steepest * (allowed->high - allowed->low) / 2 +
-      (limits->arithmetic == TW_F64 ? 0x1p-46 * size + limits->underflow : 4e-6 * (size + 0.001));
   const wide middle = reference_activate(activation, (double)((allowed->low + allowed->high) / 2));
+  const wide fine =
+      limits->arithmetic == TW_F64 ? 0x1p-46 * size + limits->underflow : 4e-6 * (size + 0.001);
+  const wide error = steepest * (allowed->high - allowed->low) / 2 +
+                     fmaxl(fine, coarse_error(kernel, host->arrays[host->output].dtype, middle));
   allowed->low = middle - error;
   allowed->high = middle + error;
 }
@@ -100,7 +112,7 @@ static double store(const subject *kernel, const host_case *host, const bound *l
 outcomes finish_sum(const subject *kernel, const host_case *host, const bound *limits,
                     const outcomes *sum, result_place at) {
   outcomes allowed = add_up(host, limits, sum, at);
-  activate(host->spec.problem.activation, limits, &allowed);
+  activate(kernel, host, limits, &allowed);
   allowed.low = store(kernel, host, limits, allowed.low, at);
   allowed.high = store(kernel, host, limits, allowed.high, at);
   for (int nth = 0; nth < SPECIALS; nth++) {

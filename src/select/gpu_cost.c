@@ -378,6 +378,13 @@ static double busy_blocks(const tw_costed_call *call, const tw_geometry *geometr
   return TW_MIN(blocks * down / (double)count, geometry->whole_blocks);
 }
 
+// A block of one row serves a product of many rows and columns only by reading all of Rhs for each.
+// No such kernel has been the best, so the timings say little about them.
+static double rereading_factor(const tw_costed_call *call) {
+  enum { FEW = 16 };
+  return call->kernel->own.stage_m == 1 && call->m > FEW && call->n > FEW ? 2 : 1;
+}
+
 static double matmul_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
   const tw_kernel *kernel = call->kernel;
   const double hertz = call->profile->clock_mhz * 1e6;
@@ -420,7 +427,8 @@ static double matmul_seconds(const tw_costed_call *call, const tw_geometry *geom
                                                      : 0) +
                           (kernel->sync.is_collective ? 0 : TERM(gpu_start_clocks));
   return starting / hertz +
-         partly_overlapped(overlapped(clocks, power) / hertz, memory, TERM(gpu_memory_share));
+         partly_overlapped(overlapped(rereading_factor(call) * clocks, power) / hertz, memory,
+                           TERM(gpu_memory_share));
 }
 
 static double pack_seconds(const tw_costed_call *call, const tw_geometry *geometry) {

@@ -193,7 +193,7 @@ void tw_choose_repertoire(const tw_request *request, const tw_ranking *candidate
   samples.candidate_count = (uint32_t)candidates->count;
   // A CPU has few families, since its blocks are arguments.
   if ((request->workload->m > MOST_ROWS && !is_attention) || request->widely ||
-      request->profile->is_cpu || 2 * candidates->count <= samples.places) {
+      request->profile->is_cpu || !samples.count || 2 * candidates->count <= samples.places) {
     memset(is_chosen, true, TW_MAX_CANDIDATES);
     return;
   }

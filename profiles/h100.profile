@@ -109,6 +109,7 @@ family.register_few_columns = 0.5212, 1.093, 1.022, 0.4186, 0.601
 family.register_one_plane = 0.4916, 0.5772, 0.9638, 0.9919, 0.7759
 family.register_small_batch = 0.7001, 1.081, 1, 0.6525, 0.5434
 family.register_tiny_batch = 3.367, 0.7072, 1.761, 0.4722, 0.2008
+family.register_small_teams = 0.4916, 0.5772, 0.9638, 0.9919, 0.7759
 family.register_many_planes = 0.9681, 1.525, 1, 1.031, 1.106
 family.vecmat_along_k = 0.2214, 0.7414, 0.9258, 0.9956, 0.3069
 family.vecmat_deep_along_k = 0.2191, 0.5011, 0.8856, 0.9957, 0.3146

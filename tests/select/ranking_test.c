@@ -190,8 +190,12 @@ static void each_kind_of_shape_gets_its_kind_of_kernel(void **state) {
   assert_ptr_equal(choose("h100", full_f32, TW_POOL_BYTES, &geometry).tile.kind, &tw_tile_register);
   const tw_problem one_column = {.m = 8192, .n = 1, .k = 8192};
   assert_ptr_equal(choose("h100", one_column, TW_POOL_BYTES, &geometry).tile.kind, &tw_tile_vecmat);
-  const tw_problem deep = {
-      .m = 104, .n = 32, .k = 3309, .dtype = TW_BF16, .a.layout = TW_COL_MAJOR, .b.layout = TW_COL_MAJOR};
+  const tw_problem deep = {.m = 104,
+                           .n = 32,
+                           .k = 3309,
+                           .dtype = TW_BF16,
+                           .a.layout = TW_COL_MAJOR,
+                           .b.layout = TW_COL_MAJOR};
   assert_true(choose("h100", deep, TW_POOL_BYTES, &geometry).own.stage_m > 1);
   const tw_problem tiny = {
       .m = 8, .n = 8, .k = 8, .batch_rank = 1, .batch = {100000}, .c.batch_strides = {64}};

@@ -52,6 +52,8 @@ static const tw_seed SEEDS[] = {
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(2, 1, 16, 32), RING(2, 64), .occupancy = 10, FITTED(register_small_batch)},
   {"many tiny matrices to a work-group", FOR(TW_ON_GPU | TW_IS_BATCHED, 0),
    LANES(4, 2, 1), EACH(2, 4, 1), BLOCK(1, 1, 8, 8), RING(1, 32), .teams = 16, .occupancy = 8, FITTED(register_tiny_batch)},
+  {"a few small matrices to a work-group", FOR(TW_ON_GPU | TW_IS_BATCHED | TW_HAS_CP_ASYNC, TW_HAS_MATRIX), FEED(SCATTER, SCATTER),
+   LANES(4, 8, 1), EACH(4, 2, 1), BLOCK(1, 1, 16, 16), RING(1, 64), .teams = 4, .occupancy = 5, FITTED(register_small_teams)},
   {"square blocks in registers, on many planes", REGISTERS(0, 0),
    LANES(4, 8, 1), EACH(4, 4, 1), BLOCK(4, 2, 32, 64), RING(2, 64), .occupancy = 2, FITTED(register_many_planes)},
   {0},

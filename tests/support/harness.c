@@ -1,5 +1,6 @@
 #include "harness.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,6 +82,16 @@ tw_status device_case_verify_untouched(const device_case *run, tw_error *error) 
   return verify_unchanged(run, run->host->output, error);
 }
 
+static bool lacks_f64_for(const device_case *run) {
+  cl_device_fp_config f64 = 0;
+  clGetDeviceInfo(run->device->id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof f64, &f64, NULL);
+  for (tw_role role = 0; role < TW_OWN_ROLE_COUNT && !f64; role++) {
+    const tw_dtype dtype = run->host->arrays[role].dtype;
+    if (dtype == TW_F64 || dtype == TW_C128) return true;
+  }
+  return false;
+}
+
 static tw_status call_and_verify(const device_case *run, tw_error *error) {
   const test_device *device = run->device;
   const unsigned warnings = device->warnings;
@@ -88,6 +99,10 @@ static tw_status call_and_verify(const device_case *run, tw_error *error) {
       tw_matmul(device->context, device->queue, &run->problem, 0, NULL, NULL, error);
   TW_TRY(status == TW_OK ? device_case_verify(run, error)
                          : device_case_verify_untouched(run, error));
+  if (status == TW_UNSUPPORTED && strstr(error->message, "f64") && lacks_f64_for(run)) {
+    fprintf(stderr, "refused, as it must be: %s\n", error->message);
+    return TW_OK;
+  }
   // The library warns that such a caller may have forgotten alpha.
   const unsigned expected = run->problem.alpha == 0 && run->problem.beta == 0;
   if (status != TW_OK || device->warnings - warnings <= expected) return status;

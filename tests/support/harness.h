@@ -6,6 +6,7 @@
 #include "host_case.h"
 
 // TW_OK, TW_WRONG_RESULT, or the library's own refusal. A refusal that changed a buffer is wrong.
+// On a device without f64, the refusal of a case that needs it is the right result.
 // So that no fallback hides a broken kernel, a call that the device counts a warning for fails.
 // The message starts with the problem's shape, types and layouts.
 tw_status run_case(const test_device *device, const matmul_case *spec, tw_error *error);

@@ -4,7 +4,7 @@
 #define codec_ZERO 128
 
 typedef struct UNPADDED {
-  ushort scale, factors_high;
+  SHORT_FIELD scale, factors_high;
   uint factors_low, group, shift;
   codec_bytes nibbles;
 } codec_line;

@@ -4,7 +4,7 @@
 #define codec_ZERO 0
 
 typedef struct UNPADDED {
-  ushort scale, minimum;
+  SHORT_FIELD scale, minimum;
   uint factors, group;
   codec_bytes codes;
 } codec_line;

@@ -4,7 +4,7 @@
 #define codec_ZERO 4
 
 typedef struct UNPADDED {
-  ushort scale, factors_low, factors_high;
+  SHORT_FIELD scale, factors_low, factors_high;
   uint group;
   codec_bytes low, high;
 } codec_line;

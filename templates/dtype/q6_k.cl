@@ -13,7 +13,7 @@ INLINE float codec_scale_of(ushort scale, uint4 factors, uint group) {
   return PART(float, scales, group);
 }
 #else
-typedef ushort codec_near_factors;
+typedef SHORT_FIELD codec_near_factors;
 #define codec_load_near(from, group, alignment) codec_load_pair(from + group / 2 * 2, alignment)
 
 INLINE float codec_scale_of(ushort scale, ushort factors, uint group) {
@@ -22,7 +22,7 @@ INLINE float codec_scale_of(ushort scale, ushort factors, uint group) {
 #endif
 
 typedef struct UNPADDED {
-  ushort scale;
+  SHORT_FIELD scale;
   codec_near_factors factors;
   uint group;  // of 16
   codec_bytes low, high;

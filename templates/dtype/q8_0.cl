@@ -3,7 +3,7 @@
 #define codec_ZERO 128
 
 typedef struct UNPADDED {
-  ushort scale;
+  SHORT_FIELD scale;
   codec_bytes codes;
 } codec_line;
 

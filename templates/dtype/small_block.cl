@@ -1,7 +1,7 @@
 // Blocks of 32 nibbles: an f16 scale, perhaps an f16 minimum, perhaps a word of fifth bits, and
 // then 16 bytes. Byte j holds elements j and j + 16.
 typedef struct UNPADDED {
-  ushort scale, minimum, fifth_bits;
+  SHORT_FIELD scale, minimum, fifth_bits;
   uint shift, first_bit;
   codec_bytes codes;
 } codec_line;

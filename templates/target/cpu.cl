@@ -31,3 +31,4 @@ INLINE void cpu_barrier(void) {
 #endif
 }
 #define UNPADDED
+#define SHORT_FIELD ushort

@@ -9,9 +9,11 @@ INLINE void cpu_barrier(void) {}
 // Several drivers compute `fma` in software. Their compilers fuse this only if the hardware can.
 #define MAY_FUSE(a, b, c) ((a) * (b) + (c))
 #endif
-// Mesa 22.3 miscopies a struct with padding into an array.
+// Mesa 22.3 miscopies a struct with padding into an array, and misreads a word that is not aligned.
 #if USES_PTX
 #define UNPADDED
+#define SHORT_FIELD ushort
 #else
 #define UNPADDED __attribute__((packed))
+#define SHORT_FIELD uint
 #endif

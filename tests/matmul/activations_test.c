@@ -90,6 +90,7 @@ static void in_16_bits_it_is_half_a_unit_in_the_last_place(void **state) {
 }
 
 static void f64_keeps_its_precision(void **state) {
+  if (!test_device_has_f64(*state)) skip();
   for (tw_activation activation = TW_GELU; activation <= TW_SILU; activation++) {
     if (is_sampled(TW_SILU - activation, 3)) assert_within_bound(*state, TW_F64, activation, SMALL);
   }

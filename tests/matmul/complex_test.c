@@ -19,6 +19,7 @@ static complex_case case_of(tw_problem problem, size_t layouts) {
 }
 
 static void run_conjugations(const test_device *device, complex_case spec) {
+  if (spec.problem.dtype == TW_C128 && !test_device_has_f64(device)) return;
   for (uint32_t signs = 0; signs < 4; signs++) {
     spec.problem.conjugate_a = signs & 1;
     spec.problem.conjugate_b = signs & 2;
@@ -94,8 +95,8 @@ static void groups_and_arrays_of_scalars_work(void **state) {
 
 static void a_plan_takes_other_scalars(void **state) {
   const test_device *device = *state;
-  const tw_problem problems[] = {{.alpha = 2, .dtype = TW_C128},
-                                 {COMPLEX_SCALARS, .dtype = TW_C128}};
+  const tw_dtype dtype = test_device_has_f64(device) ? TW_C128 : TW_C64;
+  const tw_problem problems[] = {{.alpha = 2, .dtype = dtype}, {COMPLEX_SCALARS, .dtype = dtype}};
   for (size_t planned = 0; planned < 2; planned++) {
     tw_problem problem = case_of(problems[planned], 0).problem;
     problem.struct_size = sizeof problem;

@@ -100,6 +100,7 @@ static void a_pasted_name_is_its_own_too(void **state) {
 }
 
 static void with_f64_it_takes_doubles(void **state) {
+  if (!test_device_has_f64(*state)) skip();
   tw_problem problem = problem_with(
       "#define RESULT 0x1p-40\n"
       "static double epilogue(double value, uint row, uint col) { return value + RESULT; }");

@@ -57,6 +57,12 @@ void test_device_close(test_device *device) {
   *device = (test_device){0};
 }
 
+bool test_device_has_f64(const test_device *device) {
+  cl_device_fp_config f64 = 0;
+  clGetDeviceInfo(device->id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof f64, &f64, NULL);
+  return f64 != 0;
+}
+
 int test_device_setup(void **state) {
   static test_device device;
   *state = &device;

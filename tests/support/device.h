@@ -2,6 +2,7 @@
 #ifndef TW_TESTS_DEVICE_H
 #define TW_TESTS_DEVICE_H
 
+#include <stdbool.h>
 #include <tilewright/tilewright.h>
 
 typedef struct test_device {
@@ -16,6 +17,7 @@ typedef struct test_device {
 // no disk cache, for which PoCL would compile each kernel twice.
 tw_status test_device_open(test_device *device, const tw_context_options *options, tw_error *error);
 void test_device_close(test_device *device);
+bool test_device_has_f64(const test_device *device);
 
 // For cmocka_run_group_tests: each test's *state is then the test_device.
 int test_device_setup(void **state);

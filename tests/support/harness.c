@@ -83,11 +83,9 @@ tw_status device_case_verify_untouched(const device_case *run, tw_error *error) 
 }
 
 static bool lacks_f64_for(const device_case *run) {
-  cl_device_fp_config f64 = 0;
-  clGetDeviceInfo(run->device->id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof f64, &f64, NULL);
-  for (tw_role role = 0; role < TW_OWN_ROLE_COUNT && !f64; role++) {
+  for (tw_role role = 0; role < TW_OWN_ROLE_COUNT; role++) {
     const tw_dtype dtype = run->host->arrays[role].dtype;
-    if (dtype == TW_F64 || dtype == TW_C128) return true;
+    if (dtype == TW_F64 || dtype == TW_C128) return !test_device_has_f64(run->device);
   }
   return false;
 }

@@ -1,5 +1,6 @@
 // Scaled fp8 and i8 stay on matrix tiles, which multiply the codes as they are.
-#include ""
+#include <stdlib.h>
+
 #include "base/numbers.h"
 #include "known_answer.h"
 #include "runtime/plan.h"
@@ -111,7 +112,7 @@ static void a_pinned_matrix_tile_also_takes_scales_that_change_within_it(void **
 
 // -128 * -128 * 131,072 is one more than i32 holds.
 static void sums_of_codes_leave_i32_before_they_could_overflow(void **state) {
-  if (tw_environment("TILEWRIGHT_ALLOW_LLVMPIPE")) skip();  // which ends so long a loop early
+  if (getenv("TILEWRIGHT_ALLOW_LLVMPIPE")) skip();  // which ends so long a loop early
   const test_device *device = *state;
   tw_problem problem = problem_at(0, 1, 2, 131071);
   problem.config = "tile=mma,planes=1,stage_m=16,stage_n=16,pipeline=simple,stage_k=32,split_k=0";

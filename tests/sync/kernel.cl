@@ -177,6 +177,7 @@ INLINE void write_job(const worker *self, job work, const tile_sums *sums) {
 }
 
 INLINE void writer_finish(void) {}
+#define stage_array(self, part) (void)0  // a plane stages for itself, with no gate
 
 // ---- The protocol
 #include <sync/gates.cl>

@@ -212,6 +212,7 @@ static job_terms job_terms_of(const tw_costed_call *call) {
   const bool fetches =
       tw_kernel_uses_transfer(kernel, &tw_transfer_registers) || kernel->pipeline->reads_in_place;
   const double later_steps = kernel->pipeline->reads_in_place ? kernel->tile.steps - 1 : 0;
+  const double issues = issue_clocks(call, lhs) + issue_clocks(call, rhs);
   return (job_terms){
       .planes = (double)config->planes * config->plane_dim / config->consumers /
                 TW_MAX(call->profile->plane_dim, 1),
@@ -221,11 +222,9 @@ static job_terms job_terms_of(const tw_costed_call *call) {
       .loop_length = kernel->tile.instruction
                          ? 0
                          : 1e-3 * kernel->tile.unit_sums * kernel->tile.unrolled_depth,
-      .issuing = spilling_clocks(call) + (issue_clocks(call, lhs) + issue_clocks(call, rhs)) *
-                                             (has_edge(call) ? 1 + TERM(gpu_edge_cost) : 1),
+      .issuing = spilling_clocks(call) + issues * (has_edge(call) ? 1 + TERM(gpu_edge_cost) : 1),
       // A unit stores the lines that it holds only once they have come.
-      .committing =
-          fetches * TERM(gpu_commit_share) * (issue_clocks(call, lhs) + issue_clocks(call, rhs)),
+      .committing = fetches * TERM(gpu_commit_share) * issues,
       .waiting = fetches ? TERM(gpu_fetch_latency) * (1 + later_steps * TERM(gpu_later_step_share))
                          : TERM(gpu_copy_latency) / TW_MAX(config->stages - 1, 1),
       .on_path = path_clocks(call, lhs) + path_clocks(call, rhs),

@@ -185,9 +185,12 @@ static void compose_scaling(tw_outline *outline) {
   const tw_kernel *kernel = outline->kernel;
   const tw_scaling_plan *scaling = &kernel->scaling;
   tw_begin_constants(outline, "Scaling", strchr(scaling->fragment, '/') + 1);
-  TW_DEFINE_NUMBERS(
-      outline, "", {"SCALES_IN_GROUPS", scaling->in_groups}, {"GROUP_K", scaling->group_k},
-      {"ONES", kernel->operands[TW_LHS].config.stage_dtype == TW_BF16 ? 0x3F803F80 : 0x3C003C00});
+  const tw_operand *lhs = &kernel->operands[TW_LHS];
+  const bool quads_share =
+      lhs->is_fetched && lhs->scale_span == 1 && kernel->own.stage_k / scaling->group_k % 4 == 0;
+  TW_DEFINE_NUMBERS(outline, "", {"QUADS_SHARE_SCALES", quads_share},
+                    {"SCALES_IN_GROUPS", scaling->in_groups}, {"GROUP_K", scaling->group_k},
+                    {"ONES", lhs->config.stage_dtype == TW_BF16 ? 0x3F803F80 : 0x3C003C00});
   tw_use_for(outline, "scaling/factors", "lhs");
   tw_use_for(outline, "scaling/factors", "rhs");
   tw_use_for(outline, "scaling/at_end", "lhs");
@@ -197,19 +200,8 @@ static void compose_scaling(tw_outline *outline) {
 
 static void define_tensor_maps(tw_outline *outline) {
   const tw_kernel *kernel = outline->kernel;
-  const bool stores = kernel->writer.uses_engine;
-  bool has_wide_words = stores && tw_element_bytes(kernel->signature.out.dtype) >= 4;
-  bool swizzles_narrowly = stores && kernel->writer.swizzle < TW_SWIZZLE_128;
-  for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
-    const tw_operand *operand = &kernel->operands[side];
-    if (!operand->transfer->uses_engine) continue;
-    has_wide_words |= tw_element_bytes(operand->stage.dtype) * operand->box_word >= 4;
-    swizzles_narrowly |= operand->config.swizzle < TW_SWIZZLE_128;
-  }
   TW_DEFINE_NUMBERS(outline, "", {"TENSOR_MAPS_AT", kernel->tensor_maps_at},
-                    {"TENSOR_MAPS", TW_TENSOR_MAPS}, {"TENSOR_MAP_BYTES", TW_TENSOR_MAP_BYTES},
-                    {"MAPS_HAVE_WIDE_WORDS", has_wide_words},
-                    {"MAPS_SWIZZLE_NARROWLY", swizzles_narrowly});
+                    {"TENSOR_MAPS", TW_TENSOR_MAPS}, {"TENSOR_MAP_BYTES", TW_TENSOR_MAP_BYTES});
 }
 
 static void compose_sync(tw_outline *outline) {
@@ -229,11 +221,13 @@ static void compose_sync(tw_outline *outline) {
       outline, "", {"SYNC_IS_COLLECTIVE", sync->is_collective},
       {"SYNC_LEAD", sync->is_collective && config->stages > 2 ? config->stages - 2 : 0},
       {"RELEASES_LATE", kernel->tile.is_async && !sync->is_collective},
-      {"READS_RACE_ENGINE", engines && !kernel->tile.kind->reads_boxes},
+      {"READS_RACE_ENGINE",
+       engines && (!kernel->tile.kind->reads_boxes || tw_multiplies_by_planes(kernel))},
       {"USES_COPY_GROUPS", tw_kernel_uses_transfer(kernel, &tw_transfer_cp_async)},
       {"USES_GATES", sync->has_gates}, {"GATES_AT", kernel->gates_at},
       {"GATE_BYTES", TW_GATE_BYTES}, {"BOUNDS_WAITS", sync->bounds_waits},
       {"UNITS_LOAD", units_load}, {"FILL_ARRIVALS", engines + arriving_units},
+      {"OUTPUT_HAS_GATE", kernel->writer.uses_engine && !sync->is_collective && !units_load},
       {"EARLY_STAGES", sync->early_stages}, {"LOAD_REGISTERS", sync->load_registers},
       {"MULTIPLY_REGISTERS", sync->multiply_registers});
   define_tensor_maps(outline);

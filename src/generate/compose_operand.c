@@ -85,14 +85,14 @@ static void compose_view(tw_outline *outline, const tw_operand *operand) {
   tw_use_for(outline, meaning, name);
 }
 
-// The bits of the power of two whose last place is 1 in the stage's type, if pairs of integer codes
-// that stay packed can be put into it; else 0.
+// The bits of the power of two whose last place is 1 in the stage's type, if codes that stay
+// packed are widened a pair at a time; else 0.
 static uint32_t widening_power(const tw_kernel *kernel, const tw_operand *operand) {
   const tw_dtype_info *type = tw_dtype_info_of(operand->global.dtype);
   const tw_number_format *stage = &tw_dtype_info_of(operand->config.stage_dtype)->number;
-  const bool applies = operand->keeps_blocks && !type->ggml && !type->number.mantissa_bits &&
-                       operand->read == 2 && kernel->features & TW_TENSOR_CORE_FEATURES &&
-                       type->number.bits >= 4 && type->number.bits <= stage->mantissa_bits;
+  const bool applies = operand->keeps_blocks && !type->ggml && operand->read == 2 &&
+                       kernel->features & TW_TENSOR_CORE_FEATURES &&
+                       type->number.bits <= (type->number.mantissa_bits ? 4 : stage->mantissa_bits);
   return !applies ? 0 : operand->config.stage_dtype == TW_F16 ? 0x6400 : 0x4300;
 }
 
@@ -100,7 +100,8 @@ static const char *stage_reader(const tw_kernel *kernel, const tw_operand *opera
   const tw_dtype_info *type = tw_dtype_info_of(operand->global.dtype);
   if (!operand->keeps_blocks) return "reader/elements";
   if (type->kind == TW_KIND_BLOCK) return "reader/packed";
-  if (widening_power(kernel, operand)) return "reader/integer_pairs";
+  if (widening_power(kernel, operand))
+    return type->number.mantissa_bits ? "reader/e2m1_pairs" : "reader/integer_pairs";
   return type->kind == TW_KIND_SUB_BYTE ? "reader/sub_byte" : "reader/bytes";
 }
 

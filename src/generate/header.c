@@ -4,6 +4,7 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "base/numbers.h"
 #include "generate/sizes.h"
 
 static void write_matrix(tw_text *text, const char *name, const tw_matrix *matrix) {
@@ -16,13 +17,11 @@ static void write_sizes(tw_text *text, const tw_argument *argument, size_t extra
   const size_t size = argument->size - extra_count * sizeof(uint64_t);
   const uint64_t *extras = (const uint64_t *)argument->value + size / sizeof *extras;
   memcpy(&sizes, argument->value, size);
-  tw_text_printf(
-      text,
-      "//   sizes, %zu bytes: {%u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u, %u,",
-      argument->size, sizes.m, sizes.n, sizes.k, sizes.outer_batches, sizes.inner_batches,
-      sizes.block_m, sizes.block_n, sizes.jobs, sizes.band, sizes.lhs_squares, sizes.whole_blocks,
-      sizes.parts, sizes.part_k, sizes.reduce_ways, sizes.skips_epilogue, sizes.first_row,
-      sizes.first_col);
+  uint32_t words[offsetof(tw_kernel_sizes, out) / sizeof(uint32_t)];
+  memcpy(words, &sizes, sizeof words);
+  tw_text_printf(text, "//   sizes, %zu bytes: {", argument->size);
+  for (size_t nth = 0; nth < TW_COUNT(words); nth++)
+    tw_text_printf(text, "%s%u,", nth ? " " : "", words[nth]);
   const size_t count = (size - offsetof(tw_kernel_sizes, out)) / sizeof sizes.out;
   for (size_t nth = 0; nth < count; nth++) {
     const tw_kernel_strides *strides = nth ? &sizes.inputs[nth - 1] : &sizes.out;

@@ -223,6 +223,7 @@ void tw_arguments_of(const tw_kernel *kernel, const tw_geometry *geometry,
       .skips_epilogue = geometry->skips_epilogue,
       .first_row = panel->first[TW_ROWS],
       .first_col = panel->first[TW_COLS],
+      .streams = geometry->streams,
   };
   if (problem->groups) {
     *(kernel->config.swap ? &sizes.n : &sizes.m) =

@@ -87,7 +87,13 @@ static uint32_t pipeline_for(const tw_draft *draft) {
 
 static uint32_t stages_for(const tw_draft *draft) {
   const tw_pipeline *pipeline = tw_pipeline_at(draft->config.pipeline);
-  const uint32_t fewer = draft->seed->stages - TW_MIN(draft->seed->stages, draft->shrink);
+  // More of the weights on their way at once only makes the first stage late.
+  enum { LONG_SLICE = 192, STAGES_OF_LONG_SLICES = 3 };
+  const bool has_long_slices = draft->seed->needs & TW_LHS_CAN_STAY_PACKED &&
+                               draft->seed->partition_n <= 32 &&
+                               tw_seed_packed_bytes(draft->loaded[TW_LHS].dtype) >= LONG_SLICE;
+  const uint32_t most = has_long_slices ? STAGES_OF_LONG_SLICES : draft->seed->stages;
+  const uint32_t fewer = most - TW_MIN(most, draft->shrink);
   return TW_MIN(TW_MAX(fewer, pipeline->fewest_stages), pipeline->most_stages);
 }
 

@@ -280,8 +280,12 @@ static double writing_clocks(const tw_costed_call *call, const job_terms *job, d
     const double length = out->layout == TW_COL_MAJOR ? call->m : call->n;
     if ((uint64_t)length % kernel->writer.length)
       stores += job->elements / length * TERM(gpu_cut_store_clocks);
+    // The engine stores a slice of a patch at a time, and slowly one that ends within a sector.
+    const double slices = job->elements / kernel->writer.length;
+    stores += slices * TERM(gpu_sliced_store_clocks);
     if ((uint64_t)(length * tw_mean_bytes(out)) % TW_SECTOR_BYTES)
-      stores += job->elements * tw_mean_bytes(out) * TERM(gpu_split_store_clocks);
+      stores += job->elements * tw_mean_bytes(out) * TERM(gpu_split_store_clocks) +
+                slices * TERM(gpu_straddling_store_clocks);
   }
   if (tw_has_long_epilogue(&kernel->signature)) clocks += sums * TERM(gpu_activation_clocks);
   return jobs * (clocks + stores);
@@ -397,12 +401,14 @@ static double matmul_seconds(const tw_costed_call *call, const tw_geometry *geom
   // Blocks of several rows that read Rhs in place drift apart, so that the cache serves them less.
   const bool rereads =
       kernel->pipeline->reads_in_place && kernel->own.stage_m > 1 && call->m > kernel->own.stage_m;
-  const double read =
-      operand_bytes(call, TW_LHS, &kernel->operands[TW_LHS].global) +
-      operand_bytes(call, TW_RHS, &kernel->operands[TW_RHS].global) * (1 + rereads * REREAD_SHARE);
+  double read = 0;
+  for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
+    read += operand_bytes(call, side, &kernel->operands[side].global) *
+            (side == TW_RHS && rereads ? 1 + REREAD_SHARE : 1) /
+            (geometry->streams >> side & 1 ? TERM(gpu_stream_share) : TERM(gpu_read_share));
+  }
   const double memory =
-      (read / TERM(gpu_read_share) +
-       outputs * tw_mean_bytes(&kernel->own_signature.out) / TERM(gpu_write_share)) /
+      (read + outputs * tw_mean_bytes(&kernel->own_signature.out) / TERM(gpu_write_share)) /
       (call->profile->bandwidth_gb_per_s * 1e9);
   // Only the largest matrix instructions draw enough to slow the clock, the more so in small
   // blocks. Blocks that leave room for fewer than four stages lose again what they save.

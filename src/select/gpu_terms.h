@@ -9,7 +9,7 @@
   TERM(gpu_call_microseconds) TERM(gpu_launch_microseconds) TERM(gpu_gap_microseconds) \
   /* Shares of the profile's bandwidth, and of the peak rate that the power limit leaves. */ \
   TERM(gpu_read_share) TERM(gpu_write_share) TERM(gpu_pack_share) TERM(gpu_power_share) \
-  TERM(gpu_traffic_cost) \
+  TERM(gpu_stream_share) TERM(gpu_traffic_cost) \
   /* Of two times that overlap, the share of the shorter that still shows. */ \
   TERM(gpu_host_share) TERM(gpu_memory_share) TERM(gpu_idle_share) TERM(gpu_turn_share) \
   TERM(gpu_neighbour_share) TERM(gpu_serial_share) TERM(gpu_later_step_share) TERM(gpu_crowding_share) \
@@ -36,6 +36,7 @@
   TERM(gpu_store_bytes_per_clock) TERM(gpu_partial_bytes_per_clock) TERM(gpu_activation_clocks) \
   TERM(gpu_unaligned_store_cost) TERM(gpu_turned_store_cost) TERM(gpu_turned_box_cost) \
   TERM(gpu_cut_store_clocks) TERM(gpu_split_store_clocks) \
+  TERM(gpu_sliced_store_clocks) TERM(gpu_straddling_store_clocks) \
   /* The other launches. */ \
   TERM(gpu_reduce_clocks) TERM(gpu_reduce_bytes_per_clock) TERM(gpu_reduce_group_clocks) \
   TERM(gpu_part_clocks) TERM(gpu_turned_reduce_cost) TERM(gpu_pack_clocks) TERM(gpu_square_clocks)

@@ -78,7 +78,7 @@ static uint64_t blocks_in(const tw_kernel *kernel, const tw_geometry *geometry,
 // that run side by side then share the larger operand, or write neighbouring lines.
 static uint32_t band_for(const tw_kernel *kernel, const tw_workload *workload,
                          const tw_geometry *geometry) {
-  enum { NARROW_COLS = 2048, SHALLOW_K = 256 };
+  enum { NARROW_COLS = 2048, SHALLOW_K = 256, MIDDLING_K = 2048, FEW_ROWS = 4 };
   const uint32_t *size = geometry->panel.size;
   const bool is_narrow = size[TW_COLS] <= TW_MIN(size[TW_ROWS], NARROW_COLS);
   const uint64_t rhs_bytes = (uint64_t)size[TW_COLS] * workload->k *
@@ -86,7 +86,25 @@ static uint32_t band_for(const tw_kernel *kernel, const tw_workload *workload,
   const bool is_shallow = workload->k <= TW_MIN(SHALLOW_K, size[TW_ROWS]) &&
                           rhs_bytes <= (uint64_t)kernel->cache_kib * 1024 / 4;
   if (is_narrow || is_shallow) return 1;
-  return (uint32_t)TW_MIN(kernel->own.band, tw_ceil_div(size[TW_ROWS], geometry->block_m));
+  // The small blocks of consumers in turn wait for the cache, which answers neighbouring compute
+  // units at once if they ask for the same. So few rows have them do that most often.
+  const bool is_bound_by_cache = kernel->own.consumers > 1 && workload->k <= MIDDLING_K;
+  const uint32_t band = is_bound_by_cache ? TW_MIN(kernel->own.band, FEW_ROWS) : kernel->own.band;
+  return (uint32_t)TW_MIN(band, tw_ceil_div(size[TW_ROWS], geometry->block_m));
+}
+
+// Whether only one block reads each part of the operand; of groups, the mean one counts. The cache
+// then does well to drop it first, unless the output would take all of that room.
+static bool streams(const tw_kernel *kernel, const tw_workload *workload,
+                    const tw_geometry *geometry, tw_side side) {
+  enum { LEAST_DEPTH_FOR_EACH_OUTPUT = 12 };
+  const uint32_t *size = geometry->panel.size;
+  const uint64_t batches = (uint64_t)size[TW_OUTER_BATCH] * size[TW_INNER_BATCH];
+  const bool meets_groups = kernel->own_signature.operands[!side].picking == TW_PICKED_BY_GROUP;
+  const uint64_t other = size[TW_ROWS + !side] / (meets_groups ? TW_MAX(batches, 1) : 1);
+  return other <= (side == TW_LHS ? geometry->block_n : geometry->block_m) &&
+         other < size[TW_ROWS + side] && other * LEAST_DEPTH_FOR_EACH_OUTPUT <= workload->k &&
+         tw_matrices_in(kernel, workload, side, size) >= batches;
 }
 
 // Gives the bytes of the workspace that the panel takes besides the copies.
@@ -110,6 +128,11 @@ static size_t plan_panel(const tw_kernel *kernel, const tw_workload *workload,
   if (config->persistent) groups = TW_MIN(groups, wave);
   geometry->groups = (uint32_t)groups;
   geometry->band = band_for(kernel, workload, geometry);
+  geometry->streams = 0;
+  for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
+    if (kernel->operands[side].transfer->uses_engine && streams(kernel, workload, geometry, side))
+      geometry->streams |= 1U << side;
+  }
   geometry->launch_count = 0;
   plan_pack(kernel, workload, geometry);
   add_launch(kernel, TW_ENTRY_MATMUL, groups, 1, geometry);

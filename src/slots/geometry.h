@@ -26,6 +26,7 @@ typedef struct tw_geometry {
   size_t launch_count;
   uint32_t squares[2];     // that the pack copies, by side
   uint32_t band;           // rows of blocks
+  uint32_t streams;        // a bit for each side whose operand only one block reads
   uint32_t groups;         // of the matmul
   uint32_t whole_blocks;   // those that are not split along k
   uint32_t parts, part_k;  // of each of the others

@@ -116,7 +116,7 @@ static void lay_out_local_memory(tw_kernel *kernel) {
   kernel->exchange_at = reserve(&end, kernel->tile.exchange_bytes, 16);
   const uint32_t maps = tw_kernel_uses_tensor_maps(kernel) ? TW_TENSOR_MAPS : 0;
   kernel->tensor_maps_at = reserve(&end, maps * TW_TENSOR_MAP_BYTES, TW_TENSOR_MAP_BYTES);
-  const uint32_t gates = kernel->sync.has_gates ? 2 * (config->stages + config->consumers - 1) : 0;
+  const uint32_t gates = kernel->sync.has_gates ? 2 * (config->stages + config->consumers) : 0;
   kernel->gates_at = reserve(&end, gates * TW_GATE_BYTES, TW_GATE_BYTES);
   kernel->team_bytes = (uint32_t)tw_round_up(TW_MAX(end, 1), config->teams > 1 ? 128 : 16);
   kernel->local_bytes = (uint32_t)TW_MIN((uint64_t)kernel->team_bytes * config->teams, UINT32_MAX);
@@ -242,6 +242,7 @@ tw_status tw_kernel_derive(const tw_signature *signature, const tw_config *confi
       profile->is_cpu || profile->max_units < 256 ? TW_MIN(64, profile->max_units) : 256;
   kernel->compute_units = profile->compute_units;
   kernel->cache_kib = profile->cache_kib;
+  kernel->local_room = tw_local_room(profile);
   for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
     tw_operand *operand = &kernel->operands[side];
     operand->side = side;

@@ -138,7 +138,7 @@ typedef struct tw_kernel {
   bool is_on_cpu, is_on_amd, is_on_intel;
   uint32_t units;  // in a work-group
   uint32_t reduce_units;
-  uint32_t compute_units, cache_kib;
+  uint32_t compute_units, cache_kib, local_room;
   uint32_t writer_at, array_at, exchange_at, gates_at, tensor_maps_at,
       team_bytes;  // in local memory
   uint32_t local_bytes;

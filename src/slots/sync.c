@@ -8,7 +8,7 @@ static const tw_sync BARRIERS = {"barriers", "sync/barriers"};
 static const tw_sync COPY_GROUPS = {"groups of cp.async", "sync/copy_groups"};
 static const tw_sync GATES = {"gates", "sync/gates"};
 
-enum { MANY_WORDS = 96, EARLY_BYTES = 72 << 10 };
+enum { MANY_WORDS = 96, EARLY_BYTES = 72 << 10, FEW_COLS = 64 };
 
 // Many sums want more than an even share of the registers, and loading needs few.
 static void trade_registers(tw_kernel *kernel) {
@@ -43,9 +43,9 @@ static uint32_t early_stages(const tw_kernel *kernel) {
       return 0;
     bytes += operand->buffer_bytes;
   }
-  // Decoding takes nearly as long as loading, so it must not start late.
-  if (kernel->operands[TW_LHS].keeps_blocks)
-    return bytes < EARLY_BYTES ? TW_MIN(2, config->stages) : 1;
+  // Where memory sets the pace, the engine's maps would wait behind these copies, and it would
+  // idle.
+  if (kernel->operands[TW_LHS].keeps_blocks) return config->stage_n > FEW_COLS;
   // Slower tiles take long enough over one stage.
   return kernel->tile.kind->reads_boxes ? TW_MIN(tw_or_one(EARLY_BYTES / bytes), config->stages)
                                         : 1;

@@ -11,7 +11,7 @@ INLINE void prepare_engines(const worker *self) {
   prepare_boxes(self, rhs_boxes(self));
 #endif
 #if OUT_USES_ENGINE
-  writer_prepare(self);
+  if (self->plane == PLANES - 1) writer_prepare(self);
 #endif
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }

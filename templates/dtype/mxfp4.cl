@@ -40,7 +40,12 @@ INLINE codec_halves codec_decode_to_f16(codec_line line) {
 
 // Exponent 0 is 2^-127, a subnormal, and 255 is NaN: both have just the top bit of the mantissa.
 INLINE float codec_power(uint exponent) {
+#if USES_PTX
+  const float power = as_float(max(exponent << 23, 0x400000U));
+  return fma(power, 0.0f, power);
+#else
   return as_float(exponent << 23 | (exponent == 0 || exponent == 255 ? 0x400000 : 0));
+#endif
 }
 
 // Twice its value is a whole number.

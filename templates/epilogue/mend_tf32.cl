@@ -17,9 +17,11 @@ INLINE bool needs_mending(const worker *self, job work, float sum, uint nth, uin
   return !isfinite(sum) && at.row < work.out.size.row && at.col < work.out.size.col;
 }
 
+// Mesa takes any product with a literal 0 for 0. No size is as large as 2^31.
+INLINE float unknown_zero(const worker *self) { return as_float(self->sizes->k >> 31); }
+
 INLINE void mend_sums(const worker *self, job work, tile_sums *sums) {
-  // Mesa takes any product with a literal 0 for 0.
-  const sum_run zero = as_float(self->sizes->skips_epilogue / 2);
+  const sum_run zero = unknown_zero(self);
   sum_run zero_if_finite = 0;
   UNROLL_ON_GPU for (uint nth = 0; nth < UNIT_SUMS / SUM_RUN; nth++)
     zero_if_finite = MAY_FUSE(tile_run(sums, nth), zero, zero_if_finite);

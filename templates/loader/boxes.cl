@@ -4,7 +4,7 @@ typedef struct {
   input buffer;
   strides steps;
   place size;
-  uint count, issuer;
+  uint count, issuer, streams;
 } boxed_array;
 
 // The engine is very slow over slices that lie wholly past m or n. Where they run along k and are
@@ -16,12 +16,13 @@ INLINE box_shape cut_box(boxed_array of, bool is_last) {
   return of.box;
 }
 
-// The issuer's plane builds the first map, and the next plane but one the second.
+// The issuer's plane builds the first map, and the next plane but one the second, if they have a use.
 INLINE void prepare_boxes(const worker *self, boxed_array of) {
-  NO_UNROLL for (uint nth = 0; nth < 1 + of.box.is_along_k; nth++) {
+  const uint last = of.box.is_along_k ? cut_box(of, true).slices : 0;
+  UNROLL for (uint nth = 0; nth < 2; nth++) {
     const uint builder = (of.issuer + 2 * nth * PLANE_DIM) % (GROUP_UNITS - FIRST_LOAD_UNIT);
-    if (load_unit(self) - self->lane == builder && cut_box(of, nth).slices > 0)
-      build_tensor_map(self, cut_box(of, nth), of.buffer, of.steps, of.size);
+    if (load_unit(self) - self->lane == builder && last != (nth ? 0 : slice_of(of.size, of.box.col_major)))
+      build_tensor_map(self, cut_box(of, nth), of.buffer, of.steps, of.size, of.streams);
   }
 }
 
@@ -35,7 +36,7 @@ INLINE void load_boxes(const worker *self, boxed_array of, window view, local uc
   UNROLL for (uint nth = 0; nth < of.count; nth++) {
     const place at = place_add(view.at, place_in_slice(0, nth * box.length, box.col_major));
     const uint to = shared_address(stage) + nth * of.box.slices * box.length * box.element_bytes;
-    if (nth < inside) load_box(to, tensor_map(self, box), box_corner(box, of.steps, view.matrix, at), gate);
+    if (nth < inside) load_box(to, tensor_map(self, box), box_corner(box, of.steps, view.matrix, at), gate, of.streams);
   }
 }
 

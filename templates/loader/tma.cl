@@ -5,9 +5,10 @@ INLINE boxed_array operand_boxes(const worker *self) {
   const place size = operand_place(self->sizes->OPERAND_OUTER, self->sizes->k);
 #if OPERAND_KEEPS_BLOCKS
   return (boxed_array){OPERAND_BOX, self->operand, self->sizes->operand, operand_in_bytes(size),
-                       OPERAND_TASKS, OPERAND_ISSUER};
+                       OPERAND_TASKS, OPERAND_ISSUER, self->sizes->streams >> !OPERAND_IS_LHS & 1};
 #else
-  return (boxed_array){OPERAND_BOX, self->operand, self->sizes->operand, size, OPERAND_TASKS, OPERAND_ISSUER};
+  return (boxed_array){OPERAND_BOX, self->operand, self->sizes->operand, size, OPERAND_TASKS, OPERAND_ISSUER,
+                       self->sizes->streams >> !OPERAND_IS_LHS & 1};
 #endif
 }
 

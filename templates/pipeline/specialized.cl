@@ -37,8 +37,7 @@ INLINE void run_roles(const worker *self, job next, bool more, bool loads, bool 
       cpu_barrier();
       if (loads) {
 #if EARLY_STAGES
-        if (rounds == 1 && turn < EARLY_STAGES) sync_publish_early(self, filling);
-        else load_stages(self, &loading, &lhs, &rhs, filling);
+        if (rounds > 1 || turn >= EARLY_STAGES) load_stages(self, &loading, &lhs, &rhs, filling);
 #else
         if (turn < count) load_stages(self, &loading, &lhs, &rhs, filling);
 #endif
@@ -72,6 +71,9 @@ INLINE void run_roles(const worker *self, job next, bool more, bool loads, bool 
 #endif
     cpu_barrier();
     if (multiplies) {
+#if OUTPUT_HAS_GATE
+      sync_begin_writing(self);
+#endif
 #if RELEASES_LATE
       tile_wait(&sums);
       if (count > 0) sync_release(self, before);
@@ -90,16 +92,17 @@ INLINE void run_roles(const worker *self, job next, bool more, bool loads, bool 
 INLINE void run_pipeline(const worker *self) {
   uint rounds = 0;
   job first;
-  const bool any = next_job(self, &rounds, &first);
 #if SYNC_IS_COLLECTIVE
+  const bool any = next_job(self, &rounds, &first);
   run_roles(self, first, any, self->plane >= PLANES, self->plane < PLANES);
 #else
   // Each role is a branch of its own, so that it needs only its own registers.
   if (self->plane < PLANES) {
+    const bool any = next_job(self, &rounds, &first);
 #if EARLY_STAGES
-    // The tensor maps take as long to build as these stages take to multiply.
-    cursor at = start_of(self, first);
-    NO_UNROLL for (ring_slot slot = {0, 0}; slot.buffer < EARLY_STAGES && stages_left(&at) > 0; slot.buffer++) {
+    // The copy engine takes as long to start as these stages take to multiply.
+    ring_slot slot = {0, 0};
+    NO_UNROLL for (cursor at = start_of(self, first); slot.buffer < EARLY_STAGES && stages_left(&at) > 0; slot.buffer++) {
 #if LHS_IS_SKEWED
       const window lhs = lhs_unskewed(at.lhs);
       copy_boxes(self, lhs_boxes(self), lhs, lhs_stage_of(self, lhs, slot));
@@ -109,11 +112,15 @@ INLINE void run_pipeline(const worker *self) {
       copy_boxes(self, rhs_boxes(self), at.rhs, rhs_stage_of(self, at.rhs, slot));
       advance(&at);
     }
+    sync_begin_multiplying(self, slot.buffer);
+#else
+    sync_begin_multiplying(self, 0);
 #endif
-    sync_begin_multiplying(self);
     run_roles(self, first, any, false, true);
-  } else if (sync_begin_loading(self)) {
-    run_roles(self, first, any, true, false);
+  } else {
+    sync_prepare_loading(self);
+    const bool any = next_job(self, &rounds, &first);
+    if (sync_begin_loading(self)) run_roles(self, first, any, true, false);
   }
 #endif
 }

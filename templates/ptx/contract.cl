@@ -10,8 +10,6 @@
 #define TENSOR_MAPS 5  // of a work-group
 #define TENSOR_MAP_BYTES 128
 #define TENSOR_MAPS_AT 0  // in local memory
-#define MAPS_HAVE_WIDE_WORDS 1  // one of them, of 4 bytes or more
-#define MAPS_SWIZZLE_NARROWLY 1  // one of them, over 32 or 64 bytes
 
 // How matrix instructions spell their types and registers.
 #define PTX_TYPES "f32.f16.f16"
@@ -26,6 +24,7 @@
 #include "quick.cl"
 #include "cp_async.cl"
 #include "quarters.cl"
+#include "eight_columns.cl"
 #include "mbarrier.cl"
 #include "retarget.cl"
 #include "tensor_map.cl"

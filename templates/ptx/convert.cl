@@ -46,6 +46,15 @@ INLINE uint subtract_pair(uint pair, uint excess, bool is_bf16) {
   return pair;
 }
 
+// Subnormals count.
+INLINE uint multiply_pair(uint pair, uint factor, bool is_bf16) {
+  if (is_bf16)
+    __asm__("fma.rn.bf16x2 %0, %0, %1, %2;" : "+r"(pair) : "r"(factor), "r"(0x80008000));
+  else
+    __asm__("mul.f16x2 %0, %0, %1;" : "+r"(pair) : "r"(factor));
+  return pair;
+}
+
 // (pair - excess) * scale, in f16.
 INLINE ushort2 f16_multiples(uint pair, uint excess, ushort scale) {
   __asm__("{ .reg .b32 scale; mov.b32 scale, {%2, %2}; sub.f16x2 %0, %0, %1; mul.f16x2 %0, %0, scale; }"

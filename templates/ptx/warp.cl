@@ -18,6 +18,11 @@ INLINE uint from_opposite_lane(uint value, uint distance) {
   return value;
 }
 
+INLINE uint from_lane_of_quad(uint value, uint nth) {
+  __asm__("shfl.sync.idx.b32 %0, %0, %1, 0x1c1f, -1;" : "+r"(value) : "r"(nth));
+  return value;
+}
+
 // A harmless use of a value, without which the assembler would drop its load.
 INLINE void keep_load(uint value) {
   __asm__ volatile("{ .reg .pred p; setp.eq.u32 p, %0, 12345; @p nanosleep.u32 0; }" :: "r"(value));

@@ -8,7 +8,11 @@
 #else
 #define WGMMA_OPTIONS ", 1, 1"
 #endif
+#if MULTIPLIES_BY_PLANES
+#define WGMMA_DO(instruction)
+#else
 #define WGMMA_DO(instruction) __asm__ volatile(SM90A "wgmma." instruction ";\n" ::: "memory")
+#endif
 
 // Keeps the compiler from moving a use of the sums across the statement before.
 #define pin_sums(d) __asm__ volatile("" : JOIN(WGMMA_SUMS_, TILE_N)(d, 0) :: "memory")

@@ -5,6 +5,7 @@
 #define SCALES_IN_GROUPS 1  // they change along k, so the tile takes a group of k at a time
 #define GROUP_K 16
 #define ONES 1006648320     // two of them, in the stage's type
+#define QUADS_SHARE_SCALES 0  // of Lhs, since a load takes as long as it has rows
 #define OPERAND_SUMS_TAKE_SCALES 1
 #define OPERAND_SCALES_AT_END 0          // and that is in the epilogue
 #define OPERAND_SCALE_SPAN 1             // whole tiles' rows or columns that share one; or 16

@@ -34,6 +34,11 @@ INLINE sum_run operand_run_scales(const worker *self, region part, operand_stage
 #if OPERAND_KEEPS_BLOCKS && OPERAND_LEAVES_BLOCK_SCALES
     PART(float, scales, i) =
         OPERAND_BLOCKS(scale)(operand_address(stage, operand_in_bytes(at), place_at(0, 0)));
+#elif OPERAND_IS_LHS && QUADS_SHARE_SCALES
+    // The four lanes that hold a row each load its scale for another group.
+    const place mine = place_at(at.row, k - k % (4 * GROUP_K) + self->lane % 4 * GROUP_K);
+    const float scale = operand_scale_at(self, part.matrix, operand_place_in_matrix(self, part, mine));
+    PART(float, scales, i) = as_float(from_lane_of_quad(as_uint(scale), k / GROUP_K % 4));
 #else
     PART(float, scales, i) =
         operand_scale_at(self, part.matrix, operand_place_in_matrix(self, part, at));

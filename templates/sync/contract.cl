@@ -12,6 +12,7 @@
 #define UNITS_LOAD 1      // and not only the copy engine
 #define FILL_ARRIVALS 2   // that open a buffer's first gate
 #define EARLY_STAGES 2    // that those that multiply copy while the tensor maps are built; or 0
+#define OUTPUT_HAS_GATE 1  // a loading plane prepares the writer
 #define LOAD_REGISTERS 40  // that the roles trade; or 0
 #define MULTIPLY_REGISTERS 232
 
@@ -31,10 +32,10 @@ INLINE void sync_drain(void);  // waits for a unit's copies that nobody else wil
 INLINE void await_own_copies(void);
 
 // One that is not collective also starts each role. A loading unit may be told that it has no work.
+INLINE void sync_prepare_loading(const worker *self);  // before it finds its first job
 INLINE bool sync_begin_loading(const worker *self);
-INLINE void sync_begin_multiplying(const worker *self);
-// In place of loading one of the early stages.
-INLINE void sync_publish_early(const worker *self, ring_slot slot);
+INLINE void sync_begin_multiplying(const worker *self, uint copied);  // so many early stages
+INLINE void sync_begin_writing(const worker *self);                   // if the output has a gate
 // And it lets two consumers multiply in turn, the jobs of even and of odd rounds.
 INLINE void sync_take_turn(const worker *self, uint round);
 INLINE void sync_pass_turn(const worker *self, uint round);

@@ -1,7 +1,5 @@
 // Gates: those that load and those that multiply never meet, and each waits only for its buffer.
-INLINE void sync_acquire(const worker *self, ring_slot slot) {
-  gate_wait(drained_gate(self, slot), slot.phase ^ 1);
-}
+INLINE void sync_acquire(const worker *self, ring_slot slot) { gate_wait(drained_gate(self, slot), slot.phase ^ 1); }
 
 // The copy engine arrives by itself. Units arrive once their lines have landed.
 INLINE void sync_publish(const worker *self, ring_slot slot) {
@@ -11,13 +9,6 @@ INLINE void sync_publish(const worker *self, ring_slot slot) {
   tile_see_stores();
 #endif
 #if UNITS_LOAD
-  gate_arrive(filled_gate(self, slot));
-#endif
-}
-
-INLINE void sync_publish_early(const worker *self, ring_slot slot) {
-  gate_arrive(filled_gate(self, slot));
-#if LHS_ISSUER == RHS_ISSUER
   gate_arrive(filled_gate(self, slot));
 #endif
 }
@@ -59,20 +50,27 @@ INLINE void sync_drain(void) {
 #endif
 }
 
-// The loading planes set up the gates and their tensor maps, and hand over their spare registers.
-// With only the copy engine at work, one unit for each operand is then enough.
-INLINE bool sync_begin_loading(const worker *self) {
+// The loading planes set up the gates, and then their tensor maps, for which the others need not wait.
+INLINE void sync_prepare_loading(const worker *self) {
   prepare_gates(self);
+  MEET("arrive", 2, GROUP_UNITS);
 #if LHS_USES_ENGINE
   prepare_boxes(self, lhs_boxes(self));
 #endif
 #if RHS_USES_ENGINE
   prepare_boxes(self, rhs_boxes(self));
 #endif
-  MEET("sync", 1, GROUP_UNITS - FIRST_LOAD_UNIT);
-  MEET("arrive", 2, GROUP_UNITS);
+}
+
+// With only the copy engine at work, one unit for each operand is enough. A spare plane then sees to
+// the output's map, which the engine would otherwise fetch before it loads anything.
+INLINE bool sync_begin_loading(const worker *self) {
 #if LOAD_REGISTERS
   SET_REGISTERS("dec", LOAD_REGISTERS);
+#endif
+  MEET("sync", 1, GROUP_UNITS - FIRST_LOAD_UNIT);
+#if OUTPUT_HAS_GATE
+  if (self->plane == GROUP_UNITS / PLANE_DIM - 1) writer_prepare(self), gate_arrive(output_gate(self));
 #endif
 #if UNITS_LOAD
   return true;
@@ -81,16 +79,24 @@ INLINE bool sync_begin_loading(const worker *self) {
 #endif
 }
 
-INLINE void sync_begin_multiplying(const worker *self) {
-#if OUT_USES_ENGINE
-  writer_prepare(self);
+// Those that multiply have copied so many stages, and arrive at their gates in the copy engine's place.
+INLINE void sync_begin_multiplying(const worker *self, uint copied) {
+#if OUT_USES_ENGINE && !OUTPUT_HAS_GATE
+  if (self->plane == PLANES - 1) writer_prepare(self);
 #endif
 #if EARLY_STAGES
   await_copies();
   fence_stores();
 #endif
   MEET("sync", 2, GROUP_UNITS);
+#if EARLY_STAGES
+  if (self->unit < copied * FILL_ARRIVALS) gate_arrive(filled_gate(self, (ring_slot){self->unit / FILL_ARRIVALS, 0}));
+#endif
 #if LOAD_REGISTERS
   SET_REGISTERS("inc", MULTIPLY_REGISTERS);
 #endif
 }
+
+#if OUTPUT_HAS_GATE
+INLINE void sync_begin_writing(const worker *self) { gate_wait(output_gate(self), 0); }
+#endif

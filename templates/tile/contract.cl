@@ -108,7 +108,11 @@ INLINE spread_sums dot_lines(const spread_words *codes, const spread_words *byte
 #define DPAS_LHS short8          // dpas: the type of its first argument
 #define FETCHES_LHS 0            // wgmma: lanes load it into their registers,
 #define FETCHED_STEPS 2          // so many steps at a time
+#define MULTIPLIES_BY_PLANES 0   // wgmma: and have so few columns that mma.sync does better
 #define OPERAND_BOX_DISTANCE 16  // wgmma: bytes between a tile's boxes
 INLINE void operand_prefetch(window source, uint nth);  // simd
 INLINE int operand_unguarded_depth(window source, int outer);
 INLINE ulong operand_descriptor(operand_stage stage, uint outer, place delta, uint part);
+// wgmma: multiplies so many tiles from the `top`th down, over this range of the stage's k.
+INLINE void multiply_fetched(const worker *self, MATRIX_SUM (*d)[TILE_N / 2], stage_pair from,
+                             uint top, uint tiles, uint first_k, uint depth, bool adds);

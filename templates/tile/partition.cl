@@ -35,6 +35,15 @@ INLINE place partition_origin(const worker *self) {
   return place_at(nth / across * PARTITION_M, nth % across * PARTITION_N);
 }
 
+#if PARTITION_PLANES > 1
+// Planes that share a partition each hold some rows of every tile.
+INLINE place plane_origin(const worker *self) {
+  return place_add(partition_origin(self), place_at(self->plane % PARTITION_PLANES * TILE_M / PARTITION_PLANES, 0));
+}
+#else
+#define plane_origin partition_origin
+#endif
+
 INLINE uint partition_first_k(const worker *self) {
   return PARTITIONS_K > 1 ? self->plane / BLOCK_PLANES * PARTITION_K : 0;
 }

@@ -6,7 +6,5 @@ INLINE place tile_place_of_run(uint nth) {
 
 // Where this lane's lies in the work-group's block.
 INLINE place block_place_of_run(const worker *self, uint nth) {
-  const place plane = place_at(self->plane % PARTITION_PLANES * (TILE_M / PARTITION_PLANES), 0);
-  return place_add(place_add(partition_origin(self), tile_lane_place(self)),
-                   place_add(plane, tile_place_of_run(nth)));
+  return place_add(place_add(plane_origin(self), tile_lane_place(self)), tile_place_of_run(nth));
 }

@@ -30,31 +30,6 @@ INLINE void multiply_tile(MATRIX_SUM *d, stage_pair from, place origin, uint til
         rhs_descriptor(from.rhs, origin.col, rhs_place(tile % TILES_N * TILE_N, k), parts.y), adds);
 }
 
-#if FETCHES_LHS
-// Multiplies so many tiles from the `top`th down. The lanes load a few steps of Lhs, while the
-// hardware multiplies those before.
-INLINE void multiply_fetched(const worker *self, MATRIX_SUM (*d)[TILE_SUMS], stage_pair from,
-                             uint top, uint tiles, uint first_k, uint depth, bool adds) {
-  const place origin = partition_origin(self);
-  const place mine = lhs_place(origin.row + self->plane % PARTITION_PLANES * 16, 0);
-  UNROLL for (uint k = 0; k < depth; k += FETCHED_STEPS * TILE_K) {
-    uint words[FETCHED_STEPS * TILES_M][LHS_WORDS];
-    UNROLL for (uint nth = 0; nth < FETCHED_STEPS * tiles; nth++) {
-      const place at = lhs_place((top + nth % tiles) * TILE_M, first_k + k + nth / tiles * TILE_K);
-      lhs_load_fragment(self, words[nth], from.lhs, 0, mine, at, false);
-    }
-    WGMMA_DO_IN_STAGE("fence.sync.aligned");
-    UNROLL for (uint nth = 0; nth < FETCHED_STEPS * tiles; nth++) {
-      const place at = rhs_place(0, first_k + k + nth / tiles * TILE_K);
-      wgmma_of_words(d[nth % tiles], words[nth], rhs_descriptor(from.rhs, origin.col, at, 0),
-                     adds || k > 0 || nth >= tiles);
-    }
-    WGMMA_DO_IN_STAGE("commit_group.sync.aligned");
-    WGMMA_DO_IN_STAGE("wait_group.sync.aligned 1");
-  }
-}
-
-#endif
 #if PROMOTES_SUMS || SCALES_IN_GROUPS
 // A piece is one tile. While the hardware works on it, other planes take their last one's sums on.
 #define PIECE_RUNS (TILE_SUMS / 2)

@@ -10,8 +10,7 @@ INLINE local uchar *staged_element(const worker *self, place at) {
 INLINE void stage_array(const worker *self, region part) {
   enum { LINE = 16 / ARRAY_ELEMENT_BYTES, LINES = PARTITION_N / LINE };
   const strides array = self->sizes->STAGED_ARRAY;
-  const place origin =
-      place_add(partition_origin(self), place_at(self->plane % PARTITION_PLANES * PATCH_M, 0));
+  const place origin = plane_origin(self);
   const ulong corner = matrix_offset(array, part.matrix) + part.at.row * array.pitch + part.at.col;
   UNROLL for (uint task = 0; task < TILES_M * PATCH_M * LINES / PLANE_DIM; task++) {
     const uint nth = task * PLANE_DIM + self->lane, row = nth / LINES;

@@ -45,7 +45,7 @@
 // edges. Every lane has by then read its C.
 INLINE void store_patch(const worker *self, output patch, const OUT(line) *lines, uint nth_patch);
 INLINE void writer_finish(void);  // after the last job
-// One that uses the copy engine sets it up first. The planes that multiply then meet.
+// One that uses the copy engine has one plane set it up, before any other writes.
 INLINE void writer_prepare(const worker *self);
 
 // `job` gives pipelines this.

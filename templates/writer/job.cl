@@ -86,8 +86,7 @@ INLINE void write_patches_in_turn(const worker *self, output mine, tile_sums *su
 #endif
 INLINE void write_patches(const worker *self, job work, tile_sums *sums, bool is_partial,
                           bool reads_c) {
-  const place origin =
-      place_add(partition_origin(self), place_at(self->plane % PARTITION_PLANES * PATCH_M, 0));
+  const place origin = plane_origin(self);
   output mine = move_output(open_output(self, work.out), origin);
   await_array(self, &mine, origin);
 #if ROLLS_PATCHES

@@ -1,7 +1,6 @@
 // TMA: the copy engine takes each patch from local memory, while the plane goes on.
 INLINE void writer_prepare(const worker *self) {
-  const place size = place_at(self->sizes->m, self->sizes->n);
-  if (self->plane == PLANES - 1) build_tensor_map(self, OUT_BOX, self->out, self->sizes->out, size);
+  build_tensor_map(self, OUT_BOX, self->out, self->sizes->out, place_at(self->sizes->m, self->sizes->n), false);
 }
 
 INLINE void copy_cut_patch(const worker *self, output patch, local uchar *scratch) {

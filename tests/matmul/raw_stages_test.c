@@ -43,23 +43,39 @@ static void ggml_blocks_are_right_wherever_a_stage_starts(void **state) {
   }
 }
 
+// Hopper's planes then multiply by themselves, and the weights stream past the cache.
+static void ggml_blocks_are_right_against_eight_rows_or_fewer(void **state) {
+  for (tw_dtype format = TW_Q8_0; tw_dtype_has_scales(format); format++) {
+    if (!is_hopper(*state) && !is_sampled(format + 5, 13)) continue;
+    const tw_problem problem = {.m = 1 + format % 8,
+                                .n = 300,
+                                .k = 2048,
+                                .dtype = format % 4 ? TW_F16 : TW_BF16,
+                                .b = {.layout = TW_COL_MAJOR, .dtype = format}};
+    assert_right(*state, problem, is_hopper(*state) ? "stage_m=8,stage_n=128" : "stage_k=256");
+  }
+}
+
 static void codes_of_a_byte_or_less_are_widened_exactly(void **state) {
   static const struct {
     tw_dtype codes, activations;
     uint32_t group;
-  } CASES[] = {{TW_I4, TW_F16, 64}, {TW_U4, TW_BF16, 0},   {TW_I4, TW_BF16, 32},
-               {TW_U4, TW_F16, 0},  {TW_I8, TW_F16, 64},   {TW_U8, TW_F16, 0},
-               {TW_I8, TW_BF16, 0}, {TW_E2M1, TW_F16, 64}, {TW_I2, TW_F16, 0}};
-  for (size_t nth = 0; nth < TW_COUNT(CASES); nth++) {
-    if (!is_hopper(*state) && !is_sampled(nth, 8)) continue;
+  } CASES[] = {{TW_I4, TW_F16, 64},    {TW_U4, TW_BF16, 0},   {TW_I4, TW_BF16, 32},
+               {TW_U4, TW_F16, 0},     {TW_I8, TW_F16, 64},   {TW_U8, TW_F16, 0},
+               {TW_I8, TW_BF16, 0},    {TW_E2M1, TW_F16, 64}, {TW_I2, TW_F16, 0},
+               {TW_E2M1, TW_BF16, 32}, {TW_U2, TW_F16, 32},   {TW_I2, TW_BF16, 16},
+               {TW_U2, TW_BF16, 0}};
+  for (size_t turn = 0; turn < 2 * TW_COUNT(CASES); turn++) {
+    const size_t nth = turn % TW_COUNT(CASES);
+    if (!is_hopper(*state) && !is_sampled(turn, 23)) continue;
     const tw_problem problem = {
-        .m = 19,
+        .m = turn == nth ? 19 : 5,
         .n = 150,
         .k = 448,
         .dtype = CASES[nth].activations,
         .b = {.layout = TW_COL_MAJOR, .dtype = CASES[nth].codes},
         .b_scaling = {.scales.dtype = TW_F32, .block_rows = CASES[nth].group, .block_cols = 1}};
-    assert_right(*state, problem, nth % 2 ? "stage_k=128" : "stage_k=64");
+    assert_right(*state, problem, turn % 2 ? "stage_k=128" : "stage_k=64");
   }
 }
 
@@ -96,6 +112,7 @@ static void a_job_may_be_shallower_than_the_early_stages(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(ggml_blocks_are_right_wherever_a_stage_starts),
+      cmocka_unit_test(ggml_blocks_are_right_against_eight_rows_or_fewer),
       cmocka_unit_test(codes_of_a_byte_or_less_are_widened_exactly),
       cmocka_unit_test(words_and_bytes_may_lie_across_k),
       cmocka_unit_test(a_job_may_be_shallower_than_the_early_stages),

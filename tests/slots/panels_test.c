@@ -58,6 +58,28 @@ static void scratch_is_bounded_also_at_ten_times_the_usual_size(void **state) {
   }
 }
 
+static void only_a_deep_operand_that_one_block_reads_streams(void **state) {
+  (void)state;
+  static const struct {
+    size_t m, k, batch;
+    uint32_t streams;
+  } CASES[] = {{64, 4096, 1, 1U << TW_RHS}, {65, 4096, 1, 0}, {64, 512, 1, 0}, {64, 4096, 3, 0}};
+  for (size_t nth = 0; nth < TW_COUNT(CASES); nth++) {
+    const tw_problem problem = {
+        .m = CASES[nth].m,
+        .n = 8192,
+        .k = CASES[nth].k,
+        .dtype = TW_F16,
+        .a.batch_strides = {CASES[nth].m * CASES[nth].k},
+        .c.batch_strides = {CASES[nth].m * 8192},
+        .batch_rank = 1,
+        .batch = {CASES[nth].batch},
+        .config = "tile=wgmma,loader=async-partial-tma,stage_m=64,swap=off"};
+    const chosen call = choose("h100", problem);
+    assert_int_equal(geometry_within(&call, TW_POOL_BYTES).streams, CASES[nth].streams);
+  }
+}
+
 static void assert_panels_cover_and_fit(const chosen *call, tw_geometry geometry) {
   const tw_kernel *kernel = &call->kernel;
   uint64_t covered = 0;
@@ -126,6 +148,7 @@ static void a_matrix_that_a_batch_repeats_is_copied_once(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(only_a_deep_operand_that_one_block_reads_streams),
       cmocka_unit_test(scratch_is_bounded_also_at_ten_times_the_usual_size),
       cmocka_unit_test(any_limit_from_the_least_up_gets_panels_that_fit),
       cmocka_unit_test(a_matrix_that_a_batch_repeats_is_copied_once),

@@ -18,7 +18,7 @@ IS_FULL = os.environ.get("TILEWRIGHT_TEST_FULL") == "1"
 RUNS = 20 if IS_FULL else 5
 
 # Each has the operands' type, and keys.
-SMALL = "pipeline=specialized,stage_m=64,stage_n=64,writer=direct"
+SMALL = "pipeline=specialized,stage_m=64,stage_n=64"
 TILES = {
     "asynchronous": ("f16", f"tile=wgmma,{SMALL}"),
     "promoting": ("e4m3", f"tile=wgmma,{SMALL}"),
@@ -71,9 +71,10 @@ def includes_of(composed):
     }
 
 
-def compose(tile, lhs, rhs, load_planes=4, stages=2, persistent="on", consumers=1):
+def compose(tile, lhs, rhs, load_planes=4, stages=2, persistent="on", consumers=1, writer="direct"):
     dtype, keys = TILES[tile]
     keys += f",lhs.loader={LOADERS[lhs]},rhs.loader={LOADERS[rhs]},load_planes={load_planes}"
+    keys += f",writer={writer}"
     keys += f",stages={stages},persistent={persistent},consumers={consumers},planes={4 * consumers}"
     command = [PRINT_KERNEL, "composed", "h100", dtype, dtype, "t", keys]
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
@@ -107,12 +108,13 @@ def kernels():
                 rings = [((nth, 2 + nth % 4), "off" if nth % 5 == 4 else "on")]
             for (turn, stages), persistent in rings:
                 kernel = tile, *pair, (1, 2, 4)[turn % 3], stages, persistent
-                yield kernel
+                yield *kernel, 1, ("tma", "direct")[turn % 2]
                 if persistent == "on" and (IS_FULL or nth % 3 == 0):
                     yield *kernel, 2
 
 
 ENGINE_ONLY = "asynchronous", "engine", "engine"
+ENGINE_WRITES = *ENGINE_ONLY, 4, 2, "on", 1, "tma"
 IN_TURNS = *ENGINE_ONLY, 4, 2, "on", 2
 # Each has a kernel, the text to change in it, the change, and what the model must then say.
 BREAKAGES = [
@@ -130,6 +132,7 @@ BREAKAGES = [
     (ENGINE_ONLY, "turn < count + SYNC_LEAD", "turn < count - 1", "before all its stages"),
     (ENGINE_ONLY, "  await_copies();\n  fence_stores();", "  fence_stores();", "whole|no fence"),
     (ENGINE_ONLY, "  await_copies();\n  fence_stores();", "  await_copies();", "no fence"),
+    (ENGINE_WRITES, "sync_begin_writing(self);", "", "before the writer is ready"),
     (ENGINE_ONLY, " && stages_left(&at) > 0", "", "written|before it is"),
     (ENGINE_ONLY, 'MEET("sync", 1, GROUP_UNITS - FIRST_LOAD_UNIT);', "", "no gate was set up"),
     (("synchronous", "engine", "engine", 1), "  plane_barrier();\n#endif", "#endif", "written"),

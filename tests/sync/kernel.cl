@@ -79,11 +79,11 @@ INLINE void advance(cursor *at) {
 typedef int strides, input;
 // An edge cuts the boxes of Lhs short, and not those of Rhs.
 static const struct {
-  uint m, n, k;
+  uint m, n, k, streams;
   strides lhs, rhs;
 } EXTENTS = {37, 1000};
 #define prepare_boxes(self, of)
-#define load_box(to, box, corner, gate) load_whole_box(to, box, gate)
+#define load_box(to, box, corner, gate, streams) load_whole_box(to, box, gate)
 
 INLINE void load_whole_box(uint to, box_shape box, uint gate) {
   copy_box((to >> BUFFER_SHIFT) % (2 * RING_BUFFERS), to >> STAGE_SHIFT,
@@ -167,7 +167,16 @@ INLINE void tile_wait_for_earlier(void) { await_reads(1); }
 INLINE void tile_wait(tile_sums *sums) { await_reads(0); }
 
 // ---- The writer
+static bool writer_is_ready;
+
+INLINE void writer_prepare(const worker *self) {
+  let_others_run();
+  meet_plane();
+  writer_is_ready = true;
+}
+
 INLINE void write_job(const worker *self, job work, const tile_sums *sums) {
+  if (OUT_USES_ENGINE && !writer_is_ready) fault("a job is written before the writer is ready");
   const uint *first = &self->sizes->first_stages[work.nth];
   if (work.nth != OWN.next_job) fault("job %u is written out of turn", work.nth);
   OWN.next_job = own_job(self, work.nth + 1);
@@ -187,10 +196,12 @@ INLINE void writer_finish(void) {}
 static void run(const problem *sizes, uint unit) {
   const worker self = {sizes, .unit = unit, .plane = unit / PLANE_DIM, .lane = unit % PLANE_DIM};
   OWN.stages_begun = OWN.stages_ended = 0;
+  static uint begun;
+  if (begun++ % GROUP_UNITS == 0) writer_is_ready = false;
   if (self.plane < PLANES) OWN.next_job = own_job(&self, 0);
   run_pipeline(&self);
   if (self.plane < PLANES && OWN.next_job < sizes->jobs) fault("a job is not written");
 }
 
 _Static_assert(PLANE_DIM == PLANE_UNITS && STAGES <= RING_BUFFERS, "the model has other sizes");
-const modelled_kernel KERNEL = {GROUP_UNITS, STAGES, CONSUMERS, PERSISTENT, run};
+const modelled_kernel KERNEL = {GROUP_UNITS, STAGES, CONSUMERS, PERSISTENT, OUTPUT_HAS_GATE, run};

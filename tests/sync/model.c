@@ -36,7 +36,8 @@ int main(int count, char **words) {
     forget_buffers();
     run_units(kernel->units, run_unit, run);
     const unsigned turns = kernel->consumers > 1 ? jobs.jobs : 0;
-    check_gates_at_rest(2 * jobs.first_stages[jobs.jobs] + turns);  // each is filled, and drained
+    // Each stage is filled, and drained.
+    check_gates_at_rest(2 * jobs.first_stages[jobs.jobs] + turns + kernel->output_has_gate);
   }
   return 0;
 }

@@ -13,7 +13,7 @@ typedef struct problem {
 
 typedef struct modelled_kernel {
   unsigned units, stages, consumers;
-  bool is_persistent;
+  bool is_persistent, output_has_gate;
   void (*run)(const problem *sizes, unsigned unit);
 } modelled_kernel;
 

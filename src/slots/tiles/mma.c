@@ -33,6 +33,8 @@ static const tw_seed SEEDS[] = {
    BLOCK(2, 2, 32, 32), RING(3, 128), .occupancy = 3, FITTED(mma_medium)},
   {"small blocks by mma, on planes that share k", MMA(0, TW_IS_F64 | TW_SCALES_SUMS),
    BLOCK(1, 1, 32, 32), OR(16), .partitions_k = 8, RING(3, 64), .occupancy = 2, FITTED(mma_deep)},
+  {"the same, copied a word or two at a time", MMA(TW_HAS_CP_ASYNC | TW_COPIES_IN_WORDS, TW_IS_COPYABLE),
+   BLOCK(1, 1, 16, 16), OR(32), .partitions_k = 8, RING(4, 64), .occupancy = 2, .mirrors = true, FITTED(mma_deep_words)},
   {"few rows by mma", MMA(0, TW_IS_F64),
    BLOCK(1, 4, 16, 16), RING(4, 256), .occupancy = 2, .mirrors = true, FITTED(mma_few_rows)},
   {"few rows by mma, on planes that share k", MMA(0, TW_IS_F64 | TW_SCALES_SUMS),
@@ -95,6 +97,7 @@ static void compose(tw_outline *outline) {
                            !(kernel->device_features & TW_FEATURE_GROUP_TENSOR_CORES);
   TW_DEFINE_NUMBERS(outline, "", {"MULTIPLIES_IN_QUARTERS", in_quarters});
   tw_matrix_define_ptx(outline);
+  if (!kernel->own.emulate) tw_use(outline, "ptx/eight_columns");
   tw_matrix_compose(outline);
 }
 

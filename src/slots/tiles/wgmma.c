@@ -169,8 +169,9 @@ static void compose(tw_outline *outline) {
   tw_matrix_define_ptx(outline);
   define_names(outline);
   const bool fetches = kernel->operands[TW_LHS].is_fetched;
-  TW_DEFINE_NUMBERS(outline, "", {"FETCHES_LHS", fetches},
-                    {"FETCHED_STEPS", fetched_steps(kernel)});
+  const bool by_planes = tw_multiplies_by_planes(kernel);
+  TW_DEFINE_NUMBERS(outline, "", {"FETCHES_LHS", fetches}, {"MULTIPLIES_BY_PLANES", by_planes},
+                    {"MULTIPLIES_IN_QUARTERS", false}, {"FETCHED_STEPS", fetched_steps(kernel)});
   if (fetches) {
     tw_define(outline, "LHS_", "WORD", "uint");
     tw_use(outline, "tile/wgmma_layout");
@@ -183,6 +184,11 @@ static void compose(tw_outline *outline) {
                       {"BOX_DISTANCE", box_distance(kernel, &kernel->operands[side])});
     tw_use_for(outline, "tile/wgmma_stage", tw_side_name(side));
   }
+  if (by_planes) {
+    tw_use(outline, "ptx/quarters");
+    tw_use(outline, "ptx/eight_columns");
+  }
+  if (fetches) tw_use(outline, by_planes ? "tile/wgmma_by_planes" : "tile/wgmma_fetched");
   tw_use(outline, "tile/wgmma");
 }
 

@@ -6,7 +6,7 @@
 // The first matrix of the caller's epilogue that lies like the output, if there is room for it
 // beside three stages. The padding spreads a column over the banks.
 static void stage_array(tw_kernel *kernel) {
-  enum { ROOM = 212 << 10 };
+  enum { OTHER_BYTES = 2048 };  // gates, tensor maps and alignment
   const tw_signature *signature = &kernel->own_signature;
   const tw_config *config = &kernel->own;
   uint32_t nth = 0;
@@ -19,9 +19,9 @@ static void stage_array(tw_kernel *kernel) {
   const uint32_t pitch = config->stage_n * bytes + 16;
   const uint32_t stage =
       kernel->operands[TW_LHS].buffer_bytes + kernel->operands[TW_RHS].buffer_bytes;
-  if (kernel->tile.partition_n * bytes % 32 ||
-      3 * stage + config->consumers * config->stage_m * pitch > ROOM)
-    return;
+  const uint32_t needed = 3 * stage + config->consumers * config->stage_m * pitch +
+                          config->planes * kernel->writer.bytes + OTHER_BYTES;
+  if (kernel->tile.partition_n * bytes % 32 || needed > kernel->local_room) return;
   kernel->writer.staged_argument = nth;
   kernel->writer.array_pitch = pitch;
   kernel->features |= TW_FEATURE_CP_ASYNC;

@@ -10,6 +10,8 @@
 enum {
   MIN_TURNS = 7,
   MAX_CALLS_PER_TURN = 1 << 16,
+  MANY_COPIES = 48,
+  MANY_CACHES = 24,
   FAR_BEHIND = 3,  // a peer this many times slower than the best needs no fine measurement
 };
 static const double GPU_SECONDS = 0.25;  // a busy GPU takes a while to settle at its power limit
@@ -52,7 +54,10 @@ size_t contest_copies_of(const tw_profile_info *device, const tw_problem *proble
       step_bytes(problem->a.dtype) < 4 || problem->precision != TW_PRECISION_FULL;
   const double balance = !device->is_cpu && on_matrix_hardware ? 256 : 24;
   if (flops > balance * (double)footprint) return 1;
-  return CEIL_DIV(uncached_bytes(device), footprint);
+  // A kernel may have a GPU's cache drop its largest operand first, and so keep all of the others.
+  const size_t many =
+      device->is_cpu ? 0 : MIN(MANY_COPIES, MANY_CACHES * device->cache_bytes / footprint);
+  return MAX(CEIL_DIV(uncached_bytes(device), footprint), many);
 }
 
 // A CPU library's threads spin for a while after a call, and would slow the next contestant.

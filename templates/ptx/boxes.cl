@@ -9,12 +9,11 @@ INLINE uint4 box_corner(box_shape box, strides array, uint2 matrix, place at) {
 // It writes zeros past the edges, swizzles, and counts the bytes that have landed at the gate. The
 // last-level cache drops a stream first, which would else push out even the kernel's own code.
 INLINE void load_box(uint to, global const uchar *map, uint4 at, uint gate, bool streams) {
-  ulong brief, usual;
-  __asm__("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;"
-          " createpolicy.fractional.L2::evict_normal.b64 %1, 1.0;" : "=l"(brief), "=l"(usual));
+  // The second is sm_90's policy where none is given. `evict_normal` is another, and far slower.
+  const ulong evict_first = 0x12fUL << 52, usual = 1UL << 60;
   __asm__ volatile("cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes"
                    ".L2::cache_hint [%0], [%1, {%2, %3, %4, %5}], [%6], %7;" :: "r"(to), "l"(map), "r"(at.x),
-                   "r"(at.y), "r"(at.z), "r"(at.w), "r"(gate), "l"(streams ? brief : usual) : "memory");
+                   "r"(at.y), "r"(at.z), "r"(at.w), "r"(gate), "l"(streams ? evict_first : usual) : "memory");
 }
 
 INLINE void store_box(global const uchar *map, uint4 at, uint from) {

@@ -5,6 +5,7 @@
 #include "slots/pipeline.h"
 #include "slots/stage_map.h"
 #include "slots/tile.h"
+#include "slots/writer.h"
 
 // A GPU overlaps two times better than a CPU does.
 static double overlapped(double first, double second) {
@@ -130,7 +131,9 @@ static double issue_clocks(const tw_costed_call *call, const tw_operand *operand
   if (!operand->transfer->fetches) {
     const bool turns = operand->config.stage_layout != operand->global.layout;
     // At an edge each of these has a guard of its own.
-    const double guarding = turns * has_edge(call) * TERM(gpu_edge_scatter_clocks);
+    const double guarding =
+        has_edge(call) *
+        (turns ? TERM(gpu_edge_scatter_clocks) : (line_bytes < 16) * TERM(gpu_single_copy_clocks));
     const double splitting =
         straddles(call, operand, TW_SECTOR_BYTES) * line_bytes * TERM(gpu_split_copy_clocks);
     return lines * ((turns ? TERM(gpu_scatter_clocks) : TERM(gpu_copy_clocks)) + finding +
@@ -139,7 +142,8 @@ static double issue_clocks(const tw_costed_call *call, const tw_operand *operand
   const double piece_clocks = tw_element_bytes(operand->stage.dtype) < 4 && operand->piece == 1
                                   ? TERM(gpu_narrow_piece_clocks)
                                   : TERM(gpu_piece_clocks);
-  return lines * (finding + TERM(gpu_fetch_clocks) * loads +
+  const double guarding = has_edge(call) * (operand->alignment < 16) * TERM(gpu_edge_fetch_clocks);
+  return lines * (finding + (TERM(gpu_fetch_clocks) + guarding) * loads +
                   piece_clocks * operand->config.vector_size / operand->piece);
 }
 
@@ -276,14 +280,22 @@ static double writing_clocks(const tw_costed_call *call, const job_terms *job, d
   if (out->layout == TW_COL_MAJOR)
     stores += job->elements * (kernel->writer.uses_engine ? TERM(gpu_turned_box_cost)
                                                           : TERM(gpu_turned_store_cost));
+  const double length = out->layout == TW_COL_MAJOR ? call->m : call->n;
+  const bool straddles_sectors = (uint64_t)(length * tw_mean_bytes(out)) % TW_SECTOR_BYTES;
+  // The runs that a few lanes store side by side then fill no sector.
+  if (!kernel->writer.kind->gathers && straddles_sectors && kernel->tile.instruction) {
+    stores +=
+        job->elements * tw_mean_bytes(out) *
+        (kernel->writer.alignment <= tw_element_bytes(out->dtype) ? TERM(gpu_split_run_cost)
+                                                                  : TERM(gpu_straddling_run_cost));
+  }
   if (kernel->writer.uses_engine) {
-    const double length = out->layout == TW_COL_MAJOR ? call->m : call->n;
     if ((uint64_t)length % kernel->writer.length)
       stores += job->elements / length * TERM(gpu_cut_store_clocks);
     // The engine stores a slice of a patch at a time, and slowly one that ends within a sector.
     const double slices = job->elements / kernel->writer.length;
     stores += slices * TERM(gpu_sliced_store_clocks);
-    if ((uint64_t)(length * tw_mean_bytes(out)) % TW_SECTOR_BYTES)
+    if (straddles_sectors)
       stores += job->elements * tw_mean_bytes(out) * TERM(gpu_split_store_clocks) +
                 slices * TERM(gpu_straddling_store_clocks);
   }

@@ -70,13 +70,23 @@ static double narrow_slices(const tw_costed_call *call, const tw_operand *operan
              : (along_k ? outer : depth) * TW_MAX(gap, 0) / CACHE_LINE_BYTES;
 }
 
+// The engine asks for each slice of a box by itself, so it is slower over those of less than a
+// line.
+static double narrow_box_cost(const tw_costed_call *call, const tw_operand *operand, bool is_off) {
+  const bool is_narrow =
+      !operand->keeps_blocks &&
+      operand->box_length * tw_element_bytes(operand->stage.dtype) < CACHE_LINE_BYTES;
+  return is_narrow * (TERM(gpu_narrow_box_cost) + is_off * TERM(gpu_narrow_off_sector_cost));
+}
+
 // What a stage takes of a compute unit's own path to the cache.
 static double path_clocks(const tw_costed_call *call, const tw_operand *operand) {
   const bool is_off = straddles(call, operand, TW_SECTOR_BYTES);
   return narrow_slices(call, operand) * TERM(gpu_narrow_slice_clocks) +
          stage_bytes(call, operand) *
              (operand->transfer->uses_engine
-                  ? (1 + is_off * TERM(gpu_unaligned_engine_cost)) /
+                  ? (1 + is_off * TERM(gpu_unaligned_engine_cost) +
+                     narrow_box_cost(call, operand, is_off)) /
                         TERM(gpu_engine_bytes_per_clock)
                   : (1 + is_off * TERM(gpu_unaligned_cost)) / TERM(gpu_load_bytes_per_clock));
 }
@@ -92,6 +102,21 @@ static double cut_slices(const tw_costed_call *call, const tw_operand *operand, 
   }
   const bool is_cut = (uint64_t)outer % operand->box_length;
   return is_cut * depth / ceil(outer / stage_extent(call, operand));
+}
+
+// Blocks at such an edge hold up the whole call, where some compute unit gets little else: in a
+// single wave, or where each wave has whole rows of blocks.
+static double slowest_cut_share(const tw_costed_call *call, const tw_geometry *geometry,
+                                const tw_operand *operand) {
+  const double outer = outer_extent(call, operand);
+  if (!operand->transfer->uses_engine ||
+      tw_k_is_contiguous(operand->side, operand->global.layout) ||
+      (uint64_t)outer % operand->box_length == 0)
+    return 0;
+  const uint32_t blocks = (uint32_t)ceil(outer / stage_extent(call, operand));
+  const bool repeats =
+      geometry->groups % blocks == 0 && geometry->band == (operand->side == TW_RHS ? 1 : blocks);
+  return repeats ? 1 : TW_MAX((double)geometry->groups / TW_MAX(geometry->jobs, 1), 1.0 / blocks);
 }
 
 // And slower over those that lie wholly past k.
@@ -204,9 +229,10 @@ typedef struct {
   double issuing, committing, waiting, on_path, in_cache, in_local;
   double loop_length;  // in thousands of multiply-adds
   double elements;
+  double cutting;  // clocks for each step along k
 } job_terms;
 
-static job_terms job_terms_of(const tw_costed_call *call) {
+static job_terms job_terms_of(const tw_costed_call *call, const tw_geometry *geometry) {
   const tw_kernel *kernel = call->kernel;
   const tw_config *config = &kernel->own;
   const tw_operand *lhs = &kernel->operands[TW_LHS];
@@ -235,6 +261,8 @@ static job_terms job_terms_of(const tw_costed_call *call) {
       .in_cache = cache_clocks(call, lhs) + cache_clocks(call, rhs),
       .in_local = local_clocks(call),
       .elements = rows * cols,
+      .cutting = TERM(gpu_slowest_cut_clocks) *
+                 (slowest_cut_share(call, geometry, lhs) + slowest_cut_share(call, geometry, rhs)),
   };
 }
 
@@ -315,6 +343,7 @@ static double waves_clocks(const tw_costed_call *call, const job_terms *job, dou
   const double multiplying =
       steps * step_clocks(call, job, jobs, busy_share, depth) +
       ends_slowly * kernel->tile.steps * kernel->tile.fragment_bytes * TERM(gpu_guarded_clocks) +
+      jobs * job->cutting * depth +
       jobs * TERM(gpu_cut_load_clocks) *
           (cut_slices(call, &kernel->operands[TW_LHS], depth) +
            cut_slices(call, &kernel->operands[TW_RHS], depth)) +
@@ -403,7 +432,7 @@ static double rereading_factor(const tw_costed_call *call) {
 static double matmul_seconds(const tw_costed_call *call, const tw_geometry *geometry) {
   const tw_kernel *kernel = call->kernel;
   const double hertz = call->profile->clock_mhz * 1e6;
-  const job_terms job = job_terms_of(call);
+  const job_terms job = job_terms_of(call, geometry);
   const double blocks = busy_blocks(call, geometry);
   const double clocks =
       jobs_clocks(call, &job, ceil(blocks / kernel->own.teams), call->k, false) +

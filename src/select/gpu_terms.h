@@ -16,7 +16,7 @@
   /* A stage: from the last-level cache into one compute unit, and into each while all load. */ \
   TERM(gpu_load_bytes_per_clock) TERM(gpu_engine_bytes_per_clock) TERM(gpu_cache_bytes_per_clock) \
   TERM(gpu_local_bytes_per_clock) TERM(gpu_unaligned_cost) TERM(gpu_unaligned_engine_cost) \
-  TERM(gpu_off_sector_cost) TERM(gpu_off_line_cost) TERM(gpu_cut_load_clocks) TERM(gpu_void_load_clocks) TERM(gpu_guarded_clocks) \
+  TERM(gpu_off_sector_cost) TERM(gpu_off_line_cost) TERM(gpu_narrow_box_cost) TERM(gpu_narrow_off_sector_cost) TERM(gpu_cut_load_clocks) TERM(gpu_slowest_cut_clocks) TERM(gpu_void_load_clocks) TERM(gpu_guarded_clocks) \
   TERM(gpu_copy_latency) TERM(gpu_fetch_latency) TERM(gpu_step_clocks) \
   /* A plane's instructions for a line, by the way in which it moves. */ \
   TERM(gpu_copy_clocks) TERM(gpu_scatter_clocks) TERM(gpu_fetch_clocks) TERM(gpu_piece_clocks) \

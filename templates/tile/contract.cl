@@ -8,7 +8,7 @@
 #define PARTITION_N 32
 #define PARTITION_K 16
 #define PARTITIONS_K 1      // or 2
-#define PARTITION_PLANES 1  // that share a partition
+#define PARTITION_PLANES 1  // that share a partition; or 4
 #define LANES_N 4           // that share a tile's columns, where the config chooses; or 32
 #define TILE_STEPS 2        // to a stage
 #define UNIT_SUMS 32

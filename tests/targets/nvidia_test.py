@@ -107,7 +107,7 @@ class Nvidia(TargetTest):
     def test_few_rows_against_packed_weights_multiply_by_planes(self):
         problem = "--shape 1x14336x4096 --layout nt --dtype f16 --rhs-format"
         for weights in ("q4_k", "e2m1 --scale-block 32", "i2 --scale-block 128"):
-            self.check("h100", f"{problem} {weights}", "mma.sync", "evict_first")
+            self.check("h100", f"{problem} {weights}", "mma.sync", "L2::cache_hint")
 
     def test_wgmma_takes_from_registers_what_it_cannot_read(self):
         fetched = r"wgmma.mma_async.*\}, \{"

@@ -26,8 +26,6 @@ static const tw_seed SEEDS[] = {
    BLOCK(1, 1, 64, 64), OR(16, 32, 96, 128), RING(8, 256), .load_planes = 4, FITTED(wgmma_64)},
   {"blocks of 128 rows by wgmma, for two consumers in turn", WGMMA(TW_CAN_BE_COPIED, TW_PROMOTES),
    BLOCK(1, 1, 128, 128), OR(64), RING(8, 128), .load_planes = 4, .consumers = 2, FITTED(wgmma_turns)},
-  {"blocks of 64 rows by wgmma, for two consumers in turn", WGMMA(TW_CAN_BE_COPIED | TW_HAS_LONG_EPILOGUE, TW_PROMOTES),
-   BLOCK(1, 1, 64, 256), OR(192), RING(8, 128), .load_planes = 4, .consumers = 2, FITTED(wgmma_wide_turns)},
   {"small blocks by wgmma, copied with no tensor map to wait for", FEED(ASYNC, ASYNC), .mirrors = true,
    FOR(TW_HAS_GROUP_MATRIX | TW_HAS_CP_ASYNC | TW_IS_COPYABLE, TW_PROMOTES),
    BLOCK(1, 1, 64, 64), OR(32), RING(8, 256), .load_planes = 8, FITTED(wgmma_copied)},

@@ -1,6 +1,6 @@
 // Scaling: where scales meet the products. A narrow stage holds codes exactly, but not codes times
 // scales, so a matrix tile multiplies the codes, and their sums are scaled in f32.
-// Uses: view reader tile schedule dtype
+// Uses: view reader tile schedule dtype ptx
 
 #define SCALES_IN_GROUPS 1  // they change along k, so the tile takes a group of k at a time
 #define GROUP_K 16

@@ -10,8 +10,10 @@ INLINE bool next_job(const worker *self, uint *rounds, job *work) {
 #else
   const uint first = get_group_id(0) * TEAMS;
 #endif
-#if PERSISTENT && TEAMS == 1
+#if PERSISTENT && TEAMS == 1 && ENDS_QUICKLY
   if (*rounds == 1 || first < self->sizes->jobs) *work = nth_job(self, first);
+#elif PERSISTENT && TEAMS == 1
+  *work = nth_job(self, first);
 #else
   // A team with no job repeats the first, to meet the barriers, and writes nothing.
   const bool is_spare = first + self->team >= self->sizes->jobs;

@@ -116,7 +116,7 @@ class Nvidia(TargetTest):
         formats = "q4_k", "q6_k", "q8_0", "iq4_xs", "mxfp4", "i4 --scale-block 128"
         for rows, name in itertools.product((32, 512), formats):
             words = f"--shape {rows}x14336x4096 --dtype f16 --layout nt --rhs-format {name}"
-            self.check("h100", words, fetched)
+            self.check("h100", words, "mma.sync" if (rows, name) == (32, "mxfp4") else fetched)
 
     def test_f32_activations_reach_the_instructions_that_their_precision_allows(self):
         weights = "x14336x4096 --layout nt --rhs-format q4_k --precision"

@@ -49,7 +49,7 @@ static const char *nvidia_model(unsigned sm) {
 }
 
 static tw_profile nvidia_profile(const tw_device_facts *facts) {
-  // The driver of CUDA 12.5. Before it, `tensormap.replace` counts strides in units of 16 bytes.
+  // The driver of CUDA 12.5. Older ones build tensor maps differently, and are untried.
   enum { FIRST_DRIVER_FOR_TENSOR_MAPS = 555 };
   const unsigned sm = 10 * facts->nvidia_major + facts->nvidia_minor;
   tw_profile profile = modelled_on(nvidia_model(sm));

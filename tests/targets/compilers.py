@@ -48,7 +48,9 @@ def intel_assembly(source, device, folder):
     listings = {"IGC_ShaderDumpEnable": "1", "IGC_DumpToCustomDir": str(folder)}
     command = ["ocloc", "-file", "kernel.cl", "-device", device]
     options = header(source, "Build options") + " -cl-intel-greater-than-4GB-buffer-required"
-    log = run(*command, "-options", options, cwd=folder, env=os.environ | listings)
+    # Meson fills new memory with a byte of its choice, and ocloc aborts on some of them.
+    environment = os.environ | listings | {"MALLOC_PERTURB_": "0"}
+    log = run(*command, "-options", options, cwd=folder, env=environment)
     # It compiles a kernel that spills a second time, and that try's listing sorts first.
     paths = sorted(folder.glob("*.asm"), reverse=True)
     kept = {path.name.split("entry")[1]: path for path in paths}

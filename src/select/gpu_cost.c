@@ -91,6 +91,13 @@ static double path_clocks(const tw_costed_call *call, const tw_operand *operand)
                   : (1 + is_off * TERM(gpu_unaligned_cost)) / TERM(gpu_load_bytes_per_clock));
 }
 
+// Whether the edge of m or n cuts short the slices of the copy engine's last box.
+static bool is_cut_across_k(const tw_costed_call *call, const tw_operand *operand) {
+  return operand->transfer->uses_engine &&
+         !tw_k_is_contiguous(operand->side, operand->global.layout) &&
+         (uint64_t)outer_extent(call, operand) % operand->box_length;
+}
+
 // The copy engine is slow over each slice that an edge cuts short. This counts them for a mean job.
 static double cut_slices(const tw_costed_call *call, const tw_operand *operand, double depth) {
   if (!operand->transfer->uses_engine) return 0;
@@ -100,20 +107,15 @@ static double cut_slices(const tw_costed_call *call, const tw_operand *operand, 
                         (operand->keeps_blocks ? call->kernel->own.stage_k : operand->box_length);
     return is_cut * TW_MIN(outer, stage_extent(call, operand)) * depth / TW_MAX(call->k, 1);
   }
-  const bool is_cut = (uint64_t)outer % operand->box_length;
-  return is_cut * depth / ceil(outer / stage_extent(call, operand));
+  return is_cut_across_k(call, operand) * depth / ceil(outer / stage_extent(call, operand));
 }
 
 // Blocks at such an edge hold up the whole call, where some compute unit gets little else: in a
 // single wave, or where each wave has whole rows of blocks.
 static double slowest_cut_share(const tw_costed_call *call, const tw_geometry *geometry,
                                 const tw_operand *operand) {
-  const double outer = outer_extent(call, operand);
-  if (!operand->transfer->uses_engine ||
-      tw_k_is_contiguous(operand->side, operand->global.layout) ||
-      (uint64_t)outer % operand->box_length == 0)
-    return 0;
-  const uint32_t blocks = (uint32_t)ceil(outer / stage_extent(call, operand));
+  if (!is_cut_across_k(call, operand)) return 0;
+  const uint32_t blocks = (uint32_t)ceil(outer_extent(call, operand) / stage_extent(call, operand));
   const bool repeats =
       geometry->groups % blocks == 0 && geometry->band == (operand->side == TW_RHS ? 1 : blocks);
   return repeats ? 1 : TW_MAX((double)geometry->groups / TW_MAX(geometry->jobs, 1), 1.0 / blocks);

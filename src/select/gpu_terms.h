@@ -16,13 +16,16 @@
   /* A stage: from the last-level cache into one compute unit, and into each while all load. */ \
   TERM(gpu_load_bytes_per_clock) TERM(gpu_engine_bytes_per_clock) TERM(gpu_cache_bytes_per_clock) \
   TERM(gpu_local_bytes_per_clock) TERM(gpu_unaligned_cost) TERM(gpu_unaligned_engine_cost) \
-  TERM(gpu_off_sector_cost) TERM(gpu_off_line_cost) TERM(gpu_narrow_box_cost) TERM(gpu_narrow_off_sector_cost) TERM(gpu_cut_load_clocks) TERM(gpu_slowest_cut_clocks) TERM(gpu_void_load_clocks) TERM(gpu_guarded_clocks) \
+  TERM(gpu_off_sector_cost) TERM(gpu_off_line_cost) TERM(gpu_narrow_box_cost) \
+  TERM(gpu_narrow_off_sector_cost) TERM(gpu_cut_load_clocks) TERM(gpu_slowest_cut_clocks) \
+  TERM(gpu_void_load_clocks) TERM(gpu_guarded_clocks) \
   TERM(gpu_copy_latency) TERM(gpu_fetch_latency) TERM(gpu_step_clocks) \
   /* A plane's instructions for a line, by the way in which it moves. */ \
   TERM(gpu_copy_clocks) TERM(gpu_scatter_clocks) TERM(gpu_fetch_clocks) TERM(gpu_piece_clocks) \
   TERM(gpu_narrow_piece_clocks) TERM(gpu_direct_clocks) TERM(gpu_gather_clocks) \
   TERM(gpu_irregular_clocks) TERM(gpu_edge_cost) TERM(gpu_split_copy_clocks) \
-  TERM(gpu_edge_scatter_clocks) TERM(gpu_single_copy_clocks) TERM(gpu_edge_fetch_clocks) TERM(gpu_apart_clocks) TERM(gpu_expanded_clocks) \
+  TERM(gpu_edge_scatter_clocks) TERM(gpu_single_copy_clocks) TERM(gpu_edge_fetch_clocks) \
+  TERM(gpu_apart_clocks) TERM(gpu_expanded_clocks) \
   TERM(gpu_narrow_slice_clocks) TERM(gpu_commit_share) \
   /* For each code, and for each sum in each group along k. */ \
   TERM(gpu_decode_clocks) TERM(gpu_scale_clocks) TERM(gpu_column_scale_clocks) \
@@ -34,7 +37,8 @@
   TERM(gpu_start_clocks) TERM(gpu_tensor_map_clocks) TERM(gpu_early_start_clocks) \
   TERM(gpu_job_clocks) TERM(gpu_sum_clocks) \
   TERM(gpu_store_bytes_per_clock) TERM(gpu_partial_bytes_per_clock) TERM(gpu_activation_clocks) \
-  TERM(gpu_unaligned_store_cost) TERM(gpu_turned_store_cost) TERM(gpu_turned_box_cost) TERM(gpu_straddling_run_cost) TERM(gpu_split_run_cost) \
+  TERM(gpu_unaligned_store_cost) TERM(gpu_turned_store_cost) TERM(gpu_turned_box_cost) \
+  TERM(gpu_straddling_run_cost) TERM(gpu_split_run_cost) \
   TERM(gpu_cut_store_clocks) TERM(gpu_split_store_clocks) \
   TERM(gpu_sliced_store_clocks) TERM(gpu_straddling_store_clocks) \
   /* The other launches. */ \

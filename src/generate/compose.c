@@ -99,14 +99,11 @@ static void compose_schedule(tw_outline *outline) {
   const tw_config *config = &kernel->own;
   const tw_schedule *schedule = tw_schedule_at(config->schedule);
   tw_begin_constants(outline, "Schedule", schedule->name);
-  TW_DEFINE_NUMBERS(
-      outline, "", {"STAGE_M", config->stage_m}, {"STAGE_N", config->stage_n},
-      {"STAGE_K", config->stage_k},
-      {"ENDS_QUICKLY",
-       kernel->tile.instruction && (tw_only_engine_loads(kernel) || kernel->tile.unit_sums <= 64)},
-      {"PERSISTENT", config->persistent}, {"SPLITS_K", config->split_k > 0},
-      {"PARTIAL_BYTES", tw_partial_bytes(kernel)}, {"REDUCE_UNITS", kernel->reduce_units},
-      {"REDUCE_ROWS", tw_reduce_rows(kernel)});
+  TW_DEFINE_NUMBERS(outline, "", {"STAGE_M", config->stage_m}, {"STAGE_N", config->stage_n},
+                    {"STAGE_K", config->stage_k}, {"PERSISTENT", config->persistent},
+                    {"SPLITS_K", config->split_k > 0}, {"PARTIAL_BYTES", tw_partial_bytes(kernel)},
+                    {"REDUCE_UNITS", kernel->reduce_units},
+                    {"REDUCE_ROWS", tw_reduce_rows(kernel)});
   tw_use(outline, "schedule/job");
   tw_use(outline, schedule->fragment);
   compose_batch(outline);

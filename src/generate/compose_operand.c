@@ -24,6 +24,18 @@ static void use_index_functions(tw_outline *outline, const char *prefix, const c
   tw_define(outline, prefix, macro, "%s_##name", strchr(fragment, '/') + 1);
 }
 
+// Where lanes share no row, each line of an Rhs that is read in place has one reader.
+static bool is_read_once(const tw_kernel *kernel, const tw_operand *operand) {
+  const tw_config *config = &kernel->own;
+  const bool has_one_reader = operand->side == TW_RHS && !operand->transfer->has_stage &&
+                              !kernel->tile.instruction &&
+                              config->lanes_m * config->partitions_m == 1;
+  return has_one_reader && !tw_dtype_is_packed(operand->global.dtype) && operand->alignment == 16 &&
+         operand->config.vector_size * tw_element_bytes(operand->global.dtype) == 16 &&
+         tw_plane_at(config->plane)->feature & TW_FEATURE_PTX &&
+         kernel->device_features & TW_FEATURE_CP_ASYNC;
+}
+
 static void compose_view(tw_outline *outline, const tw_operand *operand) {
   const char *prefix = tw_side_prefix(operand->side);
   const char *name = tw_side_name(operand->side);
@@ -43,8 +55,9 @@ static void compose_view(tw_outline *outline, const tw_operand *operand) {
       {"SOURCE_COL_MAJOR", outline->kernel->own_signature.operands[operand->side].layout},
       {"IS_COMPLEX", global->form != TW_NOT_COMPLEX}, {"IS_EXPANDED", global->form == TW_EXPANDED},
       {"ALIGNMENT", operand->alignment}, {"BLOCK_ELEMENTS", type->block_elements},
-      {"BLOCK_BYTES", type->block_bytes}, {"KEEPS_BLOCKS", operand->keeps_blocks}, {"LINE", line},
-      {"SLICES", slices}, {"SLICE_LENGTH", length},
+      {"BLOCK_BYTES", type->block_bytes}, {"KEEPS_BLOCKS", operand->keeps_blocks},
+      {"LASTS_ROUND", operand->lasts_round}, {"LINE", line}, {"SLICES", slices},
+      {"SLICE_LENGTH", length},
       {"STAGE_DEPTH", tw_k_is_contiguous(operand->side, global->layout) ? length : slices},
       {"STAGES_START_BLOCKS", block > 1 && length % block == 0},
       {"CONVERTS", operand->stage.dtype != operand->moved_dtype},
@@ -78,6 +91,9 @@ static void compose_view(tw_outline *outline, const tw_operand *operand) {
                       : moved->kind == TW_KIND_SUB_BYTE ? "view/sub_byte"
                       : line == 1                       ? "view/element"
                                                         : "view/elements";
+  TW_DEFINE_NUMBERS(outline, prefix, {"IS_READ_ONCE", is_read_once(outline->kernel, operand)});
+  tw_define(outline, prefix, "LINE_STORAGE", "%s", moved->storage);
+  if (is_read_once(outline->kernel, operand)) tw_use(outline, "ptx/read_once");
   tw_use_for(outline, fetch, name);
   const char *meaning = global->form                   ? "view/complex"
                         : tw_changes_elements(operand) ? "view/scaled"

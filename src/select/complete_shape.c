@@ -145,8 +145,11 @@ static void complete_depth(tw_draft *draft) {
     const bool along_k = tw_k_is_contiguous(side, operand->stage_layout);
     if (tw_k_is_contiguous(side, draft->loaded[side].layout))
       depth = TW_MAX(depth, operand->vector_size);
-    if (tw_keeps_blocks(&draft->loaded[side], side, operand))
-      depth = TW_MAX(depth, tw_dtype_info_of(draft->loaded[side].dtype)->block_elements);
+    const uint32_t block = tw_dtype_info_of(draft->loaded[side].dtype)->block_elements;
+    const bool lasts_round =
+        draft->seed->needs & TW_LHS_CAN_STAY_PACKED && config->stages * depth == block;
+    if (tw_keeps_blocks(&draft->loaded[side], side, operand) && !lasts_round)
+      depth = TW_MAX(depth, block);
     // A box's slices are as long as the swizzle.
     if (along_k && operand->swizzle &&
         (draft->tile->reads_boxes || tw_has_walk(config, TW_WALK_BOXES)))

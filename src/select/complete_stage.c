@@ -14,7 +14,7 @@ static extents extents_along(const tw_config *config, tw_side side, uint32_t lay
 
 static uint32_t packed_length(const tw_draft *draft, tw_side side) {
   const tw_dtype_info *type = tw_dtype_info_of(draft->loaded[side].dtype);
-  return draft->config.stage_k / type->block_elements * type->block_bytes;
+  return tw_or_one(draft->config.stage_k / type->block_elements) * type->block_bytes;
 }
 
 static uint32_t vector_size_for(const tw_draft *draft, tw_side side) {

@@ -107,6 +107,15 @@ static bool streams(const tw_kernel *kernel, const tw_workload *workload,
          tw_matrices_in(kernel, workload, side, size) >= batches;
 }
 
+// An output too large to stay in the cache would only push the operands out.
+static bool output_streams(const tw_kernel *kernel, const tw_geometry *geometry) {
+  double bytes = tw_element_bytes(kernel->own_signature.out.dtype);
+  for (size_t axis = 0; axis < TW_AXES; axis++) bytes *= geometry->panel.size[axis];
+  if (tw_is_grouped(&kernel->signature))
+    bytes /= (double)geometry->panel.size[TW_OUTER_BATCH] * geometry->panel.size[TW_INNER_BATCH];
+  return kernel->writer.uses_engine && bytes > kernel->cache_kib * 1024.0 / 2;
+}
+
 // Gives the bytes of the workspace that the panel takes besides the copies.
 static size_t plan_panel(const tw_kernel *kernel, const tw_workload *workload,
                          tw_geometry *geometry) {
@@ -114,11 +123,13 @@ static size_t plan_panel(const tw_kernel *kernel, const tw_workload *workload,
   const uint32_t *size = geometry->panel.size;
   const uint64_t blocks = blocks_in(kernel, geometry, size);
   const uint64_t wave = (uint64_t)kernel->compute_units * config->occupancy;
-  const uint64_t steps = tw_ceil_div(workload->k, config->stage_k);
+  const uint32_t step_k =
+      config->stage_k * (kernel->operands[TW_LHS].lasts_round ? config->stages : 1);
+  const uint64_t steps = tw_ceil_div(workload->k, step_k);
   uint64_t split_blocks = 0;
   if (config->split_k > 1 && steps > 1) {
     const uint64_t part_steps = tw_ceil_div(steps, config->split_k);
-    geometry->part_k = (uint32_t)part_steps * config->stage_k;
+    geometry->part_k = (uint32_t)part_steps * step_k;
     geometry->parts = (uint32_t)tw_ceil_div(steps, part_steps);
     split_blocks = (blocks - 1) % wave + 1;
   }
@@ -133,6 +144,7 @@ static size_t plan_panel(const tw_kernel *kernel, const tw_workload *workload,
     if (kernel->operands[side].transfer->uses_engine && streams(kernel, workload, geometry, side))
       geometry->streams |= 1U << side;
   }
+  if (output_streams(kernel, geometry)) geometry->streams |= TW_OUT_STREAMS;
   geometry->launch_count = 0;
   plan_pack(kernel, workload, geometry);
   add_launch(kernel, TW_ENTRY_MATMUL, groups, 1, geometry);

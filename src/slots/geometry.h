@@ -11,6 +11,8 @@ enum { TW_WORKSPACE_ALIGNMENT = 128 };
 // The kernels that a program may have, in the order in which they run.
 typedef enum tw_entry { TW_ENTRY_PACK, TW_ENTRY_MATMUL, TW_ENTRY_REDUCE, TW_ENTRY_COUNT } tw_entry;
 
+enum { TW_OUT_STREAMS = 1 << 2 };
+
 typedef struct tw_geometry {
   // Of the whole call.
   tw_panels panels;
@@ -24,9 +26,10 @@ typedef struct tw_geometry {
   tw_launch launches[TW_ENTRY_COUNT];  // each waits for the one before; all take the same arguments
   tw_entry entries[TW_ENTRY_COUNT];
   size_t launch_count;
-  uint32_t squares[2];     // that the pack copies, by side
-  uint32_t band;           // rows of blocks
-  uint32_t streams;        // a bit for each side whose operand only one block reads
+  uint32_t squares[2];  // that the pack copies, by side
+  uint32_t band;        // rows of blocks
+  uint32_t
+      streams;  // a bit for each side whose operand the cache should not keep, and TW_OUT_STREAMS
   uint32_t groups;         // of the matmul
   uint32_t whole_blocks;   // those that are not split along k
   uint32_t parts, part_k;  // of each of the others

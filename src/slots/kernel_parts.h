@@ -40,6 +40,7 @@ typedef struct tw_operand {
   // A plain copy brings ggml's blocks, or bytes for a 16-bit tile, as they are, and they are
   // decoded as the tile reads them. The stage and its loader then deal in bytes.
   bool keeps_blocks;
+  bool lasts_round;      // a buffer of one block serves all the stages of a round of the ring
   tw_dtype moved_dtype;  // what the loader takes from global memory
   tw_stage_memory_config stage;
 

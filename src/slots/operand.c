@@ -185,15 +185,17 @@ static tw_status shape_stage_of_blocks(const tw_kernel *kernel, tw_operand *oper
                                        tw_error *error) {
   const tw_dtype_info *type = tw_dtype_info_of(operand->global.dtype);
   const tw_operand_config *config = &operand->config;
+  const bool has_whole_blocks = kernel->own.stage_k % type->block_elements == 0 ||
+                                (operand->lasts_round && !kernel->scaling.in_groups);
   TW_REQUIRE(
       config->tiling == TW_TILING_STRIDED && !config->swizzle &&
-          config->stage_layout == operand->global.layout &&
-          kernel->own.stage_k % type->block_elements == 0,
+          config->stage_layout == operand->global.layout && has_whole_blocks,
       "%s.loader=%s leaves %s packed, so it needs tiling=strided, no swizzle, the layout of global "
       "memory, and a stage_k of whole blocks of %u",
       operand->name, tw_loader_info_of(config->loader)->name, type->name, type->block_elements);
-  const uint32_t bytes = kernel->own.stage_k / type->block_elements * type->block_bytes;
+  const uint32_t bytes = tw_or_one(kernel->own.stage_k / type->block_elements) * type->block_bytes;
   tw_stage_memory_config *stage = &operand->stage;
+  if (operand->lasts_round) stage->num_stages = 2;
   const bool is_lhs = operand->side == TW_LHS;
   *(is_lhs ? &stage->elements_per_tile_along_col : &stage->elements_per_tile_along_row) = bytes;
   *(is_lhs ? &stage->tiles_per_partition_along_col : &stage->tiles_per_partition_along_row) = 1;

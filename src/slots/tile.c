@@ -114,8 +114,8 @@ tw_status tw_derive_tile(tw_kernel *kernel, tw_error *error) {
 bool tw_multiplies_by_planes(const tw_kernel *kernel) {
   const tw_operand *lhs = &kernel->operands[TW_LHS];
   const uint32_t most_cols = kernel->scaling.in_groups && kernel->scaling.group_k <= 32 ? 32 : 8;
-  return lhs->is_fetched && lhs->keeps_blocks && kernel->own.tile_n <= most_cols &&
-         tw_element_bytes(lhs->config.stage_dtype) == 2 &&
+  return lhs->is_fetched && lhs->keeps_blocks && !lhs->lasts_round &&
+         kernel->own.tile_n <= most_cols && tw_element_bytes(lhs->config.stage_dtype) == 2 &&
          tw_stage_runs_along_k(&kernel->operands[TW_RHS]) &&
          kernel->scaling.group_k % (2 * kernel->own.tile_k) == 0;
 }

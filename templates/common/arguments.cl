@@ -10,7 +10,7 @@ typedef struct {
   uint whole_blocks, parts, part_k;  // the other blocks are split into parts of this depth,
   uint reduce_ways;                  // and so many units add up each of their elements
   uint skips_epilogue, first_row, first_col;  // for the caller's epilogue: a trial, and a panel
-  uint streams;  // a bit for each operand that only one block reads
+  uint streams;  // a bit for each of Lhs, Rhs and the output, if the cache should not keep it
   strides out, INPUTS;
 #if EXTRAS > 0
   ulong extras[EXTRAS];  // the counts of indexed matrices, complex signs, and scalars

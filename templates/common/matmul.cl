@@ -11,9 +11,10 @@ void MATMUL(PARAMETERS) {
 #endif
   const uint id = unit_id() % GROUP_UNITS;  // tells the compiler its range
   const uint team = id / (GROUP_UNITS / TEAMS), unit = id % (GROUP_UNITS / TEAMS);
-  worker self = {&sizes, alpha, beta, out, INPUTS,
 #if USES_WORKSPACE
-                 workspace,
+  worker self = {&sizes, alpha, beta, out, INPUTS, workspace,
+#else
+  worker self = {&sizes, alpha, beta, out, INPUTS,
 #endif
                  memory + team * TEAM_BYTES, team, unit, unit / PLANE_DIM, unit % PLANE_DIM};
 #if RESUMES_SEARCH

@@ -4,7 +4,7 @@ typedef struct {
   input buffer;
   strides steps;
   place size;
-  uint count, issuer, streams;
+  uint count, issuer;
 } boxed_array;
 
 // The engine is very slow over slices that lie wholly past m or n. Where they run along k and are
@@ -22,7 +22,7 @@ INLINE void prepare_boxes(const worker *self, boxed_array of) {
   UNROLL for (uint nth = 0; nth < 2; nth++) {
     const uint builder = (of.issuer + 2 * nth * PLANE_DIM) % (GROUP_UNITS - FIRST_LOAD_UNIT);
     if (load_unit(self) - self->lane == builder && last != (nth ? 0 : slice_of(of.size, of.box.col_major)))
-      build_tensor_map(self, cut_box(of, nth), of.buffer, of.steps, of.size, of.streams);
+      build_tensor_map(self, cut_box(of, nth), of.buffer, of.steps, of.size);
   }
 }
 
@@ -36,7 +36,7 @@ INLINE void load_boxes(const worker *self, boxed_array of, window view, local uc
   UNROLL for (uint nth = 0; nth < of.count; nth++) {
     const place at = place_add(view.at, place_in_slice(0, nth * box.length, box.col_major));
     const uint to = shared_address(stage) + nth * of.box.slices * box.length * box.element_bytes;
-    if (nth < inside) load_box(to, tensor_map(self, box), box_corner(box, of.steps, view.matrix, at), gate, of.streams);
+    if (nth < inside) load_box(self, box, box_corner(box, of.steps, view.matrix, at), to, gate);
   }
 }
 

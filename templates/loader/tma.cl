@@ -2,14 +2,11 @@
 typedef uint operand_transit;
 
 INLINE boxed_array operand_boxes(const worker *self) {
-  const place size = operand_place(self->sizes->OPERAND_OUTER, self->sizes->k);
+  place size = operand_place(self->sizes->OPERAND_OUTER, self->sizes->k);
 #if OPERAND_KEEPS_BLOCKS
-  return (boxed_array){OPERAND_BOX, self->operand, self->sizes->operand, operand_in_bytes(size),
-                       OPERAND_TASKS, OPERAND_ISSUER, self->sizes->streams >> !OPERAND_IS_LHS & 1};
-#else
-  return (boxed_array){OPERAND_BOX, self->operand, self->sizes->operand, size, OPERAND_TASKS, OPERAND_ISSUER,
-                       self->sizes->streams >> !OPERAND_IS_LHS & 1};
+  size = operand_in_bytes(size);
 #endif
+  return (boxed_array){OPERAND_BOX, self->operand, self->sizes->operand, size, OPERAND_TASKS, OPERAND_ISSUER};
 }
 
 #if OPERAND_IS_SKEWED
@@ -23,6 +20,11 @@ INLINE void operand_issue(const worker *self, operand_transit *transit, window v
     ring_slot slot, share tasks) {
 #if OPERAND_IS_SKEWED
   view = operand_unskewed(view);
+#endif
+#if OPERAND_LASTS_ROUND
+  // The round's first stage has brought the blocks.
+  if (load_unit(self) == OPERAND_ISSUER && slot.buffer) gate_arrive(filled_gate(self, slot));
+  if (slot.buffer) return;
 #endif
   if (load_unit(self) == OPERAND_ISSUER && tasks.part == 0)
     load_boxes(self, operand_boxes(self), view, operand_stage_of(self, view, slot), filled_gate(self, slot));

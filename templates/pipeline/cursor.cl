@@ -19,6 +19,9 @@ INLINE cursor start_of(const worker *self, job work) {
 INLINE int stages_left(const cursor *at) { return (at->depth + STAGE_K - 1) / STAGE_K; }
 
 INLINE void advance(cursor *at) {
+#if LHS_LASTS_ROUND
+  if (at->depth % LHS_BLOCK_ELEMENTS == STAGE_K)
+#endif
   at->lhs = lhs_move(at->lhs, lhs_place(0, LHS_STAGE_DEPTH));
   at->rhs = rhs_move(at->rhs, rhs_place(0, RHS_STAGE_DEPTH));
   at->depth -= STAGE_K;
@@ -35,6 +38,9 @@ INLINE stage_pair stages_at(const worker *self, const cursor *at, ring_slot slot
 #elif SCALES_IN_GROUPS
   return (stage_pair){lhs_stage_of(self, at->lhs, slot), rhs_stage_of(self, at->rhs, slot),
                       .lhs_part = at->lhs_part, at->rhs_part, 0, false};
+#elif LHS_LASTS_ROUND
+  return (stage_pair){lhs_stage_of(self, at->lhs, slot), rhs_stage_of(self, at->rhs, slot),
+                      .lhs_k = slot.buffer * STAGE_K};
 #else
   return (stage_pair){lhs_stage_of(self, at->lhs, slot), rhs_stage_of(self, at->rhs, slot)};
 #endif

@@ -31,7 +31,15 @@ INLINE void run_roles(const worker *self, job next, bool more, bool loads, bool 
 #if RELEASES_LATE
     ring_slot before = draining;
 #endif
+#if LHS_LASTS_ROUND
+    // Decoding is quick only where a stage's place in the blocks is known at compile time.
+    NO_UNROLL for (int first = 0; first < count; first += STAGES)
+    UNROLL for (int nth = 0; nth < STAGES; nth++) {
+      const int turn = first + nth;
+      filling.buffer = draining.buffer = nth;
+#else
     NO_UNROLL for (int turn = 0; turn < count + SYNC_LEAD; turn++) {
+#endif
       lhs_transit lhs;
       rhs_transit rhs;
       cpu_barrier();
@@ -92,17 +100,17 @@ INLINE void run_roles(const worker *self, job next, bool more, bool loads, bool 
 INLINE void run_pipeline(const worker *self) {
   uint rounds = 0;
   job first;
-#if SYNC_IS_COLLECTIVE
   const bool any = next_job(self, &rounds, &first);
+#if SYNC_IS_COLLECTIVE
   run_roles(self, first, any, self->plane >= PLANES, self->plane < PLANES);
 #else
   // Each role is a branch of its own, so that it needs only its own registers.
   if (self->plane < PLANES) {
-    const bool any = next_job(self, &rounds, &first);
 #if EARLY_STAGES
     // The copy engine takes as long to start as these stages take to multiply.
     ring_slot slot = {0, 0};
-    NO_UNROLL for (cursor at = start_of(self, first); slot.buffer < EARLY_STAGES && stages_left(&at) > 0; slot.buffer++) {
+    cursor at = start_of(self, first);
+    NO_UNROLL for (; slot.buffer < EARLY_STAGES && stages_left(&at) > 0; slot.buffer++) {
 #if LHS_IS_SKEWED
       const window lhs = lhs_unskewed(at.lhs);
       copy_boxes(self, lhs_boxes(self), lhs, lhs_stage_of(self, lhs, slot));
@@ -119,7 +127,6 @@ INLINE void run_pipeline(const worker *self) {
     run_roles(self, first, any, false, true);
   } else {
     sync_prepare_loading(self);
-    const bool any = next_job(self, &rounds, &first);
     if (sync_begin_loading(self)) run_roles(self, first, any, true, false);
   }
 #endif

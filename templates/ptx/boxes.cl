@@ -6,20 +6,24 @@ INLINE uint4 box_corner(box_shape box, strides array, uint2 matrix, place at) {
                  array.inner_stride ? matrix.y : 0, array.outer_stride ? matrix.x : 0);
 }
 
-// It writes zeros past the edges, swizzles, and counts the bytes that have landed at the gate. The
-// last-level cache drops a stream first, which would else push out even the kernel's own code.
-INLINE void load_box(uint to, global const uchar *map, uint4 at, uint gate, bool streams) {
-  // The second is sm_90's policy where none is given. `evict_normal` is another, and far slower.
-  const ulong evict_first = 0x12fUL << 52, usual = 1UL << 60;
-  __asm__ volatile("cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes"
-                   ".L2::cache_hint [%0], [%1, {%2, %3, %4, %5}], [%6], %7;" :: "r"(to), "l"(map), "r"(at.x),
-                   "r"(at.y), "r"(at.z), "r"(at.w), "r"(gate), "l"(streams ? evict_first : usual) : "memory");
+// The last-level cache drops a stream first, which would else push out even the kernel's own code.
+// The other is sm_90's policy where none is given; `evict_normal` is a third, and far slower.
+INLINE ulong cache_policy(const worker *self, box_shape box) {
+  return is_stream(self, box) ? 0x12fUL << 52 : 1UL << 60;
 }
 
-INLINE void store_box(global const uchar *map, uint4 at, uint from) {
-  __asm__ volatile("cp.async.bulk.tensor.4d.global.shared::cta.bulk_group"
-                   " [%0, {%1, %2, %3, %4}], [%5];"
-                   :: "l"(map), "r"(at.x), "r"(at.y), "r"(at.z), "r"(at.w), "r"(from) : "memory");
+// It writes zeros past the edges, swizzles, and counts the bytes that have landed at the gate.
+INLINE void load_box(const worker *self, box_shape box, uint4 at, uint to, uint gate) {
+  __asm__ volatile("cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes"
+                   ".L2::cache_hint [%0], [%1, {%2, %3, %4, %5}], [%6], %7;"
+                   :: "r"(to), "l"(tensor_map(self, box)), "r"(at.x), "r"(at.y), "r"(at.z), "r"(at.w),
+                      "r"(gate), "l"(cache_policy(self, box)) : "memory");
+}
+
+INLINE void store_box(const worker *self, box_shape box, uint4 at, uint from) {
+  __asm__ volatile("cp.async.bulk.tensor.4d.global.shared::cta.bulk_group.L2::cache_hint"
+                   " [%0, {%1, %2, %3, %4}], [%5], %6;" :: "l"(tensor_map(self, box)), "r"(at.x), "r"(at.y),
+                   "r"(at.z), "r"(at.w), "r"(from), "l"(cache_policy(self, box)) : "memory");
 }
 
 INLINE void end_store_group(void) { __asm__ volatile("cp.async.bulk.commit_group;" ::: "memory"); }

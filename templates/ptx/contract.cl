@@ -23,6 +23,7 @@
 #include "convert.cl"
 #include "quick.cl"
 #include "cp_async.cl"
+#include "read_once.cl"
 #include "quarters.cl"
 #include "eight_columns.cl"
 #include "mbarrier.cl"

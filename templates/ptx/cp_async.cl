@@ -1,13 +1,13 @@
-// cp.async copies straight from global to local memory, and counts its copies in groups.
+// cp.async copies straight from global to local memory, and counts its copies in groups. It reads
+// only `bytes` of a line, and writes zeros for the rest. A miss fetches 128 bytes, which is fastest.
 
-// These read only `bytes`, and write zeros for the rest of the line.
 INLINE void copy_16_bytes(uint to, global const uchar *from, uint bytes) {
   __asm__ volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;"
                    :: "r"(to), "l"(from), "r"(bytes));
 }
 
-#define COPY_SHORT_LINE(to, from, bytes, line_bytes)                \
-  __asm__ volatile("cp.async.ca.shared.global [%0], [%1], %3, %2;" \
+#define COPY_SHORT_LINE(to, from, bytes, line_bytes)                          \
+  __asm__ volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], %3, %2;" \
                    :: "r"(to), "l"(from), "r"(bytes), "n"(line_bytes))
 
 INLINE ulong as_if_new(ulong value) {

@@ -11,14 +11,15 @@ INLINE global uchar *tensor_map(const worker *self, box_shape box) {
          (get_group_id(0) * TENSOR_MAPS + box.nth_map) * TENSOR_MAP_BYTES;
 }
 
+INLINE bool is_stream(const worker *self, box_shape box) { return self->sizes->streams >> box.nth_map / 2 & 1; }
+
 // A whole plane calls this, and after a barrier any unit may use the map. The fields lie where
 // `tensormap.replace` puts them on sm_90, which takes half a microsecond to set them one by one.
-INLINE void build_tensor_map(const worker *self, box_shape box, input buffer, strides array, place size,
-                             bool streams) {
+INLINE void build_tensor_map(const worker *self, box_shape box, input buffer, strides array, place size) {
   local uint4 *map = (local uint4 *)(self->memory + TENSOR_MAPS_AT + box.nth_map * TENSOR_MAP_BYTES);
   const uint bytes = box.element_bytes, rank = 3, type = box.rounds_to_tf32 ? 0x207 : bytes * box.word / 2;
   // Memory gives a stream faster in long pieces, so a miss then fetches 32 << piece bytes.
-  const uint piece = !streams ? 0 : !box.swizzle_bits && box.length < 256 ? 2 : 3;
+  const uint piece = !is_stream(self, box) ? 0 : !box.swizzle_bits && box.length < 256 ? 2 : 3;
   const ulong4 steps = (ulong4)(array.pitch, array.inner_stride, array.outer_stride, 0) * bytes / 16;
   const uint4 low = convert_uint4(steps), high = convert_uint4(steps >> 32) & 15;
   map[0] = (uint4)(as_uint2((ulong)(buffer + array.offset * bytes)),

@@ -2,6 +2,9 @@
 typedef local uchar *operand_stage;
 
 INLINE operand_stage operand_stage_of(const worker *self, window at, ring_slot slot) {
+#if OPERAND_LASTS_ROUND
+  slot.buffer = slot.phase;
+#endif
 #if OPERAND_IS_SKEWED
   // A box starts at a multiple of 16 bytes, and the stage's blocks so far into it.
   return self->memory + OPERAND_STAGE_AT + (OPERAND_BUFFERS > 1) * slot.buffer * OPERAND_BUFFER_BYTES +

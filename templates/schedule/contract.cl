@@ -2,7 +2,6 @@
 // k. Uses: tile writer epilogue
 
 #define PERSISTENT 1  // a work-group takes job after job
-#define ENDS_QUICKLY 1  // it does not work out the job after its last, which takes some registers
 #define SPLITS_K 1
 #define IS_GROUPED 0
 #define GROUPS_ARE_COLUMNS 0  // the caller's rows, in a swapped kernel

@@ -10,10 +10,9 @@ INLINE bool next_job(const worker *self, uint *rounds, job *work) {
 #else
   const uint first = get_group_id(0) * TEAMS;
 #endif
-#if PERSISTENT && TEAMS == 1 && ENDS_QUICKLY
-  if (*rounds == 1 || first < self->sizes->jobs) *work = nth_job(self, first);
-#elif PERSISTENT && TEAMS == 1
-  *work = nth_job(self, first);
+#if PERSISTENT && TEAMS == 1
+  // Leaving the last job in place would keep all of it in registers.
+  *work = *rounds == 1 || first < self->sizes->jobs ? nth_job(self, first) : (job){0};
 #else
   // A team with no job repeats the first, to meet the barriers, and writes nothing.
   const bool is_spare = first + self->team >= self->sizes->jobs;

@@ -6,7 +6,10 @@ INLINE void multiply_fetched(const worker *self, MATRIX_SUM (*d)[TILE_N / 2], st
   UNROLL for (uint k = 0; k < depth; k += FETCHED_STEPS * TILE_K) {
     uint words[FETCHED_STEPS * TILES_M][LHS_WORDS];
     UNROLL for (uint nth = 0; nth < FETCHED_STEPS * tiles; nth++) {
-      const place at = lhs_place((top + nth % tiles) * TILE_M, first_k + k + nth / tiles * TILE_K);
+      place at = lhs_place((top + nth % tiles) * TILE_M, first_k + k + nth / tiles * TILE_K);
+#if LHS_LASTS_ROUND
+      at.col += from.lhs_k;
+#endif
       lhs_load_fragment(self, words[nth], from.lhs, 0, mine, at, false);
     }
     WGMMA_DO_IN_STAGE("fence.sync.aligned");

@@ -1,4 +1,4 @@
-// View: an operand in global memory, as lines of the stage's type. Uses: schedule dtype scaling
+// View: an operand in global memory, as lines of the stage's type. Uses: schedule dtype scaling ptx
 
 #define HAS_PACKED_OPERAND 1  // so windows know their place in a block
 #define WINDOWS_KNOW_PLACE 1  // in their matrix
@@ -11,12 +11,15 @@
 #define OPERAND_IS_EXPANDED 1                   // to 2 x 2 for each element
 #define OPERAND_ALIGNMENT 16                    // bytes that offsets and strides are multiples of
 #define OPERAND_LINE 4                          // elements; or 1
+#define OPERAND_LINE_STORAGE float              // the bits of one
+#define OPERAND_IS_READ_ONCE 0                  // in a work-group, in place, 16 bytes at a time
 #define OPERAND_SLICES 64                       // of a stage, in global memory
 #define OPERAND_SLICE_LENGTH 16
 #define OPERAND_STAGE_DEPTH 16                  // how far a window moves along k for each stage
 #define OPERAND_BLOCK_ELEMENTS 2                // of a packed type; else 1
 #define OPERAND_BLOCK_BYTES 1
 #define OPERAND_KEEPS_BLOCKS 1                  // the loader moves them as bytes
+#define OPERAND_LASTS_ROUND 1                   // a buffer serves a whole round of the ring
 #define OPERAND_STAGES_START_BLOCKS 1           // no stage starts within a block
 #define OPERAND_CONVERTS 1                      // the stage has another type
 #define OPERAND_DECODES_TO_F16 0                // with no f32 in between

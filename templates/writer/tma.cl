@@ -1,6 +1,6 @@
 // TMA: the copy engine takes each patch from local memory, while the plane goes on.
 INLINE void writer_prepare(const worker *self) {
-  build_tensor_map(self, OUT_BOX, self->out, self->sizes->out, place_at(self->sizes->m, self->sizes->n), false);
+  build_tensor_map(self, OUT_BOX, self->out, self->sizes->out, place_at(self->sizes->m, self->sizes->n));
 }
 
 INLINE void copy_cut_patch(const worker *self, output patch, local uchar *scratch) {
@@ -37,7 +37,7 @@ INLINE void store_patch(const worker *self, output patch, const OUT(line) *lines
 #endif
     copy_cut_patch(self, patch, scratch);
   else if (self->lane == 0 && patch.rows_left > 0 && patch.cols_left > 0)
-    store_box(tensor_map(self, OUT_BOX), corner, shared_address(scratch));
+    store_box(self, OUT_BOX, corner, shared_address(scratch));
   end_store_group();
 }
 

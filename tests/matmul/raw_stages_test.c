@@ -43,6 +43,23 @@ static void ggml_blocks_are_right_wherever_a_stage_starts(void **state) {
   }
 }
 
+// Several jobs to a work-group, each of an odd number of blocks, meet both buffers of them first.
+static void a_long_block_may_serve_several_stages(void **state) {
+  for (tw_dtype format = TW_Q8_0; tw_dtype_has_scales(format); format++) {
+    if (format_block_elements(format) < 256) continue;
+    if (!is_hopper(*state) && !is_sampled(format + 7, 13)) continue;
+    const tw_problem problem = {.m = is_hopper(*state) ? 700 : 20,
+                                .n = is_hopper(*state) ? 6000 : 40,
+                                .k = 5 * (size_t)256,
+                                .dtype = TW_F16,
+                                .b = {.layout = TW_COL_MAJOR, .dtype = format}};
+    char keys[64];
+    (void)snprintf(keys, sizeof keys, "stage_k=%d,split_k=%d", is_hopper(*state) ? 64 : 256,
+                   format % 2 ? 2 : 1);
+    assert_right(*state, problem, keys);
+  }
+}
+
 // Hopper's planes then multiply by themselves, and the weights stream past the cache.
 static void ggml_blocks_are_right_against_eight_rows_or_fewer(void **state) {
   for (tw_dtype format = TW_Q8_0; tw_dtype_has_scales(format); format++) {
@@ -112,6 +129,7 @@ static void a_job_may_be_shallower_than_the_early_stages(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(ggml_blocks_are_right_wherever_a_stage_starts),
+      cmocka_unit_test(a_long_block_may_serve_several_stages),
       cmocka_unit_test(ggml_blocks_are_right_against_eight_rows_or_fewer),
       cmocka_unit_test(codes_of_a_byte_or_less_are_widened_exactly),
       cmocka_unit_test(words_and_bytes_may_lie_across_k),

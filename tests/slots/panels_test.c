@@ -58,6 +58,22 @@ static void scratch_is_bounded_also_at_ten_times_the_usual_size(void **state) {
   }
 }
 
+static void only_an_output_that_the_cache_cannot_keep_streams(void **state) {
+  (void)state;
+  for (size_t batch = 1; batch <= 4; batch *= 4) {
+    const tw_problem problem = {.m = 2048,
+                                .n = 2048,
+                                .k = 64,
+                                .dtype = TW_F16,
+                                .c.batch_strides = {(size_t)2048 * 2048},
+                                .batch_rank = 1,
+                                .batch = {batch},
+                                .config = "tile=wgmma,writer=tma"};
+    const chosen call = choose("h100", problem);
+    assert_int_equal(geometry_within(&call, TW_POOL_BYTES).streams, batch > 1 ? TW_OUT_STREAMS : 0);
+  }
+}
+
 static void only_a_deep_operand_that_one_block_reads_streams(void **state) {
   (void)state;
   static const struct {
@@ -148,6 +164,7 @@ static void a_matrix_that_a_batch_repeats_is_copied_once(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(only_an_output_that_the_cache_cannot_keep_streams),
       cmocka_unit_test(only_a_deep_operand_that_one_block_reads_streams),
       cmocka_unit_test(scratch_is_bounded_also_at_ten_times_the_usual_size),
       cmocka_unit_test(any_limit_from_the_least_up_gets_panels_that_fit),

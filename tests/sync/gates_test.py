@@ -24,6 +24,8 @@ TILES = {
     "promoting": ("e4m3", f"tile=wgmma,{SMALL}"),
     "synchronous": ("f16", f"tile=mma,{SMALL}"),
 }
+# The same for weights whose blocks last for a round of four stages.
+DECODING = "q4_k", f"tile=wgmma,{SMALL},stage_k=64,swap=on"
 LOADERS = {
     "engine": "async-partial-tma",
     "registers": "sync-partial-cyclic",
@@ -72,11 +74,12 @@ def includes_of(composed):
 
 
 def compose(tile, lhs, rhs, load_planes=4, stages=2, persistent="on", consumers=1, writer="direct"):
-    dtype, keys = TILES[tile]
+    dtype, keys = DECODING if tile == "decoding" else TILES[tile]
     keys += f",lhs.loader={LOADERS[lhs]},rhs.loader={LOADERS[rhs]},load_planes={load_planes}"
     keys += f",writer={writer}"
     keys += f",stages={stages},persistent={persistent},consumers={consumers},planes={4 * consumers}"
-    command = [PRINT_KERNEL, "composed", "h100", dtype, dtype, "t", keys]
+    lhs_dtype = "f16" if tile == "decoding" else dtype
+    command = [PRINT_KERNEL, "composed", "h100", lhs_dtype, dtype, "t", keys]
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
@@ -111,10 +114,12 @@ def kernels():
                 yield *kernel, 1, ("tma", "direct")[turn % 2]
                 if persistent == "on" and (IS_FULL or nth % 3 == 0):
                     yield *kernel, 2
+    yield from (IN_ROUNDS, (*IN_ROUNDS, "off"), (*IN_ROUNDS, "on", 2))
 
 
 ENGINE_ONLY = "asynchronous", "engine", "engine"
 ENGINE_WRITES = *ENGINE_ONLY, 4, 2, "on", 1, "tma"
+IN_ROUNDS = "decoding", "engine", "engine", 4, 4
 IN_TURNS = *ENGINE_ONLY, 4, 2, "on", 2
 # Each has a kernel, the text to change in it, the change, and what the model must then say.
 BREAKAGES = [
@@ -139,6 +144,8 @@ BREAKAGES = [
     (("synchronous", "cp_async", "engine"), "  gate_expect_copies(", "  (", "before it is whole"),
     (("synchronous", "cp_async", "engine"), "if (loads) sync_drain();", "", "copies are under way"),
     (("asynchronous", "engine", "registers"), "#else\n  tile_see_stores();", "", "no fence"),
+    (IN_ROUNDS, "  if (slot.buffer) return;", "", "written|arrivals|deadlock"),
+    (IN_ROUNDS, "ISSUER && slot.buffer) gate", "ISSUER && 0) gate", "deadlock"),
     (IN_TURNS, "if (multiplies) sync_take_turn(self, round);", "", "before it is (whole|read)"),
     (IN_TURNS, "if (multiplies) sync_pass_turn(self, round);", "", "deadlock"),
     (IN_TURNS, "(round + 3) / 2 % 2", "round / 2 % 2", "deadlock"),

@@ -70,20 +70,20 @@ INLINE void advance(cursor *at) {
 #define BUFFER_SHIFT 18
 #define STAGE_SHIFT 23
 #define ADDRESS(buffer, view) ((view).stage << STAGE_SHIFT | (buffer) << BUFFER_SHIFT)
-#define lhs_buffer(slot) ((slot).buffer)
+#define lhs_buffer(slot) (LHS_LASTS_ROUND ? (slot).phase : (slot).buffer)
+#define lhs_in_bytes(at) (at)
 #define rhs_buffer(slot) (RING_BUFFERS + (slot).buffer)
 #define lhs_stage_of(self, view, slot) ADDRESS(lhs_buffer(slot), view)
 #define rhs_stage_of(self, view, slot) ADDRESS(rhs_buffer(slot), view)
-#define tensor_map(self, box) (box)
 #define min(a, b) ((a) < (b) ? (a) : (b))
 typedef int strides, input;
 // An edge cuts the boxes of Lhs short, and not those of Rhs.
 static const struct {
-  uint m, n, k, streams;
+  uint m, n, k;
   strides lhs, rhs;
 } EXTENTS = {37, 1000};
 #define prepare_boxes(self, of)
-#define load_box(to, box, corner, gate, streams) load_whole_box(to, box, gate)
+#define load_box(self, box, corner, to, gate) load_whole_box(to, box, gate)
 
 INLINE void load_whole_box(uint to, box_shape box, uint gate) {
   copy_box((to >> BUFFER_SHIFT) % (2 * RING_BUFFERS), to >> STAGE_SHIFT,
@@ -147,7 +147,8 @@ INLINE void multiply_stages(const worker *self, tile_sums *sums, stage_pair from
   if (TILE_READS_BOXES) meet_plane();
   if (from.stage != self->sizes->first_stages[OWN.next_job] + sums->stages)
     fault("stage %u is multiplied out of turn", from.stage);
-  if (LHS_PARTS) begin_reading(lhs_buffer(from.slot), from.stage, LHS_PARTS, TILE_READS_BOXES);
+  const uint lhs_came_at = from.stage - LHS_LASTS_ROUND * from.slot.buffer;
+  if (LHS_PARTS) begin_reading(lhs_buffer(from.slot), lhs_came_at, LHS_PARTS, TILE_READS_BOXES);
   if (RHS_PARTS) begin_reading(rhs_buffer(from.slot), from.stage, RHS_PARTS, TILE_READS_BOXES);
   OWN.slots[OWN.stages_begun++ % RING_BUFFERS] = from.slot;
   sums->stages++;
@@ -204,4 +205,5 @@ static void run(const problem *sizes, uint unit) {
 }
 
 _Static_assert(PLANE_DIM == PLANE_UNITS && STAGES <= RING_BUFFERS, "the model has other sizes");
-const modelled_kernel KERNEL = {GROUP_UNITS, STAGES, CONSUMERS, PERSISTENT, OUTPUT_HAS_GATE, run};
+const modelled_kernel KERNEL = {GROUP_UNITS, STAGES, CONSUMERS, LHS_LASTS_ROUND ? STAGES : 1,
+                                PERSISTENT, OUTPUT_HAS_GATE, run};

@@ -22,8 +22,10 @@ static problem jobs_of_run(unsigned run) {
   const unsigned lengths[LENGTHS] = {2 * kernel->stages + 1, 0, 1, kernel->stages, 2};
   problem made = {.jobs = kernel->is_persistent ? LENGTHS : 1};
   const unsigned stride = 1 + run % (LENGTHS - 1);
-  for (unsigned nth = 0; nth < made.jobs; nth++)
-    made.first_stages[nth + 1] = made.first_stages[nth] + lengths[(run + nth * stride) % LENGTHS];
+  for (unsigned nth = 0; nth < made.jobs; nth++) {
+    const unsigned length = lengths[(run + nth * stride) % LENGTHS] * kernel->stages_to_a_block;
+    made.first_stages[nth + 1] = made.first_stages[nth] + length;
+  }
   return made;
 }
 

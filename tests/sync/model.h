@@ -13,6 +13,7 @@ typedef struct problem {
 
 typedef struct modelled_kernel {
   unsigned units, stages, consumers;
+  unsigned stages_to_a_block;  // a job has whole blocks of Lhs
   bool is_persistent, output_has_gate;
   void (*run)(const problem *sizes, unsigned unit);
 } modelled_kernel;

@@ -109,6 +109,10 @@ class Nvidia(TargetTest):
         for weights in ("q4_k", "e2m1 --scale-block 32", "i2 --scale-block 128"):
             self.check("h100", f"{problem} {weights}", "mma.sync", "L2::cache_hint")
 
+    def test_one_row_reads_plain_weights_past_the_first_cache(self):
+        for target in "a100", "h100":
+            self.check(target, "--shape 1x4096x4096 --layout nt", "L1::no_allocate.L2::256B")
+
     def test_wgmma_takes_from_registers_what_it_cannot_read(self):
         fetched = r"wgmma.mma_async.*\}, \{"
         self.check("h100", f"{LARGE} --precision tf32", fetched)

@@ -71,7 +71,7 @@ static const tw_seed SEEDS[] = {
   {"medium blocks of f64", MMA(TW_IS_F64, 0),
    BLOCK(2, 2, 32, 32), OR(16), RING(3, 128), .occupancy = 3, FITTED(mma_f64_medium)},
   {"medium blocks of f64, on planes that share k", MMA(TW_IS_F64, TW_IS_COMPLEX), .mirrors = true,
-   BLOCK(2, 1, 32, 48), OR(64), .partitions_k = 4, RING(5, 64), FITTED(mma_f64_deep)},
+   BLOCK(2, 1, 32, 48), OR(32, 64), .partitions_k = 4, RING(5, 64), FITTED(mma_f64_deep)},
   {"small blocks of f64", MMA(TW_IS_F64, 0),
    BLOCK(2, 2, 16, 16), RING(3, 128), .occupancy = 5, FITTED(mma_f64_small)},
   {"tiny blocks of f64, on planes that share k", MMA(TW_IS_F64, 0),

@@ -1,6 +1,7 @@
 // Hopper's wgmma: four planes multiply straight from the stages, and go on while that runs.
 #include "slots/loader.h"
 #include "slots/matrix_tile.h"
+#include "slots/pipeline.h"
 #include "slots/stage_map.h"
 
 enum { ROWS = 64, MAX_COLS = 256 };
@@ -41,7 +42,7 @@ static const tw_seed SEEDS[] = {
   {"blocks of 256 rows by wgmma, whose lanes decode Lhs", WGMMA(TW_LHS_CAN_STAY_PACKED, TW_SCALES_SUMS), .mirrors = true,
    BLOCK(2, 1, 128, 128), RING(2, 512), .load_planes = 4, FITTED(wgmma_packed_256)},
   {"wide blocks by wgmma, whose lanes decode a shallow Lhs", WGMMA(TW_LHS_CAN_STAY_PACKED, TW_SCALES_SUMS), .mirrors = true,
-   BLOCK(2, 1, 64, 256), RING(5, 128), .load_planes = 4, FITTED(wgmma_packed_wide)},
+   BLOCK(2, 1, 64, 256), OR(128, 192), RING(5, 128), .load_planes = 4, FITTED(wgmma_packed_wide)},
   {"wide blocks by wgmma, in halves whose sums move on", WGMMA(TW_CAN_BE_COPIED | TW_PROMOTES, TW_SCALES_COLUMNS), .mirrors = true,
    EACH(1, 128, 1), BLOCK(2, 1, 64, 256), RING(4, 128), .load_planes = 4, FITTED(wgmma_promoted)},
   {"tall blocks by wgmma, whose sums move on", WGMMA(TW_CAN_BE_COPIED | TW_PROMOTES, TW_SCALES_COLUMNS), .mirrors = true,
@@ -105,6 +106,16 @@ static uint32_t fetched_steps(const tw_kernel *kernel) {
   return tw_common_divisor(depth / kernel->own.tile_k, tw_dtype_is_packed(lhs->dtype) ? most : 2);
 }
 
+// Stages of a wide Rhs that were as deep as a long block would not fit in local memory.
+static bool is_round_of_one_block(const tw_kernel *kernel) {
+  const tw_config *config = &kernel->own;
+  const tw_dtype_info *type = tw_dtype_info_of(kernel->operands[TW_LHS].global.dtype);
+  return tw_pipeline_at(config->pipeline)->has_roles &&
+         config->stages * config->stage_k == type->block_elements &&
+         tw_walk_of(&config->operands[TW_LHS]) == TW_WALK_BOXES &&
+         tw_walk_of(&config->operands[TW_RHS]) == TW_WALK_BOXES;
+}
+
 static tw_status derive(tw_kernel *kernel, tw_error *error) {
   const tw_config *config = &kernel->own;
   tw_tile_plan *tile = &kernel->tile;
@@ -131,7 +142,8 @@ static tw_status derive(tw_kernel *kernel, tw_error *error) {
              "use a sync loader",
              lhs->name);
   const uint32_t run = lhs->is_fetched ? 4 / tw_element_bytes(dtype) : 1;
-  tile->is_async = !tile->promotes_sums && !lhs->is_fetched;
+  lhs->lasts_round = lhs->is_fetched && is_round_of_one_block(kernel);
+  tile->is_async = !tile->promotes_sums && (!lhs->is_fetched || lhs->lasts_round);
   tile->fragment_bytes =
       tile->promotes_sums * config->tile_n * 2 +
       lhs->is_fetched * tile->partition_m / ROWS * 2 * fetched_steps(kernel) * FRAGMENT_BYTES;

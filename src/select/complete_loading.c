@@ -85,13 +85,18 @@ static uint32_t pipeline_for(const tw_draft *draft) {
                              stages);
 }
 
+uint32_t tw_stages_to_a_block(const tw_draft *draft) {
+  if (!(draft->seed->needs & TW_LHS_CAN_STAY_PACKED) ||
+      !tw_pipeline_at(draft->config.pipeline)->has_roles)
+    return 0;
+  const uint32_t block = tw_dtype_info_of(draft->loaded[TW_LHS].dtype)->block_elements;
+  const uint32_t depth = draft->seed->depth_bytes / tw_element_bytes(TW_F16);
+  return block > depth ? block / depth : 0;
+}
+
 static uint32_t stages_for(const tw_draft *draft) {
   const tw_pipeline *pipeline = tw_pipeline_at(draft->config.pipeline);
-  // Shallow stages of long blocks go once round the ring for each block.
-  const uint32_t block = tw_dtype_info_of(draft->loaded[TW_LHS].dtype)->block_elements;
-  if (draft->seed->needs & TW_LHS_CAN_STAY_PACKED && pipeline->has_roles &&
-      2 * block > draft->seed->depth_bytes)
-    return 2 * block / draft->seed->depth_bytes;
+  if (tw_stages_to_a_block(draft)) return tw_stages_to_a_block(draft);
   // More of the weights on their way at once only makes the first stage late.
   enum { LONG_SLICE = 192, STAGES_OF_LONG_SLICES = 3 };
   const bool has_long_slices = draft->seed->needs & TW_LHS_CAN_STAY_PACKED &&

@@ -1,5 +1,6 @@
 #include "select/complete_shape.h"
 
+#include "select/complete_loading.h"
 #include "slots/loader.h"
 #include "slots/pipeline.h"
 
@@ -147,7 +148,7 @@ static void complete_depth(tw_draft *draft) {
       depth = TW_MAX(depth, operand->vector_size);
     const uint32_t block = tw_dtype_info_of(draft->loaded[side].dtype)->block_elements;
     const bool lasts_round =
-        draft->seed->needs & TW_LHS_CAN_STAY_PACKED && config->stages * depth == block;
+tw_stages_to_a_block(draft) && config->stages * depth == block;
     if (tw_keeps_blocks(&draft->loaded[side], side, operand) && !lasts_round)
       depth = TW_MAX(depth, block);
     // A box's slices are as long as the swizzle.

@@ -188,11 +188,15 @@ static void compose_scaling(tw_outline *outline) {
   const tw_operand *lhs = &kernel->operands[TW_LHS];
   const bool quads_share =
       lhs->is_fetched && lhs->scale_span == 1 && kernel->own.stage_k / scaling->group_k % 4 == 0;
+  const bool prefetches = lhs->is_fetched && lhs->keeps_blocks && scaling->in_groups &&
+                          lhs->global.scale_dtype && lhs->global.block_cols;
   TW_DEFINE_NUMBERS(outline, "", {"QUADS_SHARE_SCALES", quads_share},
-                    {"SCALES_IN_GROUPS", scaling->in_groups}, {"GROUP_K", scaling->group_k},
+                    {"PREFETCHES_SCALES", prefetches}, {"SCALES_IN_GROUPS", scaling->in_groups},
+                    {"GROUP_K", scaling->group_k},
                     {"ONES", lhs->config.stage_dtype == TW_BF16 ? 0x3F803F80 : 0x3C003C00});
   tw_use_for(outline, "scaling/factors", "lhs");
   tw_use_for(outline, "scaling/factors", "rhs");
+  if (prefetches) tw_use(outline, "scaling/prefetch");
   tw_use_for(outline, "scaling/at_end", "lhs");
   tw_use_for(outline, "scaling/at_end", "rhs");
   tw_use(outline, scaling->fragment);

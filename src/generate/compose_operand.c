@@ -182,6 +182,15 @@ static const char *compose_walk(tw_outline *outline, const tw_operand *operand) 
   return is_alone ? "loader/alone" : operand->transfer->loader;
 }
 
+// Small blocks of f64 wait for their loads, and get them sooner by way of the first cache.
+static bool skips_first_cache(const tw_kernel *kernel, const tw_operand *operand) {
+  enum { SMALL_BLOCK = 64 * 48 };
+  const bool is_small_f64 =
+      kernel->sum_dtype == TW_F64 && kernel->own.stage_m * kernel->own.stage_n <= SMALL_BLOCK;
+  return operand->config.vector_size * tw_element_bytes(operand->stage.dtype) == 16 &&
+         !is_small_f64;
+}
+
 static void compose_loader(tw_outline *outline, const tw_operand *operand) {
   const tw_kernel *kernel = outline->kernel;
   const char *prefix = tw_side_prefix(operand->side);
@@ -203,6 +212,7 @@ static void compose_loader(tw_outline *outline, const tw_operand *operand) {
   const uint32_t issuer = second_issues ? kernel->own.plane_dim : 0;
   TW_DEFINE_NUMBERS(outline, prefix, {"TASKS", operand->tasks}, {"PIECE", operand->piece},
                     {"LINE_BYTES", operand->config.vector_size * bytes},
+                    {"SKIPS_FIRST_CACHE", skips_first_cache(kernel, operand)},
                     {"LEAVES_ROUNDING", kernel->tile.rounds_to_tf32 &&
                                             !(transfer->has_stage && transfer->fetches) &&
                                             !transfer->uses_engine},

@@ -147,8 +147,7 @@ static void complete_depth(tw_draft *draft) {
     if (tw_k_is_contiguous(side, draft->loaded[side].layout))
       depth = TW_MAX(depth, operand->vector_size);
     const uint32_t block = tw_dtype_info_of(draft->loaded[side].dtype)->block_elements;
-    const bool lasts_round =
-tw_stages_to_a_block(draft) && config->stages * depth == block;
+    const bool lasts_round = tw_stages_to_a_block(draft) && config->stages * depth == block;
     if (tw_keeps_blocks(&draft->loaded[side], side, operand) && !lasts_round)
       depth = TW_MAX(depth, block);
     // A box's slices are as long as the swizzle.

@@ -24,6 +24,9 @@ INLINE void run_roles(const worker *self, job next, bool more, bool loads, bool 
 #if HAS_BIAS && TOUCHES_BIAS
     const uint touched = multiplies ? touch_bias(self, work) : 0;
 #endif
+#if PREFETCHES_SCALES
+    if (multiplies) prefetch_scales(self, work.lhs);
+#endif
     if (multiplies) stage_array(self, work.out);
 #if CONSUMERS > 1
     if (multiplies) sync_take_turn(self, round);

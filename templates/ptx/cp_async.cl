@@ -6,7 +6,7 @@ INLINE void copy_16_bytes(uint to, global const uchar *from, uint bytes) {
                    :: "r"(to), "l"(from), "r"(bytes));
 }
 
-#define COPY_SHORT_LINE(to, from, bytes, line_bytes)                          \
+#define COPY_THROUGH_CACHE(to, from, bytes, line_bytes)                       \
   __asm__ volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], %3, %2;" \
                    :: "r"(to), "l"(from), "r"(bytes), "n"(line_bytes))
 

@@ -28,5 +28,9 @@ INLINE void keep_load(uint value) {
   __asm__ volatile("{ .reg .pred p; setp.eq.u32 p, %0, 12345; @p nanosleep.u32 0; }" :: "r"(value));
 }
 
+INLINE void prefetch_sector(global const uchar *from) {
+  __asm__ volatile("prefetch.global.L2 [%0];" :: "l"(from));
+}
+
 // The copy engine and asynchronous multiplies see ordinary stores only after this.
 INLINE void fence_stores(void) { __asm__ volatile("fence.proxy.async.shared::cta;" ::: "memory"); }

@@ -6,6 +6,7 @@
 #define GROUP_K 16
 #define ONES 1006648320     // two of them, in the stage's type
 #define QUADS_SHARE_SCALES 0  // of Lhs, since a load takes as long as it has rows
+#define PREFETCHES_SCALES 1   // of Lhs, for a whole job
 #define OPERAND_SUMS_TAKE_SCALES 1
 #define OPERAND_SCALES_AT_END 0          // and that is in the epilogue
 #define OPERAND_SCALE_SPAN 1             // whole tiles' rows or columns that share one; or 16
@@ -14,6 +15,9 @@
 
 // A variant defines what pipelines call in place of the tile's own function.
 INLINE void multiply_stages(const worker *self, tile_sums *sums, stage_pair from);
+
+// `prefetch` gives pipelines this, for the Lhs of a job.
+INLINE void prefetch_scales(const worker *self, region part);
 
 // `at_end` gives the epilogue the scales of the run at this place in a matrix of the output.
 INLINE VECTOR(RESULT, SUM_RUN) operand_end_scales(const worker *self, uint2 matrix, place run);

@@ -2,6 +2,7 @@
 // loader
 
 #define OPERAND_LINE_BYTES 16  // or 4
+#define OPERAND_SKIPS_FIRST_CACHE 1  // which only lines of 16 bytes can
 #define OPERAND_PIECE 2        // elements of a line that are stored at once; or 4
 #define OPERAND_STAGE_STORAGE float
 #define OPERAND_HOLDS_LINES 1  // in registers, from issue to commit

@@ -9,9 +9,9 @@ INLINE void operand_issue_line(operand_transit *transit, uint task, window line,
 #if OPERAND_IS_COMPLEX
   line.address = operand_part_address(line);
 #endif
-#if OPERAND_LINE_BYTES == 16
+#if OPERAND_SKIPS_FIRST_CACHE
   copy_16_bytes(to, line.address, bytes);
 #else
-  COPY_SHORT_LINE(to, line.address, bytes, OPERAND_LINE_BYTES);
+  COPY_THROUGH_CACHE(to, line.address, bytes, OPERAND_LINE_BYTES);
 #endif
 }

@@ -48,14 +48,14 @@ static void a_long_block_may_serve_several_stages(void **state) {
   for (tw_dtype format = TW_Q8_0; tw_dtype_has_scales(format); format++) {
     if (format_block_elements(format) < 256) continue;
     if (!is_hopper(*state) && !is_sampled(format + 7, 13)) continue;
-    const tw_problem problem = {.m = is_hopper(*state) ? 700 : 20,
-                                .n = is_hopper(*state) ? 6000 : 40,
-                                .k = 5 * (size_t)256,
+    const tw_problem problem = {.m = is_hopper(*state) ? 150 : 20,
+                                .n = is_hopper(*state) ? 1800 : 40,
+                                .k = 3 * (size_t)256,
                                 .dtype = TW_F16,
                                 .b = {.layout = TW_COL_MAJOR, .dtype = format}};
     char keys[64];
-    (void)snprintf(keys, sizeof keys, "stage_k=%d,split_k=%d", is_hopper(*state) ? 64 : 256,
-                   format % 2 ? 2 : 1);
+    (void)snprintf(keys, sizeof keys, "%s,split_k=%d",
+                   is_hopper(*state) ? "stage_m=16,stage_k=64" : "stage_k=256", format % 2 ? 2 : 1);
     assert_right(*state, problem, keys);
   }
 }

@@ -108,6 +108,7 @@ class Nvidia(TargetTest):
         problem = "--shape 1x14336x4096 --layout nt --dtype f16 --rhs-format"
         for weights in ("q4_k", "e2m1 --scale-block 32", "i2 --scale-block 128"):
             self.check("h100", f"{problem} {weights}", "mma.sync", "L2::cache_hint")
+        self.check("h100", f"{problem} i4 --scale-block 128", "prefetch.global.L2")
 
     def test_one_row_reads_plain_weights_past_the_first_cache(self):
         for target in "a100", "h100":

@@ -57,9 +57,8 @@ static void compose_view(tw_outline *outline, const tw_operand *operand) {
       {"ALIGNMENT", operand->alignment}, {"BLOCK_ELEMENTS", type->block_elements},
       {"BLOCK_BYTES", type->block_bytes}, {"KEEPS_BLOCKS", operand->keeps_blocks},
       {"LASTS_ROUND", operand->lasts_round}, {"LINE", line}, {"SLICES", slices},
-      {"SLICE_LENGTH", length},
-      {"STAGE_DEPTH", tw_k_is_contiguous(operand->side, global->layout) ? length : slices},
-      {"STAGES_START_BLOCKS", block > 1 && length % block == 0},
+      {"SLICE_LENGTH", length}, {"STAGE_DEPTH", operand->stage_depth},
+      {"REALIGNS", operand->realigns}, {"STAGES_START_BLOCKS", block > 1 && length % block == 0},
       {"CONVERTS", operand->stage.dtype != operand->moved_dtype},
       {"HAS_SCALES", global->scale_dtype != 0}, {"HAS_ZERO_POINTS", global->zero_point_dtype != 0},
       {"SCALE_ROWS", global->block_rows}, {"SCALE_COLS", global->block_cols},
@@ -128,7 +127,8 @@ static void compose_reader(tw_outline *outline, const tw_operand *operand) {
   const tw_reads *reads = &operand->reads;
   const bool runs_lie_whole =
       reads->run == 1 || reads->run_is_along_k == tw_stage_runs_along_k(operand);
-  const uint32_t block_sizes = tw_element_bytes(operand->global.dtype) | config->padding;
+  const uint32_t block_sizes = tw_element_bytes(operand->global.dtype) | config->padding |
+                               operand->realigns * operand->global.alignment;
   tw_define(outline, prefix, "TILE_STORAGE", "%s", tw_dtype_info_of(config->stage_dtype)->storage);
   TW_DEFINE_NUMBERS(
       outline, prefix, {"STAGE_COL_MAJOR", config->stage_layout},

@@ -181,8 +181,8 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
     return pins_ask_for_stage(draft, side) || someone_must_load ? TW_FEED_SYNC : TW_FEED_DIRECT;
   }
   if (side == TW_LHS && draft->seed->needs & TW_LHS_CAN_STAY_PACKED && features & TW_FEATURE_TMA &&
-      global->alignment >= 16 && !PINNED(operands[side].tiling))
-    return TW_FEED_TMA;
+      (global->alignment >= 16 || tw_is_ragged(global)) && !PINNED(operands[side].tiling))
+    return tw_is_ragged(global) ? TW_FEED_ASYNC : TW_FEED_TMA;
   const tw_dtype dtype = wanted_dtype(draft, side);
   const bool transposes =
       PINNED(operands[side].stage_layout)

@@ -17,6 +17,11 @@ static uint32_t packed_length(const tw_draft *draft, tw_side side) {
   return tw_or_one(draft->config.stage_k / type->block_elements) * type->block_bytes;
 }
 
+static bool realigns(const tw_draft *draft, tw_side side) {
+  return side == TW_LHS && draft->tile->reads_boxes && tw_is_ragged(&draft->loaded[side]) &&
+         tw_walk_of(&draft->config.operands[side]) == TW_WALK_STRIDED;
+}
+
 static uint32_t vector_size_for(const tw_draft *draft, tw_side side) {
   const tw_config *config = &draft->config;
   const tw_operand_config *operand = &config->operands[side];
@@ -26,7 +31,8 @@ static uint32_t vector_size_for(const tw_draft *draft, tw_side side) {
   const uint32_t bytes = tw_dtype_unit_bytes(global->dtype);
   const extents along = extents_along(config, side, global->layout);
   if (tw_keeps_blocks(global, side, operand))
-    return tw_lowest_bit(global->alignment | packed_length(draft, side));
+    return realigns(draft, side) ? TW_MAX_ALIGNMENT
+                                 : tw_lowest_bit(global->alignment | packed_length(draft, side));
   uint32_t width = 16;
   if (draft->unit_kind->has_wide_vectors) {
     if (draft->tile->wants_panels) width = draft->profile->vector_bytes / tw_draft_sum_bytes(draft);
@@ -91,7 +97,7 @@ static uint32_t padding_for(const tw_draft *draft, tw_side side) {
   const tw_walk walk = tw_loader_info_of(operand->loader)->walk;
   if (tw_keeps_blocks(&draft->loaded[side], side, operand)) {
     const uint32_t length = packed_length(draft, side);
-    if (walk != TW_WALK_BOXES) return length % 32 ? 0 : 16;
+    if (walk != TW_WALK_BOXES) return length % 32 && !realigns(draft, side) ? 0 : 16;
     return ((uint32_t)tw_round_up(length + tw_greatest_skew(length), 16) | 16) - length;
   }
   if (walk == TW_WALK_NONE || walk == TW_WALK_BOXES || operand->swizzle ||

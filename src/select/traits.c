@@ -96,8 +96,9 @@ static bool lhs_can_stay_packed(const tw_signature *signature, tw_dtype dtype,
   const tw_operand_class *rhs = &signature->operands[TW_RHS];
   const tw_operand_config copied = {.loader = TW_LOADER_ASYNC_PARTIAL_TMA, .stage_dtype = dtype};
   return profile->features & TW_FEATURE_TMA && tw_dtype_is_float_of(dtype, 16) &&
-         tw_keeps_blocks(lhs, TW_LHS, &copied) && !lhs->zero_point_dtype && lhs->alignment >= 16 &&
-         rhs->dtype == dtype && !tw_is_scaled(rhs) && rhs->alignment >= 16;
+         tw_keeps_blocks(lhs, TW_LHS, &copied) && !lhs->zero_point_dtype &&
+         (lhs->alignment >= 16 || tw_is_ragged(lhs)) && rhs->dtype == dtype && !tw_is_scaled(rhs) &&
+         rhs->alignment >= 16;
 }
 
 static uint32_t traits_of(const tw_orientation *way, const tw_request *request) {

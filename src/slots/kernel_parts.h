@@ -40,6 +40,7 @@ typedef struct tw_operand {
   // A plain copy brings ggml's blocks, or bytes for a 16-bit tile, as they are, and they are
   // decoded as the tile reads them. The stage and its loader then deal in bytes.
   bool keeps_blocks;
+  bool realigns;         // its lines start before its slices; see tw_is_ragged
   bool lasts_round;      // a buffer of one block serves all the stages of a round of the ring
   tw_dtype moved_dtype;  // what the loader takes from global memory
   tw_stage_memory_config stage;
@@ -56,10 +57,11 @@ typedef struct tw_operand {
 
   const tw_transfer *transfer;
   uint32_t tasks;
-  uint32_t piece;       // elements of a line that are stored at once
-  uint32_t box_length;  // for the copy engine: a box's contiguous extent,
-  uint32_t box_word;    // and the elements that it takes as one, so that a box can be longer
-  uint32_t skew;        // the most bytes by which a box of blocks starts before them
+  uint32_t piece;        // elements of a line that are stored at once
+  uint32_t stage_depth;  // along k, in what the loader moves
+  uint32_t box_length;   // for the copy engine: a box's contiguous extent,
+  uint32_t box_word;     // and the elements that it takes as one, so that a box can be longer
+  uint32_t skew;         // the most bytes by which a box of blocks starts before them
   uint32_t buffer_bytes;
   uint32_t stage_at;
 } tw_operand;

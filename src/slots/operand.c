@@ -1,5 +1,7 @@
 #include "slots/operand.h"
 
+#include <math.h>
+
 #include "slots/loader.h"
 #include "slots/stage_map.h"
 #include "slots/tile.h"
@@ -55,7 +57,7 @@ static uint32_t assumed_alignment(const tw_kernel *kernel, const tw_operand *ope
   const uint32_t has = operand->global.alignment;
   if (type->kind == TW_KIND_BLOCK) return TW_MIN(has, tw_lowest_bit(type->block_bytes));
   const tw_walk walk = tw_loader_info_of(operand->config.loader)->walk;
-  if (walk == TW_WALK_BOXES) return TW_MAX_ALIGNMENT;
+  if (walk == TW_WALK_BOXES || operand->realigns) return TW_MAX_ALIGNMENT;
   const uint32_t line = operand->config.vector_size * type->block_bytes / type->block_elements;
   // The pitch of a column-major A follows m, and a kernel for each degree of that would be too
   // many.
@@ -116,6 +118,7 @@ static void shape_stage(const tw_kernel *kernel, tw_operand *operand) {
   const uint32_t deep_tiles = config->stage_k / config->tile_k;
   const bool is_lhs = operand->side == TW_LHS;
   operand->moved_dtype = operand->global.dtype;
+  operand->stage_depth = config->stage_k;
   operand->stage = (tw_stage_memory_config){
       .num_planes = config->planes,
       .elements_per_tile_along_row = is_lhs ? config->tile_m : config->tile_k,
@@ -193,7 +196,10 @@ static tw_status shape_stage_of_blocks(const tw_kernel *kernel, tw_operand *oper
       "%s.loader=%s leaves %s packed, so it needs tiling=strided, no swizzle, the layout of global "
       "memory, and a stage_k of whole blocks of %u",
       operand->name, tw_loader_info_of(config->loader)->name, type->name, type->block_elements);
-  const uint32_t bytes = tw_or_one(kernel->own.stage_k / type->block_elements) * type->block_bytes;
+  operand->stage_depth = tw_or_one(kernel->own.stage_k / type->block_elements) * type->block_bytes;
+  uint32_t bytes = operand->stage_depth;
+  // With a power of two of lines to a slice, each unit keeps its place in them.
+  if (operand->realigns) bytes = 1U << (uint32_t)ceil(log2(bytes + TW_MAX_ALIGNMENT - 2));
   tw_stage_memory_config *stage = &operand->stage;
   if (operand->lasts_round) stage->num_stages = 2;
   const bool is_lhs = operand->side == TW_LHS;

@@ -29,11 +29,15 @@ INLINE void operand_execute_task(uint unit, operand_transit *transit, window vie
 // Structs stay in a GPU's registers only if unrolled loops have literal bounds.
 INLINE void operand_issue(const worker *self, operand_transit *transit, window view,
     ring_slot slot, share tasks) {
+#if OPERAND_LASTS_ROUND
+  // The round's first stage has brought the blocks.
+  if (slot.buffer) return;
+#endif
   const operand_stage stage = operand_stage_of(self, view, slot);
   const uint first = OPERAND_TASKS * tasks.part / tasks.parts;
   const uint end = OPERAND_TASKS * (tasks.part + 1) / tasks.parts;
-#if OPERAND_IS_COMPLEX && OPERAND_MASKS_LINES
-  // Parts are so many that their distances would spill, if the compiler worked them out only once.
+#if OPERAND_IS_COMPLEX && OPERAND_MASKS_LINES || OPERAND_REALIGNS
+  // Tasks are so many that their distances would spill, if the compiler worked them out only once.
   view.pitch = as_if_new(view.pitch);
 #endif
   // Tasks that are spread between multiplies must not branch.

@@ -5,7 +5,11 @@ INLINE operand_stage operand_stage_of(const worker *self, window at, ring_slot s
 #if OPERAND_LASTS_ROUND
   slot.buffer = slot.phase;
 #endif
-#if OPERAND_IS_SKEWED
+#if OPERAND_REALIGNS
+  // The lane's slices start so far into their first lines.
+  return self->memory + OPERAND_STAGE_AT + (OPERAND_BUFFERS > 1) * slot.buffer * OPERAND_BUFFER_BYTES +
+         ((uint)(ulong)at.address + self->lane / 4 * (uint)at.pitch) % 16;
+#elif OPERAND_IS_SKEWED
   // A box starts at a multiple of 16 bytes, and the stage's blocks so far into it.
   return self->memory + OPERAND_STAGE_AT + (OPERAND_BUFFERS > 1) * slot.buffer * OPERAND_BUFFER_BYTES +
          along_of(at.at, OPERAND_COL_MAJOR) % 16;

@@ -23,6 +23,7 @@ INLINE void prefetch_scales(const worker *self, region part);
 INLINE VECTOR(RESULT, SUM_RUN) operand_end_scales(const worker *self, uint2 matrix, place run);
 
 // `factors` gives variants the scales and zero points of a lane's nth run, so far into the stage.
+INLINE place operand_place_in_matrix(const worker *self, region part, place at);
 INLINE sum_run operand_run_scales(const worker *self, region part, operand_stage stage, uint run,
     uint k);
 INLINE sum_run operand_run_zero_points(const worker *self, region part, uint run, uint k);

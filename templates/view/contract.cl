@@ -19,6 +19,7 @@
 #define OPERAND_BLOCK_ELEMENTS 2                // of a packed type; else 1
 #define OPERAND_BLOCK_BYTES 1
 #define OPERAND_KEEPS_BLOCKS 1                  // the loader moves them as bytes
+#define OPERAND_REALIGNS 0                      // lines start up to 14 bytes before each slice
 #define OPERAND_LASTS_ROUND 1                   // a buffer serves a whole round of the ring
 #define OPERAND_STAGES_START_BLOCKS 1           // no stage starts within a block
 #define OPERAND_CONVERTS 1                      // the stage has another type
@@ -42,6 +43,7 @@
 #include "spans.cl"
 
 // `lookup` gives single values, by their place in one of the operand's matrices.
+INLINE ulong operand_block_index(strides array, uint2 matrix, place at);  // in its scales
 INLINE float operand_scale_at(const worker *self, uint2 matrix, place at);
 INLINE OPERAND_ZERO_POINT_TYPE operand_zero_point_at(const worker *self, uint2 matrix, place at);
 INLINE OPERAND_GLOBAL(bits) operand_code_at(const worker *self, uint2 matrix, place at);

@@ -55,7 +55,7 @@ PROBLEMS = [
     "--shape 16x4096x4096 --layout nt --dtype f16 --rhs-format q4_k",
     "--shape 512x4096x4096 --layout nt --dtype bf16 --rhs-format mxfp4",
     "--shape 4x4096x4096 --layout nt --dtype f16 --rhs-format q6_k",
-    "--shape 512x14336x4096 --layout nt --dtype f16 --rhs-format iq4_xs",
+    "--shape 512x5120x13824 --layout nt --dtype f16 --rhs-format q6_k",
     "--shape 64x4096x4096 --layout nt --dtype f16 --rhs-format i4 --scale-block 128",
     "--shape 64x64x65536 --config split_k=8,swap=on",
     f"{SHAPE} --config pipeline=naive",

@@ -13,8 +13,8 @@ static const char USAGE[] =
     "  composed   every constant and fragment, before the passes over the text\n"
     "  source     the dump\n"
     "  arguments  a line for each argument of each launch\n"
-    "The shape is 1024x512x2048. B_LAYOUT is n or t. An epilogue brings a bias, a d, scales and\n"
-    "zero points along.\n";
+    "The shape is 1024x512x2048. B_LAYOUT is n, t, or t+ for t at an offset of 2. An epilogue\n"
+    "brings a bias, a d, scales and zero points along.\n";
 
 enum { VIEW = 1, TARGET, A_TYPE, B_TYPE, B_LAYOUT, CONFIG, EPILOGUE };
 
@@ -23,6 +23,7 @@ static tw_problem problem_from(char **words) {
   problem.dtype = tw_dtype_named(words[A_TYPE]);
   problem.b.dtype = tw_dtype_named(words[B_TYPE]);
   problem.b.layout = *words[B_LAYOUT] == 't' ? TW_COL_MAJOR : TW_ROW_MAJOR;
+  problem.b.offset = strchr(words[B_LAYOUT], '+') ? 2 : 0;
   if (!words[EPILOGUE]) return problem;
   problem.epilogue_source = words[EPILOGUE];
   problem.bias_axis = TW_BIAS_PER_COL;

@@ -60,6 +60,29 @@ static void a_long_block_may_serve_several_stages(void **state) {
   }
 }
 
+// With these depths no format's rows are a multiple of 16 bytes, but for those that always are.
+static void rows_of_blocks_may_start_between_lines(void **state) {
+  static const char *const BLOCKS[] = {"stage_m=8", "stage_m=32", "stage_m=32,stage_k=64"};
+  for (tw_dtype format = TW_Q8_0; tw_dtype_has_scales(format); format++) {
+    if (!is_hopper(*state) && !is_sampled(format + 9, 13)) continue;
+    const bool is_long = format_block_elements(format) == 256;
+    char config[192];
+    (void)snprintf(config, sizeof config,
+                   "tile=wgmma,swap=on,pipeline=specialized,stage_n=128,%s,split_k=%d,"
+                   "lhs.loader=async-partial-tma,rhs.loader=async-partial-strided",
+                   BLOCKS[format == TW_Q6_K ? 2 : format % 2], format % 3 ? 1 : 2);
+    const tw_problem problem = {.m = 19,
+                                .n = 150,
+                                .k = is_long ? 9 * 256 : 70 * 32,
+                                .alpha = 1,
+                                .dtype = format == TW_Q3_K ? TW_BF16 : TW_F16,
+                                .b = {.layout = TW_COL_MAJOR, .dtype = format},
+                                .c.dtype = TW_F32,
+                                .config = is_hopper(*state) ? config : NULL};
+    ASSERT_MATMUL(*state, problem, .pitch = PITCH_GAPLESS, .data = DATA_RANDOM, .tight = true);
+  }
+}
+
 // Hopper's planes then multiply by themselves, and the weights stream past the cache.
 static void ggml_blocks_are_right_against_eight_rows_or_fewer(void **state) {
   for (tw_dtype format = TW_Q8_0; tw_dtype_has_scales(format); format++) {
@@ -130,6 +153,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(ggml_blocks_are_right_wherever_a_stage_starts),
       cmocka_unit_test(a_long_block_may_serve_several_stages),
+      cmocka_unit_test(rows_of_blocks_may_start_between_lines),
       cmocka_unit_test(ggml_blocks_are_right_against_eight_rows_or_fewer),
       cmocka_unit_test(codes_of_a_byte_or_less_are_widened_exactly),
       cmocka_unit_test(words_and_bytes_may_lie_across_k),

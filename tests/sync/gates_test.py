@@ -25,7 +25,7 @@ TILES = {
     "synchronous": ("f16", f"tile=mma,{SMALL}"),
 }
 # The same for weights whose blocks last for a round of four stages.
-DECODING = "q4_k", f"tile=wgmma,{SMALL},stage_k=64,swap=on"
+DECODING = "q6_k", f"tile=wgmma,{SMALL},stage_k=64,swap=on"
 LOADERS = {
     "engine": "async-partial-tma",
     "registers": "sync-partial-cyclic",
@@ -75,11 +75,12 @@ def includes_of(composed):
 
 def compose(tile, lhs, rhs, load_planes=4, stages=2, persistent="on", consumers=1, writer="direct"):
     dtype, keys = DECODING if tile == "decoding" else TILES[tile]
-    keys += f",lhs.loader={LOADERS[lhs]},rhs.loader={LOADERS[rhs]},load_planes={load_planes}"
+    rhs_loader, layout = ("async-partial-strided", "t+") if rhs == "ragged" else (LOADERS[rhs], "t")
+    keys += f",lhs.loader={LOADERS[lhs]},rhs.loader={rhs_loader},load_planes={load_planes}"
     keys += f",writer={writer}"
     keys += f",stages={stages},persistent={persistent},consumers={consumers},planes={4 * consumers}"
     lhs_dtype = "f16" if tile == "decoding" else dtype
-    command = [PRINT_KERNEL, "composed", "h100", lhs_dtype, dtype, "t", keys]
+    command = [PRINT_KERNEL, "composed", "h100", lhs_dtype, dtype, layout, keys]
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
@@ -115,6 +116,7 @@ def kernels():
                 if persistent == "on" and (IS_FULL or nth % 3 == 0):
                     yield *kernel, 2
     yield from (IN_ROUNDS, (*IN_ROUNDS, "off"), (*IN_ROUNDS, "on", 2))
+    yield "decoding", "engine", "ragged", 4, 4
 
 
 ENGINE_ONLY = "asynchronous", "engine", "engine"

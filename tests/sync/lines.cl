@@ -4,6 +4,7 @@ typedef uint operand_transit;
 
 INLINE void operand_issue(const worker *self, operand_transit *transit, window view,
     ring_slot slot, share tasks) {
+  if (OPERAND_LASTS_ROUND && slot.buffer) return;
   if (OPERAND_HOLDS_LINES) {
     *transit = view.stage;
   } else if (OPERAND_USES_CP_ASYNC) {

@@ -123,6 +123,11 @@ class Nvidia(TargetTest):
             words = f"--shape {rows}x14336x4096 --dtype f16 --layout nt --rhs-format {name}"
             self.check("h100", words, "mma.sync" if (rows, name) == (32, "mxfp4") else fetched)
 
+    def test_rows_of_blocks_between_lines_keep_the_fast_path(self):
+        for rows, multiply in (1, "mma.sync"), (512, r"wgmma.mma_async.*\}, \{"):
+            words = f"--shape {rows}x5120x13824 --dtype f16 --layout nt --rhs-format q6_k"
+            self.check("h100", words, multiply, "cp.async.cg")
+
     def test_f32_activations_reach_the_instructions_that_their_precision_allows(self):
         weights = "x14336x4096 --layout nt --rhs-format q4_k --precision"
         self.check("h100", f"--shape 512{weights} f16", r"wgmma.mma_async\S*f32.f16.f16")

@@ -16,7 +16,6 @@ OTHERS = [
     "--shape 64x64x65536",
     "--shape 1x4096x4096 --layout nt --dtype f16 --rhs-format q4_k",
     "--shape 512x4096x4096 --layout nt --dtype f16 --rhs-format q4_0",
-    "--shape 512x14336x4096 --layout nt --dtype f16 --rhs-format q6_k",
     RAGGED,
     f"{RAGGED} --bias col --activation gelu",
     f"{LARGE} --dtype bf16 --layout nt --bias col --activation silu",

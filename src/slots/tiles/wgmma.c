@@ -109,10 +109,11 @@ static uint32_t fetched_steps(const tw_kernel *kernel) {
 // Stages of a wide Rhs that were as deep as a long block would not fit in local memory.
 static bool is_round_of_one_block(const tw_kernel *kernel) {
   const tw_config *config = &kernel->own;
-  const tw_dtype_info *type = tw_dtype_info_of(kernel->operands[TW_LHS].global.dtype);
+  const tw_operand *lhs = &kernel->operands[TW_LHS];
+  const tw_dtype_info *type = tw_dtype_info_of(lhs->global.dtype);
   return tw_pipeline_at(config->pipeline)->has_roles &&
          config->stages * config->stage_k == type->block_elements &&
-         tw_walk_of(&config->operands[TW_LHS]) == TW_WALK_BOXES &&
+         (tw_walk_of(&lhs->config) == TW_WALK_BOXES || lhs->realigns) &&
          tw_walk_of(&config->operands[TW_RHS]) == TW_WALK_BOXES;
 }
 
@@ -142,6 +143,10 @@ static tw_status derive(tw_kernel *kernel, tw_error *error) {
              "use a sync loader",
              lhs->name);
   const uint32_t run = lhs->is_fetched ? 4 / tw_element_bytes(dtype) : 1;
+  lhs->realigns = lhs->is_fetched && tw_is_ragged(&lhs->global) &&
+                  tw_walk_of(&lhs->config) == TW_WALK_STRIDED &&
+                  lhs->config.vector_size == TW_MAX_ALIGNMENT &&
+                  lhs->config.padding % TW_MAX_ALIGNMENT == 0;
   lhs->lasts_round = lhs->is_fetched && is_round_of_one_block(kernel);
   tile->is_async = !tile->promotes_sums && (!lhs->is_fetched || lhs->lasts_round);
   tile->fragment_bytes =

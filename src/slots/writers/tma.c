@@ -47,8 +47,9 @@ static tw_status derive(tw_kernel *kernel, tw_error *error) {
       kernel->tile.partition_m / kernel->own.tile_m * (kernel->tile.partition_n / writer->patch_n);
   stage_array(kernel);
   // That, or stages as deep as whole blocks, leave little room.
+  const tw_operand *lhs = &kernel->operands[TW_LHS];
   const bool is_cramped =
-      writer->array_pitch || (kernel->operands[TW_LHS].keeps_blocks && kernel->own.stages == 2);
+      writer->array_pitch || lhs->realigns || (lhs->keeps_blocks && kernel->own.stages == 2);
   writer->buffers = patches % 2 == 0 && !is_cramped ? 2 : 1;
   writer->alignment = 16;
   kernel->features |= TW_FEATURE_TMA;

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "problem/ggml.h"
 #include "slots/loader.h"
 #include "slots/pack.h"
 #include "slots/stage_map.h"
@@ -111,6 +112,13 @@ static uint32_t widening_power(const tw_kernel *kernel, const tw_operand *operan
   return !applies ? 0 : operand->config.stage_dtype == TW_F16 ? 0x6400 : 0x4300;
 }
 
+// Codes of e2m1 times a power of two need no wider type on their way.
+static bool decodes_to_bf16(const tw_kernel *kernel, const tw_operand *operand) {
+  return operand->config.stage_dtype == TW_BF16 &&
+         tw_decodes_to_f16(kernel, operand->global.dtype, operand->read) &&
+         tw_dtype_info_of(operand->global.dtype)->ggml->code_dtype == TW_E2M1;
+}
+
 static const char *stage_reader(const tw_kernel *kernel, const tw_operand *operand) {
   const tw_dtype_info *type = tw_dtype_info_of(operand->global.dtype);
   if (!operand->keeps_blocks) return "reader/elements";
@@ -135,6 +143,7 @@ static void compose_reader(tw_outline *outline, const tw_operand *operand) {
       {"ELEMENT_BYTES", tw_element_bytes(operand->stage.dtype)}, {"READ", operand->read},
       {"RUN", reads->run}, {"RUN_IS_ALONG_K", reads->run_is_along_k},
       {"READS_WHOLE_RUNS", operand->read == reads->run && runs_lie_whole},
+      {"DECODES_TO_BF16", decodes_to_bf16(outline->kernel, operand)},
       {"WIDENS_UNDER", widening_power(outline->kernel, operand)},
       {"CODE_EXCESS", operand->keeps_blocks
                           ? (uint32_t)-tw_dtype_info_of(operand->global.dtype)->number.lowest

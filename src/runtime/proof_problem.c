@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "problem/dtype.h"
+#include "slots/geometry.h"
 
 enum {
   LEAST_SIDE = 37,     // so that there are many blocks where they are tiny
@@ -49,8 +50,8 @@ static multiples multiples_of(const tw_signature *signature) {
 
 static uint64_t overhang(uint32_t stage) { return TW_MIN(stage / 2 | 1, MOST_OVERHANG); }
 
-static uint64_t depth_of(const tw_config *config, uint32_t whole_stages, const multiples *needed) {
-  const uint64_t depth = (uint64_t)whole_stages * config->stage_k + overhang(config->stage_k);
+static uint64_t depth_of(const tw_kernel *kernel, uint32_t steps, const multiples *needed) {
+  const uint64_t depth = (uint64_t)steps * tw_split_step(kernel) + overhang(kernel->config.stage_k);
   return tw_round_up(TW_MIN(TW_MAX(depth, LEAST_DEPTH), MOST_DEPTH), needed->depth);
 }
 
@@ -61,21 +62,25 @@ static uint64_t work_of(const tw_problem *problem) {
          problem->batch[1];
 }
 
-static void size_plain(const tw_config *config, const multiples *needed, tw_problem *problem) {
+static void size_plain(const tw_kernel *kernel, const multiples *needed, tw_problem *problem) {
+  const tw_config *config = &kernel->config;
+  // So deep that each buffer is used again.
+  const uint32_t steps = kernel->operands[TW_LHS].lasts_round ? 2 : config->stages + 1;
   problem->m = TW_MAX(config->stage_m + overhang(config->stage_m), LEAST_SIDE);
   problem->n = TW_MAX(config->stage_n + overhang(config->stage_n), LEAST_SIDE);
-  problem->k = depth_of(config, config->stages + 1, needed);
+  problem->k = depth_of(kernel, steps, needed);
   problem->batch[0] = problem->batch[1] = 1;
 }
 
-static void size_batched(const tw_config *config, const multiples *needed, tw_problem *problem) {
+static void size_batched(const tw_kernel *kernel, const multiples *needed, tw_problem *problem) {
+  const tw_config *config = &kernel->config;
   problem->m = TW_MAX(config->stage_m - 1, 1);
   problem->n = TW_MAX(config->stage_n - 1, 1);
-  problem->k = depth_of(config, (config->split_k ? MANY_PARTS : FEW_PARTS) - 1, needed);
+  problem->k = depth_of(kernel, (config->split_k ? MANY_PARTS : FEW_PARTS) - 1, needed);
   problem->batch[0] = problem->batch[1] = 2;
   // Each of two consumers needs a second turn.
   if (work_of(problem) > CHEAP_WORK && config->consumers == 1) problem->batch[0] = 1;
-  if (work_of(problem) > MOST_WORK / 2) problem->k = depth_of(config, FEW_PARTS - 1, needed);
+  if (work_of(problem) > MOST_WORK / 2) problem->k = depth_of(kernel, FEW_PARTS - 1, needed);
 }
 
 static void fit_sides(const multiples *needed, tw_problem *problem) {
@@ -199,7 +204,7 @@ bool tw_proof_problem_of(const tw_kernel *kernel, tw_proof_kind kind, tw_proof_p
                           .batch_rank = 2,
                           .bias_axis = signature.bias_axis,
                           .activation = signature.activation};
-  (plain ? size_plain : size_batched)(&kernel->config, &needed, problem);
+  (plain ? size_plain : size_batched)(kernel, &needed, problem);
   if (!plain && tw_device_picks(&signature)) {
     problem->batch[0] *= problem->batch[1];
     problem->batch[1] = 1;

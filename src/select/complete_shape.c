@@ -68,10 +68,13 @@ static void complete_partitions(tw_draft *draft) {
   config->planes = config->partitions_m * config->partitions_n * each;
 }
 
-// Sums may take half of a GPU unit's registers. Intel's compiler spills beyond an eighth.
+// Sums may take half of a GPU unit's registers. Intel's compiler spills beyond an eighth, and AMD's
+// beyond a quarter in a long epilogue.
 static uint32_t halvings_to_fit(const tw_draft *draft, uint32_t partition_sums) {
   if (draft->profile->is_cpu || draft->tile->sums_cannot_spill) return 0;
-  const uint32_t share = tw_is_like_intel(draft->profile) ? 8 : 2;
+  const bool is_tight = tw_is_like_amd(draft->profile) && !tw_tile_is_matrix(draft->tile) &&
+                        tw_has_long_epilogue(draft->signature);
+  const uint32_t share = tw_is_like_intel(draft->profile) ? 8 : is_tight ? 4 : 2;
   const uint32_t most = tw_or_one((draft->profile->unit_registers + 1) / share);
   const uint32_t words = partition_sums / draft->config.plane_dim * tw_draft_sum_bytes(draft) / 4;
   uint32_t halvings = 0;

@@ -202,7 +202,8 @@ static double decoding_clocks(const tw_costed_call *call) {
     const double each = takes_decoding(kernel, operand) ? TERM(gpu_decode_clocks)
                         : operand->is_fetched           ? TERM(gpu_fetched_clocks)
                                                         : 0;
-    clocks += stage_extent(call, operand) * config->stage_k * each;
+    clocks += stage_extent(call, operand) * config->stage_k *
+              (each + operand->realigns * TERM(gpu_realign_clocks));
   }
   if (!kernel->scaling.in_groups) return clocks;
   const double scaled =

@@ -29,8 +29,8 @@
   TERM(gpu_narrow_slice_clocks) TERM(gpu_commit_share) \
   /* For each code, and for each sum in each group along k. */ \
   TERM(gpu_decode_clocks) TERM(gpu_scale_clocks) TERM(gpu_column_scale_clocks) \
-  /* For each element that lanes fetch for a group's instruction. */ \
-  TERM(gpu_fetched_clocks) \
+  /* For each element that lanes fetch for a group's instruction, and if its rows are ragged. */ \
+  TERM(gpu_fetched_clocks) TERM(gpu_realign_clocks) \
   /* Too few planes, and too few registers. */ \
   TERM(gpu_schedulers) TERM(gpu_lone_plane_cost) TERM(gpu_long_loop_cost) TERM(gpu_spill_clocks) \
   /* A job's start and its stores. The costs are for an element. */ \

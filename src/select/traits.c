@@ -58,13 +58,15 @@ static const tw_tile *main_tile_for(const tw_signature *signature, const tw_pins
   return found;
 }
 
-static uint32_t copying_traits(const tw_operand_class *rhs, const tw_profile *profile) {
+static uint32_t copying_traits(const tw_operand_class *rhs, const tw_profile *profile,
+                               bool may_realign) {
   const uint32_t traits = (profile->features & TW_FEATURE_TMA ? TW_HAS_TMA : 0) |
                           (tw_dtype_is_packed(rhs->dtype) ? TW_RHS_IS_PACKED : 0);
   if (!(profile->features & TW_FEATURE_CP_ASYNC)) return traits;
   if (tw_dtype_info_of(rhs->dtype)->kind != TW_KIND_BLOCK) return traits | TW_HAS_CP_ASYNC;
-  // cp.async moves 4 bytes at least.
-  const bool is_in_words = (rhs->alignment | tw_seed_packed_bytes(rhs->dtype)) % 4 == 0;
+  // cp.async moves 4 bytes at least, and so few are far slower than lines that are realigned.
+  const uint32_t least = may_realign && tw_is_ragged(rhs) ? 8 : 4;
+  const bool is_in_words = (rhs->alignment | tw_seed_packed_bytes(rhs->dtype)) % least == 0;
   return traits | TW_HAS_CP_ASYNC | (is_in_words ? TW_HAS_BLOCKS : TW_HAS_ODD_BLOCKS);
 }
 
@@ -164,7 +166,9 @@ static uint32_t traits_of(const tw_orientation *way, const tw_request *request) 
       traits &= ~TW_COPIES_IN_WORDS;
   }
   if (lhs_can_stay_packed(signature, dtype, profile)) traits |= TW_LHS_CAN_STAY_PACKED;
-  traits |= copying_traits(&signature->operands[TW_RHS], profile);
+  const tw_signature swapped = tw_swap_signature(signature);
+  const bool may_realign = group_tile && lhs_can_stay_packed(&swapped, dtype, profile);
+  traits |= copying_traits(&signature->operands[TW_RHS], profile, may_realign);
   const tw_operand_class *lhs = &signature->operands[TW_LHS];
   const bool is_native =
       lhs->dtype == tw_sum_dtype(signature) && !tw_is_scaled(lhs) && lhs->form != TW_EXPANDED;

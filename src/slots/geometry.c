@@ -19,6 +19,10 @@ uint32_t tw_partial_bytes(const tw_kernel *kernel) {
   return (uint32_t)tw_round_up(sums * tw_element_bytes(kernel->sum_dtype), TW_WORKSPACE_ALIGNMENT);
 }
 
+uint32_t tw_split_step(const tw_kernel *kernel) {
+  return kernel->own.stage_k * (kernel->operands[TW_LHS].lasts_round ? kernel->own.stages : 1);
+}
+
 uint32_t tw_reduce_rows(const tw_kernel *kernel) {
   if (kernel->is_on_intel) return 1;  // more would spill
   const uint32_t run_bytes = kernel->tile.sum_run * tw_element_bytes(kernel->sum_dtype);
@@ -123,8 +127,7 @@ static size_t plan_panel(const tw_kernel *kernel, const tw_workload *workload,
   const uint32_t *size = geometry->panel.size;
   const uint64_t blocks = blocks_in(kernel, geometry, size);
   const uint64_t wave = (uint64_t)kernel->compute_units * config->occupancy;
-  const uint32_t step_k =
-      config->stage_k * (kernel->operands[TW_LHS].lasts_round ? config->stages : 1);
+  const uint32_t step_k = tw_split_step(kernel);
   const uint64_t steps = tw_ceil_div(workload->k, step_k);
   uint64_t split_blocks = 0;
   if (config->split_k > 1 && steps > 1) {

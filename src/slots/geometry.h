@@ -40,6 +40,9 @@ typedef struct tw_geometry {
 // What one part of one split block takes of the workspace.
 uint32_t tw_partial_bytes(const tw_kernel *kernel);
 
+// The parts of a split k are multiples of this.
+uint32_t tw_split_step(const tw_kernel *kernel);
+
 // The rows whose runs one unit of the reduction adds up.
 uint32_t tw_reduce_rows(const tw_kernel *kernel);
 

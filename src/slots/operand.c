@@ -55,9 +55,11 @@ static uint32_t widest_access(const tw_operand *operand, uint32_t wanted) {
 static uint32_t assumed_alignment(const tw_kernel *kernel, const tw_operand *operand) {
   const tw_dtype_info *type = tw_dtype_info_of(operand->moved_dtype);
   const uint32_t has = operand->global.alignment;
+  if (operand->realigns)
+    return TW_MAX(TW_MIN(has, tw_lowest_bit(tw_element_bytes(operand->global.dtype))), 2);
   if (type->kind == TW_KIND_BLOCK) return TW_MIN(has, tw_lowest_bit(type->block_bytes));
   const tw_walk walk = tw_loader_info_of(operand->config.loader)->walk;
-  if (walk == TW_WALK_BOXES || operand->realigns) return TW_MAX_ALIGNMENT;
+  if (walk == TW_WALK_BOXES) return TW_MAX_ALIGNMENT;
   const uint32_t line = operand->config.vector_size * type->block_bytes / type->block_elements;
   // The pitch of a column-major A follows m, and a kernel for each degree of that would be too
   // many.
@@ -84,8 +86,8 @@ static const tw_transfer *transfer_for(const tw_kernel *kernel, const tw_operand
   const bool must_negate = operand->global.form == TW_EXPANDED &&
                            !(kernel->tile.instruction && kernel->tile.kind->works_in_steps);
   if (loader->is_async && !must_round && !must_negate &&
-      kernel->device_features & TW_FEATURE_CP_ASYNC && bytes >= 4 && operand->alignment >= bytes &&
-      operand->piece == line)
+      kernel->device_features & TW_FEATURE_CP_ASYNC && bytes >= 4 &&
+      (operand->alignment >= bytes || operand->realigns) && operand->piece == line)
     return &tw_transfer_cp_async;
   const bool fits =
       kernel->unit_kind->holds_lines && operand->tasks * tw_ceil_div(bytes, 4) <= MAX_HELD_WORDS;

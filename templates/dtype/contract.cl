@@ -29,15 +29,18 @@ INLINE codec_parts codec_unpack(codec_line line);
 // For a CPU it also gives the scales of all the lines of 16 in so many blocks, up to 256 elements,
 // and their minimums if its zero is 0.
 INLINE codec_factors codec_load_factors(CODEC_SPACE const uchar *block, uint count);
-// For NVIDIA it also gives what a stage of f16 holds, by way of `block_halves`.
+// For NVIDIA it also gives what a stage of f16 holds, by way of `block_halves`, and one of bf16 if
+// its scales are powers of two.
 #if SAMPLE_IS_BLOCK
 INLINE VECTOR(ushort, CODEC_WIDTH) codec_decode_to_f16(codec_line line);
+INLINE VECTOR(ushort, CODEC_WIDTH) codec_decode_to_bf16(codec_line line);
 #else
 INLINE codec_line codec_decode_to_f16(codec_line line);
+INLINE codec_line codec_decode_to_bf16(codec_line line);
 #endif
 // A block of 32 nibbles leaves all those functions to `small_block`, and says what its codes are.
 #define codec_HAS_MINIMUM 0
-INLINE codec_bytes codec_codes_of(codec_bytes nibbles, uint fifth_bits);
+INLINE codec_bytes codec_codes_of(codec_bytes bytes, uint shift, uint fifth_bits);
 // A format whose scales have the range of f32 also gives its codes and their scale apart. Only
 // the codes then go to f16.
 INLINE codec_floats codec_unscaled(codec_line line);

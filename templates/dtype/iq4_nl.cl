@@ -3,6 +3,6 @@
 #define codec_ZERO 128
 #define codec_HAS_MINIMUM 0
 
-INLINE codec_bytes codec_codes_of(codec_bytes nibbles, uint fifth_bits) {
-  return codec_levels(nibbles);
+INLINE codec_bytes codec_codes_of(codec_bytes bytes, uint shift, uint fifth_bits) {
+  return codec_levels(bytes, shift);
 }

@@ -29,7 +29,7 @@ INLINE uint codec_four_factors(codec_line line) {
 
 INLINE codec_parts codec_unpack(codec_line line) {
   const int factor = codec_byte_of(codec_four_factors(line), line.group / 2);
-  const codec_parts parts = {codec_levels(codec_field(line.nibbles, line.shift, 15)),
+  const codec_parts parts = {codec_levels(line.nibbles, line.shift),
                              codec_widen(line.scale) * (factor - 32), -0.0f};
   return parts;
 }

@@ -29,20 +29,30 @@ INLINE codec_bytes codec_look_up(codec_bytes nibbles, uint4 table) {
 // Those of iq4_nl and iq4_xs, each 128 too large.
 #define codec_LEVELS ((uint4)(0x3f2d1801, 0x766a5d4f, 0xa6998d81, 0xf1d9c5b5))
 
-INLINE codec_bytes codec_levels(codec_bytes nibbles) { return codec_look_up(nibbles, codec_LEVELS); }
 #if USES_PTX
-
 // Two bytes pick all their four levels as they are, since a pick of 8 or more gives 0 from a table
 // of bytes below 128. The first eight levels are negative, and the others positive.
-INLINE codec_pairs codec_raise_levels(codec_bytes bytes, uint shift) {
+INLINE uint codec_four_levels(uint picks) {
   const uint2 below = 0x80808080U - codec_LEVELS.xy, above = codec_LEVELS.zw - 0x80808080U;
+  return 0x80808080U + pick_bytes(in_register(above.x), above.y, picks ^ 0x8888) -
+         pick_bytes(in_register(below.x), below.y, picks);
+}
+
+INLINE codec_pairs codec_raise_levels(codec_bytes bytes, uint shift) {
   codec_pairs pairs;
   UNROLL for (uint i = 0; i < CODEC_PAIRS; i++) {
-    const uint picks = PART(uint, bytes, i / 2) >> i % 2 * 16;
-    const uint levels = 0x80808080U + pick_bytes(in_register(above.x), above.y, picks ^ 0x8888) -
-                        pick_bytes(in_register(below.x), below.y, picks);
+    const uint levels = codec_four_levels(PART(uint, bytes, i / 2) >> i % 2 * 16);
     PART(uint, pairs, i) = pick_bytes(levels, in_register(0x64), shift ? 0x4341 : 0x4240);
   }
   return pairs;
 }
+
 #endif
+// Of the nibbles that lie `shift` bits up in these bytes.
+INLINE codec_bytes codec_levels(codec_bytes bytes, uint shift) {
+#if USES_PTX && CODEC_WIDTH == 2
+  return pick_bytes(codec_four_levels(bytes), 0, shift ? 0x4431 : 0x4420);
+#else
+  return codec_look_up(codec_field(bytes, shift, 15), codec_LEVELS);
+#endif
+}

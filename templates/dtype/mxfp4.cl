@@ -25,13 +25,18 @@ INLINE codec_floats codec_unscaled(codec_line line) {
 }
 #if USES_PTX
 
-// Three bits of a nibble pick that byte from a table, and the fourth is the sign.
+// The upper bytes of four values. Three bits of a nibble pick one from a table, and the fourth is
+// the sign.
+INLINE uint codec_upper_bytes(uint picks, uint2 table) {
+  return pick_bytes(in_register(table.x), table.y, picks & 0x7777) |
+         (pick_bytes(picks << 4, picks, 0x5140) & 0x80808080);
+}
+
 INLINE codec_halves codec_decode_to_f16(codec_line line) {
   codec_pairs pairs;
   UNROLL for (uint i = 0; i < CODEC_PAIRS; i++) {
     const uint picks = PART(uint, line.codes, i / 2) >> i % 2 * 16;
-    const uint four = pick_bytes(in_register(0x3e3c3800), 0x46444240, picks & 0x7777) |
-                      (pick_bytes(picks << 4, picks, 0x5140) & 0x80808080);
+    const uint four = codec_upper_bytes(picks, (uint2)(0x3e3c3800, 0x46444240));
     PART(uint, pairs, i) = pick_bytes(four, 0, line.shift ? 0x3414 : 0x2404);
   }
   return REINTERPRET(ushort, CODEC_WIDTH)(pairs);
@@ -48,6 +53,21 @@ INLINE float codec_power(uint exponent) {
 #endif
 }
 
+#if USES_PTX
+// bf16 holds the power too.
+INLINE codec_halves codec_decode_to_bf16(codec_line line) {
+  const uint power = pick_bytes(as_uint(codec_power(line.exponent)), 0, 0x3232);
+  codec_pairs pairs;
+  UNROLL for (uint i = 0; i < CODEC_PAIRS; i++) {
+    const uint picks = PART(uint, line.codes, i / 2) >> i % 2 * 16;
+    const uint upper = codec_upper_bytes(picks, (uint2)(0x3f3f3f00, 0x40404040));
+    const uint lower = pick_bytes(in_register(0xc0800000), 0xc0804000, picks & 0x7777);
+    PART(uint, pairs, i) = multiply_pair(pick_bytes(lower, upper, line.shift ? 0x7351 : 0x6240), power, true);
+  }
+  return REINTERPRET(ushort, CODEC_WIDTH)(pairs);
+}
+
+#endif
 // Twice its value is a whole number.
 INLINE codec_parts codec_unpack(codec_line line) {
   const uint4 doubled = (uint4)(0x0f0e0d0c, 0x18141210, 0x090a0b0c, 0x00040608);

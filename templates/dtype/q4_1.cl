@@ -3,4 +3,6 @@
 #define codec_ZERO 0
 #define codec_HAS_MINIMUM 1
 
-INLINE codec_bytes codec_codes_of(codec_bytes nibbles, uint fifth_bits) { return nibbles; }
+INLINE codec_bytes codec_codes_of(codec_bytes bytes, uint shift, uint fifth_bits) {
+  return codec_field(bytes, shift, 15);
+}

@@ -3,6 +3,6 @@
 #define codec_ZERO 16
 #define codec_HAS_MINIMUM 0
 
-INLINE codec_bytes codec_codes_of(codec_bytes nibbles, uint fifth_bits) {
-  return nibbles | codec_bytes_of_bits(fifth_bits) << 4;
+INLINE codec_bytes codec_codes_of(codec_bytes bytes, uint shift, uint fifth_bits) {
+  return codec_field(bytes, shift, 15) | codec_bytes_of_bits(fifth_bits) << 4;
 }

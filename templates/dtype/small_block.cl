@@ -18,7 +18,7 @@ INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alig
 
 INLINE codec_parts codec_unpack(codec_line line) {
   const codec_parts parts = {
-      codec_codes_of(codec_field(line.codes, line.shift, 15), line.fifth_bits >> line.first_bit),
+      codec_codes_of(line.codes, line.shift, line.fifth_bits >> line.first_bit),
       codec_widen(line.scale), codec_HAS_MINIMUM ? codec_widen(line.minimum) : -0.0f};
   return parts;
 }

@@ -10,6 +10,7 @@
 #define OPERAND_BUFFERS 2   // or 1
 #define OPERAND_BUFFER_BYTES 4096
 #define OPERAND_BLOCK_ALIGNMENT 2  // of blocks that stay packed
+#define OPERAND_DECODES_TO_BF16 0  // those, with no f32 in between
 #define OPERAND_IS_SKEWED 1        // they start up to 15 bytes into each slice
 #define OPERAND_WIDENS_UNDER 25600  // the bits of a power of two that holds a code
 #define OPERAND_CODE_EXCESS 8      // that makes a signed one positive

@@ -8,6 +8,8 @@ INLINE OPERAND_READ_CODEC(line) operand_read_line(
   const OPERAND_BLOCKS(line) line = OPERAND_BLOCKS(load)(block, nth, OPERAND_BLOCK_ALIGNMENT);
 #if OPERAND_DECODES_TO_F16
   return OPERAND_BLOCKS(decode_to_f16)(line);
+#elif OPERAND_DECODES_TO_BF16
+  return OPERAND_BLOCKS(decode_to_bf16)(line);
 #elif OPERAND_LEAVES_BLOCK_SCALES
   return OPERAND_READ_CODEC(encode)(OPERAND_BLOCKS(unscaled)(line));
 #else

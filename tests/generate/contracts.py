@@ -68,8 +68,8 @@ def names_needed_by(piece):
 
 
 def is_prototype(piece):
-    # A type may define decode_to_f16 for other arguments than the sample's.
-    return code_of(piece).rstrip().endswith(";") and "decode_to_f16" not in piece
+    # A type may define decode_to_f16 and its like for other arguments than the sample's.
+    return code_of(piece).rstrip().endswith(";") and "decode_to_" not in piece
 
 
 def trespasses(fragment, out_of_bounds):

@@ -96,6 +96,19 @@ static void ggml_blocks_are_right_against_eight_rows_or_fewer(void **state) {
   }
 }
 
+static void codes_that_name_levels_are_right_in_bf16(void **state) {
+  static const tw_dtype FORMATS[] = {TW_MXFP4, TW_IQ4_NL, TW_IQ4_XS};
+  for (size_t nth = 0; nth < TW_COUNT(FORMATS); nth++) {
+    if (!is_hopper(*state) && !is_sampled(nth, 3)) continue;
+    const tw_problem problem = {.m = 5,
+                                .n = 150,
+                                .k = 1024,
+                                .dtype = TW_BF16,
+                                .b = {.layout = TW_COL_MAJOR, .dtype = FORMATS[nth]}};
+    assert_right(*state, problem, "stage_k=256");
+  }
+}
+
 static void codes_of_a_byte_or_less_are_widened_exactly(void **state) {
   static const struct {
     tw_dtype codes, activations;
@@ -155,6 +168,7 @@ int main(void) {
       cmocka_unit_test(a_long_block_may_serve_several_stages),
       cmocka_unit_test(rows_of_blocks_may_start_between_lines),
       cmocka_unit_test(ggml_blocks_are_right_against_eight_rows_or_fewer),
+      cmocka_unit_test(codes_that_name_levels_are_right_in_bf16),
       cmocka_unit_test(codes_of_a_byte_or_less_are_widened_exactly),
       cmocka_unit_test(words_and_bytes_may_lie_across_k),
       cmocka_unit_test(a_job_may_be_shallower_than_the_early_stages),

@@ -7,7 +7,7 @@ from pathlib import Path
 from dumps import CLANG, COMMAND, TargetTest, dump, main, run
 
 VENDORS_OWN = r"""ptx/.*|sync/(gate.*|copy_groups)|plane/(nvidia|sum_shuffles)|(loader|writer)/tma
-    |loader/boxes|transfer/cp_async|view/.*coordinates|common/prepare|dtype/block_halves
+    |scaling/prefetch|loader/boxes|transfer/cp_async|view/.*coordinates|common/prepare|dtype/block_halves
     |reader/\w+_pairs|writer/array_stage|tile/(matrix_quarters|wgmma.*|mfma|wmma_rdna.|dpas)"""
 # The command cannot ask for the zero points that these need. The matmul tests run them.
 FOR_ZERO_POINTS = r"epilogue/(mend_integers|reach)|tile/matrix_amend"

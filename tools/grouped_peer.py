@@ -6,9 +6,11 @@ For example: grouped_peer.py build/tools/tilewright --device gpu --suite tools/s
 
 Every row needs groups, bf16 and the layout nt. `bench` draws the ends from its own seed, and checks
 Tilewright's results. PyTorch 2.10 or later runs on its CUDA device, or else on the CPU. It gets
-data of the same distribution, and as many copies to rotate through.
+data of the same distribution, as many copies to rotate through, and as many --seconds, since a GPU
+at its power limit slows down as a run goes on.
 """
 
+import argparse
 import collections
 import json
 import statistics
@@ -19,7 +21,7 @@ from typing import Any
 
 import torch
 
-ROUNDS, TURNS, TURN_SECONDS = 3, 7, 0.02
+ROUNDS, TURNS, DEFAULT_SECONDS = 3, 7, 0.25
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 
@@ -39,7 +41,7 @@ def uniform(*shape: int) -> Any:
     return torch.empty(shape, dtype=torch.bfloat16, device=DEVICE).uniform_(-1, 1)
 
 
-def peer_microseconds(row: dict[str, Any]) -> float:
+def peer_microseconds(row: dict[str, Any], seconds: float) -> float:
     m, n, k = map(int, row["shape"].split("x"))
     ends = torch.tensor(row["ends"], dtype=torch.int32, device=DEVICE)
     copies = [(uniform(m, k), uniform(len(ends), n, k).mT) for _ in range(row["copies"])]
@@ -53,18 +55,21 @@ def peer_microseconds(row: dict[str, Any]) -> float:
         return (time.perf_counter() - start) / calls
 
     seconds_each(1)  # which may load kernels
-    calls = max(len(copies), round(TURN_SECONDS / seconds_each(3)))
+    calls = max(len(copies), round(seconds / TURNS / seconds_each(3)))
     return 1e6 * statistics.median(seconds_each(calls) for _ in range(TURNS))
 
 
 def main() -> None:
     if len(sys.argv) < 3:
         sys.exit(__doc__)
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--seconds", type=float, default=DEFAULT_SECONDS)
+    given, options = parser.parse_known_args(sys.argv[2:])
     times = collections.defaultdict(list)
     for _ in range(ROUNDS):
-        for row in bench(sys.argv[1], sys.argv[2:]):
+        for row in bench(sys.argv[1], [*options, "--seconds", str(given.seconds)]):
             label = f"{row['problem']} {row['pinned']}".strip()
-            times[label].append((row["microseconds"], peer_microseconds(row)))
+            times[label].append((row["microseconds"], peer_microseconds(row, given.seconds)))
     print(f"Tilewright on {row['device']}; PyTorch {torch.__version__} on {DEVICE}")
     for label, pairs in times.items():
         ours, theirs = (statistics.median(side) for side in zip(*pairs, strict=True))

@@ -24,6 +24,8 @@ static const float LEAST_GAIN = 0.02F;
 static const float HOPELESS_RATIO = 1.3F;
 // What a sample counts as while no chosen kernel serves it better.
 static const float WORST_RATIO = 4;
+// A tenth more time counts twice as much as it would in small parts.
+static const float STEEPNESS = 10;
 // Programs use it far more than any other m.
 static const float ONE_ROW_WEIGHT = 3;
 
@@ -109,6 +111,9 @@ static void sample(const tw_request *request, const tw_candidate *candidate, uin
   }
 }
 
+// Of taking so many times the best. One slow case is worse than several that are a little behind.
+static float harm(float ratio) { return (ratio - 1) * (1 + STEEPNESS * (ratio - 1)); }
+
 // The candidate whose addition saves the most, or the count of them if none is worth it.
 static uint32_t best_addition(const sampling *samples, const bool *is_chosen, uint32_t room) {
   float held[SAMPLES];
@@ -125,9 +130,7 @@ static uint32_t best_addition(const sampling *samples, const bool *is_chosen, ui
       const float seconds = samples->seconds[candidate][nth];
       const float weight = samples->sizes[nth].m == 1 ? ONE_ROW_WEIGHT : 1;
       const float best = samples->best[nth];
-      // By squares, since one slow case is worse than several that are a little behind.
-      if (seconds < held[nth])
-        gain += weight * (held[nth] - seconds) / best * (held[nth] + seconds) / (2 * best);
+      if (seconds < held[nth]) gain += weight * (harm(held[nth] / best) - harm(seconds / best));
     }
     if (gain <= most) continue;
     most = gain;

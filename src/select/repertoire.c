@@ -19,7 +19,7 @@ static const uint32_t ROWS[SAMPLES] = {1,    3,    8,    16,   32,   48,   64,  
                                        1240, 1472, 1728, 2048, 2424, 2880, 3456, 4096};
 
 // A kernel must save this share of one sample's time to be worth its compile.
-static const float LEAST_GAIN = 0.02F;
+static const float LEAST_GAIN = 0.01F;
 // One that takes this many times the best so far, even at its peak rate, needs no estimate.
 static const float HOPELESS_RATIO = 1.3F;
 // What a sample counts as while no chosen kernel serves it better.

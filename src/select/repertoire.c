@@ -24,7 +24,7 @@ static const float LEAST_GAIN = 0.01F;
 static const float HOPELESS_RATIO = 1.3F;
 // What a sample counts as while no chosen kernel serves it better.
 static const float WORST_RATIO = 4;
-// A tenth more time counts twice as much as it would in small parts.
+// Being a tenth behind at one sample is then as bad as two tenths spread thinly over many.
 static const float STEEPNESS = 10;
 // Programs use it far more than any other m.
 static const float ONE_ROW_WEIGHT = 3;

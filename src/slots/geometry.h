@@ -26,12 +26,11 @@ typedef struct tw_geometry {
   tw_launch launches[TW_ENTRY_COUNT];  // each waits for the one before; all take the same arguments
   tw_entry entries[TW_ENTRY_COUNT];
   size_t launch_count;
-  uint32_t squares[2];  // that the pack copies, by side
-  uint32_t band;        // rows of blocks
-  uint32_t
-      streams;  // a bit for each side whose operand the cache should not keep, and TW_OUT_STREAMS
-  uint32_t groups;         // of the matmul
-  uint32_t whole_blocks;   // those that are not split along k
+  uint32_t squares[2];    // that the pack copies, by side
+  uint32_t band;          // rows of blocks
+  uint32_t streams;       // what the cache should not keep: a bit for each side, and TW_OUT_STREAMS
+  uint32_t groups;        // of the matmul
+  uint32_t whole_blocks;  // those that are not split along k
   uint32_t parts, part_k;  // of each of the others
   uint32_t reduce_ways;
   uint32_t jobs;

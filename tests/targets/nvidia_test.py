@@ -7,6 +7,7 @@ import itertools
 import re
 import shutil
 import sys
+from pathlib import Path
 
 import compilers
 from dumps import CLANG, LARGE, TargetTest, dump, main, run
@@ -127,6 +128,13 @@ class Nvidia(TargetTest):
         for rows, multiply in (1, "mma.sync"), (512, r"wgmma.mma_async.*\}, \{"):
             words = f"--shape {rows}x5120x13824 --dtype f16 --layout nt --rhs-format q6_k"
             self.check("h100", words, multiply, "cp.async.cg")
+
+    def test_only_cp_async_realigns_such_rows(self):
+        words = "--shape 8x5120x13824 --dtype f16 --layout nt --rhs-format q6_k"
+        profile = (Path(__file__).parents[2] / "profiles/h100.profile").read_text()
+        for feature, realigns in ("cp-async, ", True), ("", False):
+            (self.folder / "made.profile").write_text(profile.replace("cp-async, ", feature))
+            self.assertEqual("at.pitch) % 16" in dump(self.folder / "made.profile", words), realigns)
 
     def test_f32_activations_reach_the_instructions_that_their_precision_allows(self):
         weights = "x14336x4096 --layout nt --rhs-format q4_k --precision"

@@ -144,6 +144,7 @@ static tw_status derive(tw_kernel *kernel, tw_error *error) {
              lhs->name);
   const uint32_t run = lhs->is_fetched ? 4 / tw_element_bytes(dtype) : 1;
   lhs->realigns = lhs->is_fetched && tw_is_ragged(&lhs->global) &&
+                  kernel->device_features & TW_FEATURE_CP_ASYNC &&
                   tw_walk_of(&lhs->config) == TW_WALK_STRIDED &&
                   lhs->config.vector_size == TW_MAX_ALIGNMENT &&
                   lhs->config.padding % TW_MAX_ALIGNMENT == 0;

@@ -134,7 +134,8 @@ class Nvidia(TargetTest):
         profile = (Path(__file__).parents[2] / "profiles/h100.profile").read_text()
         for feature, realigns in ("cp-async, ", True), ("", False):
             (self.folder / "made.profile").write_text(profile.replace("cp-async, ", feature))
-            self.assertEqual("at.pitch) % 16" in dump(self.folder / "made.profile", words), realigns)
+            source = dump(self.folder / "made.profile", words)
+            self.assertEqual("at.pitch) % 16" in source, realigns)
 
     def test_f32_activations_reach_the_instructions_that_their_precision_allows(self):
         weights = "x14336x4096 --layout nt --rhs-format q4_k --precision"

@@ -91,9 +91,10 @@ static void compose_view(tw_outline *outline, const tw_operand *operand) {
                       : moved->kind == TW_KIND_SUB_BYTE ? "view/sub_byte"
                       : line == 1                       ? "view/element"
                                                         : "view/elements";
-  TW_DEFINE_NUMBERS(outline, prefix, {"IS_READ_ONCE", is_read_once(outline->kernel, operand)});
+  const bool reads_once = is_read_once(outline->kernel, operand);
+  TW_DEFINE_NUMBERS(outline, prefix, {"IS_READ_ONCE", reads_once});
   tw_define(outline, prefix, "LINE_STORAGE", "%s", moved->storage);
-  if (is_read_once(outline->kernel, operand)) tw_use(outline, "ptx/read_once");
+  if (reads_once) tw_use(outline, "ptx/read_once");
   tw_use_for(outline, fetch, name);
   const char *meaning = global->form                   ? "view/complex"
                         : tw_changes_elements(operand) ? "view/scaled"

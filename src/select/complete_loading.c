@@ -96,7 +96,8 @@ uint32_t tw_stages_to_a_block(const tw_draft *draft) {
 
 static uint32_t stages_for(const tw_draft *draft) {
   const tw_pipeline *pipeline = tw_pipeline_at(draft->config.pipeline);
-  if (tw_stages_to_a_block(draft)) return tw_stages_to_a_block(draft);
+  const uint32_t round = tw_stages_to_a_block(draft);
+  if (round) return round;
   // More of the weights on their way at once only makes the first stage late.
   enum { LONG_SLICE = 192, STAGES_OF_LONG_SLICES = 3 };
   const bool has_long_slices = draft->seed->needs & TW_LHS_CAN_STAY_PACKED &&

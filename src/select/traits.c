@@ -65,7 +65,7 @@ static uint32_t copying_traits(const tw_operand_class *rhs, const tw_profile *pr
   if (!(profile->features & TW_FEATURE_CP_ASYNC)) return traits;
   if (tw_dtype_info_of(rhs->dtype)->kind != TW_KIND_BLOCK) return traits | TW_HAS_CP_ASYNC;
   // cp.async moves 4 bytes at least, and so few are far slower than lines that are realigned.
-  const uint32_t least = may_realign && tw_is_ragged(rhs) ? 8 : 4;
+  const uint32_t least = may_realign ? 8 : 4;
   const bool is_in_words = (rhs->alignment | tw_seed_packed_bytes(rhs->dtype)) % least == 0;
   return traits | TW_HAS_CP_ASYNC | (is_in_words ? TW_HAS_BLOCKS : TW_HAS_ODD_BLOCKS);
 }
@@ -101,6 +101,13 @@ static bool lhs_can_stay_packed(const tw_signature *signature, tw_dtype dtype,
          tw_keeps_blocks(lhs, TW_LHS, &copied) && !lhs->zero_point_dtype &&
          (lhs->alignment >= 16 || tw_is_ragged(lhs)) && rhs->dtype == dtype && !tw_is_scaled(rhs) &&
          rhs->alignment >= 16;
+}
+
+static bool rhs_realigns_if_swapped(const tw_signature *signature, tw_dtype dtype,
+                                    const tw_profile *profile) {
+  if (!tw_is_ragged(&signature->operands[TW_RHS])) return false;
+  const tw_signature swapped = tw_swap_signature(signature);
+  return lhs_can_stay_packed(&swapped, dtype, profile);
 }
 
 static uint32_t traits_of(const tw_orientation *way, const tw_request *request) {
@@ -166,8 +173,7 @@ static uint32_t traits_of(const tw_orientation *way, const tw_request *request) 
       traits &= ~TW_COPIES_IN_WORDS;
   }
   if (lhs_can_stay_packed(signature, dtype, profile)) traits |= TW_LHS_CAN_STAY_PACKED;
-  const tw_signature swapped = tw_swap_signature(signature);
-  const bool may_realign = group_tile && lhs_can_stay_packed(&swapped, dtype, profile);
+  const bool may_realign = group_tile && rhs_realigns_if_swapped(signature, dtype, profile);
   traits |= copying_traits(&signature->operands[TW_RHS], profile, may_realign);
   const tw_operand_class *lhs = &signature->operands[TW_LHS];
   const bool is_native =

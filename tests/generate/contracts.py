@@ -68,8 +68,9 @@ def names_needed_by(piece):
 
 
 def is_prototype(piece):
-    # A type may define decode_to_f16 and its like for other arguments than the sample's.
-    return code_of(piece).rstrip().endswith(";") and "decode_to_" not in piece
+    # A type may define these two for other arguments than the sample's.
+    is_exempt = "decode_to_f16" in piece or "decode_to_bf16" in piece
+    return code_of(piece).rstrip().endswith(";") and not is_exempt
 
 
 def trespasses(fragment, out_of_bounds):

@@ -58,6 +58,10 @@ INLINE void run_roles(const worker *self, job next, bool more, bool loads, bool 
       }
       if (waits) sync_wait(self, &lhs, &rhs, draining, turn >= SYNC_LEAD);
       if (multiplies && turn >= SYNC_LEAD) {
+#if IS_GROUPED && !GROUPS_ARE_COLUMNS && PARTITION_M < STAGE_M && !SYNC_IS_COLLECTIVE
+        // Past a group's end lie other rows, which would take time and power for nothing.
+        if (partition_origin(self).row < work.lhs.size.row)
+#endif
         multiply_stages(self, &sums, stages_at(self, &multiplying, draining));
 #if RELEASES_LATE
         // The tile goes on multiplying, and is by now done only with the buffer before.

@@ -67,6 +67,26 @@ static void each_group_takes_its_own_matrix_whatever_the_ends(void **state) {
   run_kinds(*state, 70, 0, list, TW_COUNT(list));
 }
 
+// Where there are gates, a partition that lies wholly past its group's end does not multiply.
+static void groups_may_end_in_any_partition(void **state) {
+  const test_device *device = *state;
+  const bool is_hopper = tw_context_check_feature(device->context, "wgmma", NULL) == TW_OK;
+  const char *config = is_hopper ? "tile=wgmma,swap=off,stage_m=192,planes=12"
+                                 : REGISTERS "swap=off,planes=2,partitions_m=2";
+  const matmul_case spec = {{.m = 800,
+                             .n = 40,
+                             .k = 448,
+                             .alpha = 1,
+                             .dtype = TW_BF16,
+                             .c.dtype = TW_F32,
+                             .batch_rank = 1,
+                             .batch = {MATRICES},
+                             .config = config},
+                            .pitch = PITCH_ALIGNED};
+  const picks picked = {MATRICES, .ends = (const int32_t[]){64, 129, 257, 386, 579, 800}};
+  ASSERT_OK(run_picked_case(device, &spec, &picked, &failure));
+}
+
 static void there_may_be_fewer_rows_than_groups(void **state) {
   const matmul_case spec = {{.m = 2, .n = 9, .k = 5, .alpha = 1, .batch_rank = 1, .batch = {5}}};
   const picks picked = {5, .ends = (const int32_t[]){0, 1, 1, 1, 2}};
@@ -128,6 +148,7 @@ static void each_product_may_have_its_own_alpha_and_beta(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_group_takes_its_own_matrix_whatever_the_ends),
+      cmocka_unit_test(groups_may_end_in_any_partition),
       cmocka_unit_test(there_may_be_fewer_rows_than_groups),
       cmocka_unit_test(each_product_takes_the_matrices_that_its_indices_say),
       cmocka_unit_test(one_row_goes_through_the_experts_that_it_names),

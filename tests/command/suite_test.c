@@ -45,8 +45,8 @@ static void a_file_reads_the_same_however_it_was_typed(void **state) {
 static void every_word_comes_back_as_it_was_written(void **state) {
   (void)state;
   const char *line =
-      "1x64x256 nt 2 dtype=bf16 out-dtype=f32 rhs-format=i4 scale-block=32 precision=tf32x3 "
-      "bias=col activation=gelu-tanh";
+      "1x64x256 nt 2 dtype=bf16 out-dtype=f32 rhs-format=i4 scale-block=32 zero-points=i8 "
+      "precision=tf32x3 bias=col activation=gelu-tanh";
   suite parsed;
   ASSERT_OK(parse(line, &parsed, &failure));
   assert_row(&parsed.rows[0], line);
@@ -54,6 +54,7 @@ static void every_word_comes_back_as_it_was_written(void **state) {
   assert_int_equal(problem.b.layout, TW_COL_MAJOR);
   assert_int_equal(problem.b.batch_strides[0], 64 * 256 / 2);
   assert_int_equal(problem.b_scaling.block_rows, 32);
+  assert_int_equal(problem.b_scaling.zero_points.dtype, TW_I8);
   assert_int_equal(problem.precision, TW_PRECISION_TF32X3);
   assert_int_equal(problem.bias_axis, TW_BIAS_PER_COL);
   assert_int_equal(problem.activation, TW_GELU_TANH);

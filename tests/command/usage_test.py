@@ -109,6 +109,8 @@ class UsageTest(CommandCase):
             ("--out-dtype i4", "the result (--out-dtype) cannot be i4"),
             ("--dtype f64 --out-dtype f16", "the result (--out-dtype) is f16"),
             ("--rhs-format q4_0 --scale-block 32", "--scale-block is set"),
+            ("--rhs-format q4_0 --zero-points u8", "--zero-points is set"),
+            ("--rhs-format u4 --zero-points u4", "--zero-points cannot be u4"),
             ("--rhs-format i4 --scale-block 48", "but --scale-block"),
             ("--lhs-scales 1x48", "but --lhs-scales"),
             ("--rhs-scales 48x8", "but --rhs-scales"),

@@ -61,6 +61,8 @@ static const option_row ROWS[] = {
      .help = "A has a scale for the tensor, each row, or each RxC, such as 1x128"},
     {"rhs-scales", "BLOCK", WITH_PROBLEM, IN_SPEC,
      .help = "B has one for the tensor, each col, or each RxC, such as 128x128"},
+    {"zero-points", "TYPE", WITH_PROBLEM, IN_SPEC,
+     .help = "B has a zero point of this type for each block of its scales"},
     {"bias", "row|col", WITH_PROBLEM, IN_SPEC, .help = "add a value for each row or column"},
     {"bias", "FILE", RUN, FIELD(TEXT, bias_file), .help = "add this .npy, of shape (N,) or (M, 1)"},
     {"scales", "FILE", RUN, FIELD(TEXT, spec.scales_file),

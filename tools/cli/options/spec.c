@@ -120,6 +120,7 @@ tw_status spec_set(problem_spec *spec, const char *key, const char *value, tw_er
   if (strcmp(key, "dtype") == 0) return parse_dtype(key, value, &spec->dtype, error);
   if (strcmp(key, "out-dtype") == 0) return parse_dtype(key, value, &spec->out_dtype, error);
   if (strcmp(key, "rhs-format") == 0) return parse_dtype(key, value, &spec->rhs_format, error);
+  if (strcmp(key, "zero-points") == 0) return parse_dtype(key, value, &spec->zero_points, error);
   if (strcmp(key, "batch") == 0) return parse_count(key, value, TW_MAX_EXTENT, &spec->batch, error);
   if (strcmp(key, "groups") == 0)
     return parse_count(key, value, TW_MAX_GROUPS, &spec->groups, error);
@@ -159,7 +160,8 @@ tw_status spec_set(problem_spec *spec, const char *key, const char *value, tw_er
   } else {
     return REFUSE(
         "unknown word \"%.80s=\"; use dtype, out-dtype, rhs-format, scale-block, "
-        "lhs-scales, rhs-scales, groups, experts, precision, bias, activation, gate or config",
+        "lhs-scales, rhs-scales, zero-points, groups, experts, precision, bias, activation, gate "
+        "or config",
         key);
   }
   return TW_OK;
@@ -255,6 +257,7 @@ tw_problem spec_problem(const problem_spec *spec, size_t nth_variant) {
       .activation = spec->activation,
       .config = spec->config_count ? spec->configs[nth_variant] : NULL,
   };
+  problem.b_scaling.zero_points.dtype = spec->zero_points;
   if (spec->groups || spec->experts.b.count) give_each_its_own_rhs(spec, &problem);
   if (spec->is_gated) add_gate(&problem);
   return problem;
@@ -307,6 +310,7 @@ void spec_format(const problem_spec *spec, char text[SPEC_TEXT_CAPACITY]) {
   if (spec->scale_block) append_number(text, "scale-block=", spec->scale_block);
   append_scales(text, "lhs-scales=", spec->lhs_scales, &EACH_ROW);
   append_scales(text, "rhs-scales=", spec->rhs_scales, &EACH_COL);
+  if (spec->zero_points) append_word(text, "zero-points=", tw_dtype_name(spec->zero_points));
   if (spec->precision) append_word(text, "precision=", PRECISIONS[spec->precision]);
   if (spec->bias_axis) append_word(text, "bias=", BIAS_AXES[spec->bias_axis]);
   if (spec->activation) append_word(text, "activation=", ACTIVATIONS[spec->activation]);

@@ -29,6 +29,7 @@ typedef struct problem_spec {
   tw_dtype rhs_format;
   size_t scale_block;
   scale_spec lhs_scales, rhs_scales;
+  tw_dtype zero_points;     // their type, if B has one beside each scale
   const char *scales_file;  // for `run`
   tw_precision precision;
   bool has_precision;  // tells "full" from none

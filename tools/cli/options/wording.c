@@ -18,7 +18,8 @@ static bool follows_subject(const char *rest) {
 }
 
 static const char *words_for(const char *field, size_t length, const problem_spec *spec) {
-  const char *scaling = spec->scale_block ? "--scale-block" : "the scaling of --rhs-format";
+  const char *scaling = spec->zero_points ? "--zero-points" : "the scaling of --rhs-format";
+  if (spec->scale_block) scaling = "--scale-block";
   if (spec->rhs_scales.is_given) scaling = "--rhs-scales";
   if (spec->scales_file) scaling = "--scales";
   const char *result = spec->out_dtype ? "the result (--out-dtype)" : "the result";
@@ -34,6 +35,8 @@ static const char *words_for(const char *field, size_t length, const problem_spe
       {"a_scaling.scales", "--lhs-scales"},
       {"b_scaling", scaling},
       {"b_scaling.scales", scaling},
+      {"b_scaling.zero_points", "--zero-points"},
+      {"b_scaling.zero_points.dtype", "--zero-points"},
       {"TW_ROW_MAJOR", "n"},
       {"TW_COL_MAJOR", "t"},
   };

@@ -103,7 +103,7 @@ static void compose_schedule(tw_outline *outline) {
                     {"STAGE_K", config->stage_k}, {"PERSISTENT", config->persistent},
                     {"SPLITS_K", config->split_k > 0}, {"PARTIAL_BYTES", tw_partial_bytes(kernel)},
                     {"REDUCE_UNITS", kernel->reduce_units},
-                    {"REDUCE_ROWS", tw_reduce_rows(kernel)});
+                    {"REDUCE_SLICES", tw_reduce_slices(kernel)});
   tw_use(outline, "schedule/job");
   tw_use(outline, schedule->fragment);
   compose_batch(outline);
@@ -172,7 +172,8 @@ static void compose_tile(tw_outline *outline) {
       {"WRITING_LANES", tile->writing_lanes}, {"TILE_MINDS_EDGES", tile->kind->minds_edges},
       {"TILE_IS_ASYNC", tile->is_async}, {"PROMOTES_SUMS", tile->promotes_sums},
       {"ROUNDS_TO_TF32", tile->rounds_to_tf32}, {"SPLITS_TO_TF32", tile->splits_to_tf32},
-      {"EXCHANGE_AT", kernel->exchange_at});
+      {"EXCHANGE_AT", kernel->exchange_at}, {"SHARES_FRAGMENTS", tw_shares_fragments(kernel)},
+      {"MULTIPLIES_BF16", kernel->operands[TW_LHS].config.stage_dtype == TW_BF16});
   tw_use(outline, "tile/partition");
   tile->kind->compose(outline);
   tw_use(outline, "tile/runs");

@@ -6,6 +6,7 @@
 #include "problem/ggml.h"
 #include "slots/loader.h"
 #include "slots/pack.h"
+#include "slots/realign.h"
 #include "slots/stage_map.h"
 #include "slots/tile.h"
 
@@ -59,13 +60,15 @@ static void compose_view(tw_outline *outline, const tw_operand *operand) {
       {"BLOCK_BYTES", type->block_bytes}, {"KEEPS_BLOCKS", operand->keeps_blocks},
       {"LASTS_ROUND", operand->lasts_round}, {"LINE", line}, {"SLICES", slices},
       {"SLICE_LENGTH", length}, {"STAGE_DEPTH", operand->stage_depth},
-      {"REALIGNS", operand->realigns}, {"STAGES_START_BLOCKS", block > 1 && length % block == 0},
+      {"REALIGNS", operand->realigns}, {"GREATEST_SKEW", TW_GREATEST_SKEW},
+      {"STAGES_START_BLOCKS", block > 1 && length % block == 0},
       {"CONVERTS", operand->stage.dtype != operand->moved_dtype},
       {"HAS_SCALES", global->scale_dtype != 0}, {"HAS_ZERO_POINTS", global->zero_point_dtype != 0},
       {"SCALE_ROWS", global->block_rows}, {"SCALE_COLS", global->block_cols},
       {"SUMS_TAKE_SCALES", operand->sums_take_scales}, {"SCALES_AT_END", operand->scales_at_end},
       {"SCALE_SPAN", operand->scale_span},
       {"SUMS_TAKE_ZERO_POINTS", operand->sums_take_zero_points},
+      {"FRAGMENTS_TAKE_ZERO_POINTS", operand->fragments_take_zero_points},
       {"LEAVES_BLOCK_SCALES", operand->sums_take_scales && type->ggml},
       {"HIGHEST_CODE", type->kind == TW_KIND_INTEGER ? (uint32_t)type->number.highest : 0},
       {"DECODES_TO_F16", operand->config.stage_dtype == TW_F16 &&

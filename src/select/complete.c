@@ -68,8 +68,8 @@ static void complete_schedule(tw_draft *draft) {
   // A band of about 2048 rows makes the blocks in flight roughly square.
   const uint32_t band = cpu_band ? cpu_band : TW_MIN(tw_or_one(2048 / config->stage_m), 32);
   CHOOSE(band, tw_schedule_at(config->schedule)->has_band ? band : 1);
-  CHOOSE(persistent,
-         uses_engine(config) || (config->load_planes && config->plane == TW_PLANE_NVIDIA));
+  const bool loads_ahead = config->load_planes && config->plane == TW_PLANE_NVIDIA;
+  CHOOSE(persistent, loads_ahead ? config->partitions_k == 1 : uses_engine(config));
   const uint32_t team_units = (config->planes + config->load_planes) * config->plane_dim;
   const uint32_t room = tw_or_one(draft->profile->max_units / team_units);
   CHOOSE(teams, config->split_k ? 1 : tw_or_one(TW_MIN(seed->teams >> draft->shrink / 2, room)));

@@ -5,6 +5,7 @@
 #include "slots/loader.h"
 #include "slots/pack.h"
 #include "slots/pipeline.h"
+#include "slots/realign.h"
 #include "slots/scaling.h"
 
 static bool is_half(tw_dtype dtype) { return tw_dtype_is_float_of(dtype, 16); }
@@ -94,17 +95,27 @@ uint32_t tw_stages_to_a_block(const tw_draft *draft) {
   return block > depth ? block / depth : 0;
 }
 
+uint32_t tw_stages_for_each(const tw_draft *draft) {
+  const tw_dtype dtype = draft->loaded[TW_LHS].dtype;
+  const uint32_t bytes = tw_seed_packed_bytes(dtype) * draft->seed->depth_bytes / 512;
+  const bool is_too_long =
+      bytes + TW_MAX_ALIGNMENT > TW_MAX_BOX_EXTENT * tw_block_word_bytes(dtype);
+  return draft->seed->needs & TW_LHS_CAN_STAY_PACKED && is_too_long ? 2 : 1;
+}
+
 static uint32_t stages_for(const tw_draft *draft) {
   const tw_pipeline *pipeline = tw_pipeline_at(draft->config.pipeline);
   const uint32_t round = tw_stages_to_a_block(draft);
   if (round) return round;
   // More of the weights on their way at once only makes the first stage late.
-  enum { LONG_SLICE = 192, STAGES_OF_LONG_SLICES = 3 };
+  enum { LONG_SLICE = 192, MOST_LONG_SLICES = 384 };
   const bool has_long_slices = draft->seed->needs & TW_LHS_CAN_STAY_PACKED &&
                                draft->seed->partition_n <= 32 &&
                                tw_seed_packed_bytes(draft->loaded[TW_LHS].dtype) >= LONG_SLICE;
-  const uint32_t most = has_long_slices ? STAGES_OF_LONG_SLICES : draft->seed->stages;
-  const uint32_t fewer = most - TW_MIN(most, draft->shrink);
+  const uint32_t most =
+      has_long_slices ? MOST_LONG_SLICES / (draft->seed->partitions_m * draft->seed->partition_m)
+                      : draft->seed->stages;
+  const uint32_t fewer = (most - TW_MIN(most, draft->shrink)) * tw_stages_for_each(draft);
   return TW_MIN(TW_MAX(fewer, pipeline->fewest_stages), pipeline->most_stages);
 }
 
@@ -191,12 +202,15 @@ static tw_feed feed_for(const tw_draft *draft, int side) {
           : must_lie_along_k(draft, side, dtype) && !tw_k_is_contiguous(side, global->layout);
   const bool takes_words = tw_element_bytes(dtype) >= 4 || draft->seed->needs & TW_COPIES_IN_WORDS;
   const bool is_too_narrow = global->alignment < (takes_words ? 4 : 16);
-  const bool keeps_blocks = tw_dtype_info_of(global->dtype)->kind == TW_KIND_BLOCK &&
-                            draft->seed->needs & TW_HAS_BLOCKS && !PINNED(operands[side].tiling) &&
-                            !transposes && global->alignment >= 4;
+  const bool keeps_blocks =
+      tw_dtype_info_of(global->dtype)->kind == TW_KIND_BLOCK && !PINNED(operands[side].tiling) &&
+      !transposes &&
+      (draft->seed->needs & TW_HAS_BLOCKS
+           ? global->alignment >= 4
+           : draft->seed->needs & TW_HAS_ODD_BLOCKS && global->alignment >= 2);
   const bool converts = dtype != global->dtype && !draft->tile->takes_any_stage;
   if (keeps_blocks) {
-    const uint32_t box = tw_seed_packed_bytes(global->dtype);
+    const uint32_t box = tw_seed_packed_bytes(global->dtype) * tw_or_one(draft->seed->partitions_k);
     const bool is_boxed = features & TW_FEATURE_TMA && global->alignment >= 16 && box % 16 == 0 &&
                           box <= 256 * tw_block_word_bytes(global->dtype);
     return feed == TW_FEED_TMA && is_boxed ? feed : TW_FEED_ASYNC;

@@ -19,6 +19,9 @@ bool tw_can_be_copied(const tw_operand_class *operand, tw_dtype dtype);
 // How many of the seed's stages one block of Lhs serves, if it is too long for one; else 0.
 uint32_t tw_stages_to_a_block(const tw_draft *draft);
 
+// How many stages take the place of each of the seed's, since a box of bytes is only so long.
+uint32_t tw_stages_for_each(const tw_draft *draft);
+
 // The bytes in a slice of a stage that keeps its blocks, at the seeds' depth of 256 elements.
 static inline uint32_t tw_seed_packed_bytes(tw_dtype dtype) {
   const tw_dtype_info *type = tw_dtype_info_of(dtype);

@@ -34,7 +34,9 @@ static uint32_t arrange_along_m(const tw_draft *draft, uint32_t count) {
 
 // Whoever pins the planes or the depth has no such partitions in mind.
 static uint32_t partitions_along_k(const tw_draft *draft) {
-  if (PINNED(planes) || PINNED(stage_k) || tw_pipeline_at(draft->config.pipeline)->has_roles ||
+  const bool roles_forbid = tw_pipeline_at(draft->config.pipeline)->has_roles &&
+                            (!draft->seed->load_planes || draft->config.persistent);
+  if (PINNED(planes) || PINNED(stage_k) || roles_forbid ||
       draft->config.operands[TW_LHS].tiling == TW_TILING_ORDERED)
     return 1;
   const uint32_t room = draft->profile->max_units / draft->config.plane_dim;
@@ -117,7 +119,8 @@ static uint32_t seed_depth(const tw_draft *draft) {
   const bool is_matrix = tw_tile_is_matrix(draft->tile);
   const uint32_t bytes =
       is_matrix ? tw_draft_stage_bytes(draft, TW_LHS) : tw_draft_sum_bytes(draft);
-  const uint32_t depth = TW_MAX(draft->seed->depth_bytes / bytes >> halvings, 4);
+  const uint32_t depth =
+      TW_MAX(draft->seed->depth_bytes / bytes / tw_stages_for_each(draft) >> halvings, 4);
   if (is_matrix && draft->config.emulate) return TW_MIN(depth, 2 * draft->config.tile_k);
   // A deeper stage has so many lines on their way that Intel's compiler spills.
   if (!is_matrix && tw_is_like_intel(draft->profile))

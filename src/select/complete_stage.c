@@ -1,6 +1,7 @@
 #include "select/complete_stage.h"
 
 #include "slots/loader.h"
+#include "slots/realign.h"
 
 typedef struct {
   uint32_t tile, stage;
@@ -18,8 +19,8 @@ static uint32_t packed_length(const tw_draft *draft, tw_side side) {
 }
 
 static bool realigns(const tw_draft *draft, tw_side side) {
-  return side == TW_LHS && draft->tile->reads_boxes && tw_is_ragged(&draft->loaded[side]) &&
-         tw_walk_of(&draft->config.operands[side]) == TW_WALK_STRIDED;
+  return draft->seed->needs & (TW_LHS_CAN_STAY_PACKED | TW_HAS_ODD_BLOCKS) &&
+         tw_may_realign(draft->loaded, side, &draft->config);
 }
 
 static uint32_t vector_size_for(const tw_draft *draft, tw_side side) {

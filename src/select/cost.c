@@ -33,9 +33,12 @@ static double peak_flops_per_clock(const tw_kernel *kernel, const tw_profile *pr
   const double bytes = tw_element_bytes(kernel->operands[TW_LHS].config.stage_dtype);
   if (!kernel->tile.instruction)
     return profile->flops_per_clock * 4.0 / tw_element_bytes(kernel->sum_dtype);
-  if (kernel->own.emulate) return profile->flops_per_clock / 16.0;
+  if (kernel->own.emulate || kernel->scaling.is_plain) return profile->flops_per_clock / 16.0;
   if (kernel->sum_dtype == TW_F64) return profile->flops_per_clock;
-  return profile->flops_per_clock * 32 / bytes / (kernel->tile.splits_to_tf32 ? 3 : 1);
+  const bool takes_ones = kernel->operands[TW_LHS].sums_take_zero_points ||
+                          kernel->operands[TW_RHS].sums_take_zero_points;
+  const double passes = kernel->tile.splits_to_tf32 ? 3 : takes_ones ? 2 : 1;
+  return profile->flops_per_clock * 32 / bytes / passes;
 }
 
 static double seconds_of(const tw_workload *workload, const tw_profile *profile,

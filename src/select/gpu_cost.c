@@ -192,6 +192,14 @@ static bool takes_decoding(const tw_kernel *kernel, const tw_operand *operand) {
   return tw_dtype_is_float_of(dtype, 8) == !kernel->tile.instruction;
 }
 
+static double element_clocks(const tw_costed_call *call, const tw_operand *operand) {
+  const tw_number_format *codes = &tw_dtype_info_of(operand->global.dtype)->number;
+  if (!takes_decoding(call->kernel, operand)) return operand->is_fetched * TERM(gpu_fetched_clocks);
+  const bool becomes_f32 = codes->mantissa_bits && !call->kernel->tile.instruction;
+  return TERM(gpu_decode_clocks) + becomes_f32 * TERM(gpu_small_float_clocks) +
+         operand->realigns * TERM(gpu_realign_clocks);
+}
+
 // For a stage: making numbers of codes, and scaling the sums of each group along k.
 static double decoding_clocks(const tw_costed_call *call) {
   const tw_kernel *kernel = call->kernel;
@@ -199,11 +207,10 @@ static double decoding_clocks(const tw_costed_call *call) {
   double clocks = 0;
   for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
     const tw_operand *operand = &kernel->operands[side];
-    const double each = takes_decoding(kernel, operand) ? TERM(gpu_decode_clocks)
-                        : operand->is_fetched           ? TERM(gpu_fetched_clocks)
-                                                        : 0;
-    clocks += stage_extent(call, operand) * config->stage_k *
-              (each + operand->realigns * TERM(gpu_realign_clocks));
+    clocks += stage_extent(call, operand) * config->stage_k * element_clocks(call, operand);
+    // Lines that land in a stage hold up the lanes that read the other operand's codes.
+    if (operand->transfer == &tw_transfer_cp_async && kernel->operands[!side].keeps_blocks)
+      clocks += stage_bytes(call, operand) * TERM(gpu_interrupting_clocks);
   }
   if (!kernel->scaling.in_groups) return clocks;
   const double scaled =
@@ -334,6 +341,11 @@ static double writing_clocks(const tw_costed_call *call, const job_terms *job, d
   return jobs * (clocks + stores);
 }
 
+// Loading planes fetch the next job's first stages during this one's last.
+static bool loads_ahead(const tw_kernel *kernel) {
+  return !kernel->sync.is_collective && kernel->own.persistent;
+}
+
 // So many waves, in each of which a compute unit runs `groups` work-groups side by side.
 static double waves_clocks(const tw_costed_call *call, const job_terms *job, double waves,
                            double groups, double busy_share, double depth, bool is_partial) {
@@ -354,8 +366,7 @@ static double waves_clocks(const tw_costed_call *call, const job_terms *job, dou
           (void_slices(call, &kernel->operands[TW_LHS], depth) +
            void_slices(call, &kernel->operands[TW_RHS], depth));
   const double writing = writing_clocks(call, job, jobs, is_partial);
-  // Loading planes fetch the next job's first stages during this one's last.
-  const double starting = kernel->sync.is_collective ? TERM(gpu_start_clocks) : 0;
+  const double starting = loads_ahead(kernel) ? 0 : TERM(gpu_start_clocks);
   // Work-groups or consumers that share a compute unit multiply while another writes.
   const double sharers = groups * config->consumers;
   const double alone = starting + multiplying + writing;
@@ -474,7 +485,7 @@ static double matmul_seconds(const tw_costed_call *call, const tw_geometry *geom
   const double starting = (kernel->sync.early_stages ? TERM(gpu_early_start_clocks)
                            : tw_engine_loads(kernel) ? TERM(gpu_tensor_map_clocks)
                                                      : 0) +
-                          (kernel->sync.is_collective ? 0 : TERM(gpu_start_clocks));
+                          loads_ahead(kernel) * TERM(gpu_start_clocks);
   return starting / hertz +
          partly_overlapped(overlapped(rereading_factor(call) * clocks, power) / hertz, memory,
                            TERM(gpu_memory_share));
@@ -503,11 +514,8 @@ static double reduce_seconds(const tw_costed_call *call, const tw_geometry *geom
                        tw_element_bytes(call->kernel->sum_dtype);
   const double groups = (double)launch->global_size[0] * (double)launch->global_size[1] /
                         (double)launch->local_size[0];
-  const double work = bytes / TERM(gpu_reduce_bytes_per_clock) +
-                      groups * TERM(gpu_reduce_group_clocks) +
-                      (call->kernel->own_signature.out.layout == TW_COL_MAJOR
-                           ? bytes / geometry->parts * TERM(gpu_turned_reduce_cost)
-                           : 0);
+  const double work =
+      bytes / TERM(gpu_reduce_bytes_per_clock) + groups * TERM(gpu_reduce_group_clocks);
   return (TERM(gpu_reduce_clocks) +
           ceil((double)geometry->parts / geometry->reduce_ways) * TERM(gpu_part_clocks) +
           work / call->profile->compute_units) /

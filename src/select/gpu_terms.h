@@ -30,7 +30,7 @@
   /* For each code, and for each sum in each group along k. */ \
   TERM(gpu_decode_clocks) TERM(gpu_scale_clocks) TERM(gpu_column_scale_clocks) \
   /* For each element that lanes fetch for a group's instruction, and if its rows are ragged. */ \
-  TERM(gpu_fetched_clocks) TERM(gpu_realign_clocks) \
+  TERM(gpu_fetched_clocks) TERM(gpu_realign_clocks) TERM(gpu_small_float_clocks) TERM(gpu_interrupting_clocks) \
   /* Too few planes, and too few registers. */ \
   TERM(gpu_schedulers) TERM(gpu_lone_plane_cost) TERM(gpu_long_loop_cost) TERM(gpu_spill_clocks) \
   /* A job's start and its stores. The costs are for an element. */ \
@@ -43,7 +43,7 @@
   TERM(gpu_sliced_store_clocks) TERM(gpu_straddling_store_clocks) \
   /* The other launches. */ \
   TERM(gpu_reduce_clocks) TERM(gpu_reduce_bytes_per_clock) TERM(gpu_reduce_group_clocks) \
-  TERM(gpu_part_clocks) TERM(gpu_turned_reduce_cost) TERM(gpu_pack_clocks) TERM(gpu_square_clocks)
+  TERM(gpu_part_clocks) TERM(gpu_pack_clocks) TERM(gpu_square_clocks)
 // clang-format on
 
 #endif

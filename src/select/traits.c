@@ -4,6 +4,7 @@
 #include "select/complete_loading.h"
 #include "slots/loader.h"
 #include "slots/pipeline.h"
+#include "slots/realign.h"
 #include "slots/scaling.h"
 #include "slots/swap.h"
 
@@ -18,13 +19,26 @@ static tw_dtype stage_of(const tw_operand_class *operand, tw_dtype dtype) {
   return tw_dtype_is_float_of(dtype, 8) ? operand->dtype : dtype;
 }
 
+static bool lhs_can_stay_packed(const tw_signature *signature, tw_dtype dtype,
+                                const tw_profile *profile) {
+  const tw_operand_class *lhs = &signature->operands[TW_LHS];
+  const tw_operand_class *rhs = &signature->operands[TW_RHS];
+  const tw_operand_config copied = {.loader = TW_LOADER_ASYNC_PARTIAL_TMA, .stage_dtype = dtype};
+  return profile->features & TW_FEATURE_TMA && tw_dtype_is_float_of(dtype, 16) &&
+         tw_keeps_blocks(lhs, TW_LHS, &copied) && (lhs->alignment >= 16 || tw_is_ragged(lhs)) &&
+         rhs->dtype == dtype && !tw_is_scaled(rhs) && rhs->alignment >= 16;
+}
+
 // Whether the instruction can do the multiplying, where the sums take the scales.
-static bool suits_scales(const tw_signature *signature, const tw_tile *tile, tw_dtype dtype) {
+static bool suits_scales(const tw_signature *signature, const tw_tile *tile, tw_dtype dtype,
+                         const tw_profile *profile) {
   for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
     const tw_operand_class *operand = &signature->operands[side];
     if (!tw_scales_sums_in_groups(operand, side, stage_of(operand, dtype))) continue;
+    const bool takes_ones =
+        tile->works_in_steps || (side == TW_LHS && lhs_can_stay_packed(signature, dtype, profile));
     if (tw_scale_depth(operand, side) % tw_instruction_depth(tile->instructions, dtype) ||
-        (tw_leaves_zero_points_to_sums(operand, dtype) && !tile->works_in_steps))
+        (tw_leaves_zero_points_to_sums(operand, dtype) && !takes_ones))
       return false;
   }
   return true;
@@ -39,7 +53,7 @@ static const tw_tile *find_instruction(const tw_signature *signature, const tw_p
     if (form && (tile->partition_planes > 1) == is_of_group &&
         (emulates || profile->features & form->feature) &&
         tw_instruction_takes(form, tw_matrix_dtype(signature, tile, profile)) &&
-        suits_scales(signature, tile, tw_matrix_dtype(signature, tile, profile)))
+        suits_scales(signature, tile, tw_matrix_dtype(signature, tile, profile), profile))
       break;
   }
   return tile;
@@ -90,17 +104,6 @@ static tw_signature after_rounding(const tw_orientation *way) {
     operand->alignment = TW_MAX_ALIGNMENT;
   }
   return signature;
-}
-
-static bool lhs_can_stay_packed(const tw_signature *signature, tw_dtype dtype,
-                                const tw_profile *profile) {
-  const tw_operand_class *lhs = &signature->operands[TW_LHS];
-  const tw_operand_class *rhs = &signature->operands[TW_RHS];
-  const tw_operand_config copied = {.loader = TW_LOADER_ASYNC_PARTIAL_TMA, .stage_dtype = dtype};
-  return profile->features & TW_FEATURE_TMA && tw_dtype_is_float_of(dtype, 16) &&
-         tw_keeps_blocks(lhs, TW_LHS, &copied) && !lhs->zero_point_dtype &&
-         (lhs->alignment >= 16 || tw_is_ragged(lhs)) && rhs->dtype == dtype && !tw_is_scaled(rhs) &&
-         rhs->alignment >= 16;
 }
 
 static bool rhs_realigns_if_swapped(const tw_signature *signature, tw_dtype dtype,
@@ -172,7 +175,9 @@ static uint32_t traits_of(const tw_orientation *way, const tw_request *request) 
         tw_element_bytes(operand->dtype) != 2)
       traits &= ~TW_COPIES_IN_WORDS;
   }
-  if (lhs_can_stay_packed(signature, dtype, profile)) traits |= TW_LHS_CAN_STAY_PACKED;
+  if (lhs_can_stay_packed(signature, dtype, profile))
+    traits |= TW_LHS_CAN_STAY_PACKED |
+              (signature->operands[TW_LHS].zero_point_dtype ? TW_SCALES_SUMS | TW_PROMOTES : 0);
   const bool may_realign = group_tile && rhs_realigns_if_swapped(signature, dtype, profile);
   traits |= copying_traits(&signature->operands[TW_RHS], profile, may_realign);
   const tw_operand_class *lhs = &signature->operands[TW_LHS];

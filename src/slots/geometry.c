@@ -23,10 +23,22 @@ uint32_t tw_split_step(const tw_kernel *kernel) {
   return kernel->own.stage_k * (kernel->operands[TW_LHS].lasts_round ? kernel->own.stages : 1);
 }
 
-uint32_t tw_reduce_rows(const tw_kernel *kernel) {
+// The second launch walks a block as the output lies: in rows of runs, or in columns of them.
+typedef struct {
+  uint64_t slices, length;
+} runs_of_block;
+
+static runs_of_block runs_in(const tw_kernel *kernel, uint32_t rows, uint32_t cols) {
+  const uint64_t across = tw_ceil_div(cols, kernel->tile.sum_run);
+  return kernel->own_signature.out.layout == TW_COL_MAJOR ? (runs_of_block){across, rows}
+                                                          : (runs_of_block){rows, across};
+}
+
+uint32_t tw_reduce_slices(const tw_kernel *kernel) {
   if (kernel->is_on_intel) return 1;  // more would spill
   const uint32_t run_bytes = kernel->tile.sum_run * tw_element_bytes(kernel->sum_dtype);
-  return TW_MIN(TW_MIN(tw_or_one(REDUCE_UNIT_BYTES / run_bytes), 4), kernel->own.stage_m);
+  const uint64_t slices = runs_in(kernel, kernel->own.stage_m, kernel->own.stage_n).slices;
+  return (uint32_t)TW_MIN(TW_MIN(tw_or_one(REDUCE_UNIT_BYTES / run_bytes), 4), slices);
 }
 
 static void add_launch(const tw_kernel *kernel, tw_entry entry, size_t across, size_t down,
@@ -53,9 +65,9 @@ static void plan_pack(const tw_kernel *kernel, const tw_workload *workload, tw_g
 
 static void plan_reduce(const tw_kernel *kernel, uint64_t blocks, tw_geometry *geometry) {
   const uint32_t *size = geometry->panel.size;
-  const uint64_t runs =
-      tw_ceil_div(TW_MIN(size[TW_ROWS], geometry->block_m), tw_reduce_rows(kernel)) *
-      tw_ceil_div(TW_MIN(size[TW_COLS], geometry->block_n), kernel->tile.sum_run);
+  const runs_of_block block = runs_in(kernel, TW_MIN(size[TW_ROWS], geometry->block_m),
+                                      TW_MIN(size[TW_COLS], geometry->block_n));
+  const uint64_t runs = tw_ceil_div(block.slices, tw_reduce_slices(kernel)) * block.length;
   const uint32_t units = kernel->reduce_units;
   uint32_t ways = 1;
   while (ways * REDUCE_UNIT_PARTS < geometry->parts && units % (ways * 16) == 0) ways *= 2;

@@ -43,7 +43,7 @@ uint32_t tw_partial_bytes(const tw_kernel *kernel);
 uint32_t tw_split_step(const tw_kernel *kernel);
 
 // The rows whose runs one unit of the reduction adds up.
-uint32_t tw_reduce_rows(const tw_kernel *kernel);
+uint32_t tw_reduce_slices(const tw_kernel *kernel);
 
 // NULL if the program has no such kernel.
 const char *tw_kernel_entry_name(const tw_kernel *kernel, tw_entry entry);

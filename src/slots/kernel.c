@@ -6,6 +6,7 @@
 #include "slots/operand.h"
 #include "slots/pack.h"
 #include "slots/pipeline.h"
+#include "slots/realign.h"
 #include "slots/scaling.h"
 #include "slots/stage_map.h"
 #include "slots/swap.h"
@@ -253,6 +254,7 @@ tw_status tw_kernel_derive(const tw_signature *signature, const tw_config *confi
   kernel->sum_dtype = sum_dtype_of(signature, config);
   STEP(tw_derive_packs(kernel, error));
   STEP(check_instruction(kernel, profile, error));
+  tw_derive_realigning(kernel);
   STEP(tw_derive_tile(kernel, error));
   STEP(tw_derive_scaling(kernel, error));
   STEP(tw_derive_operand(kernel, TW_LHS, error));

@@ -40,15 +40,16 @@ typedef struct tw_operand {
   // A plain copy brings ggml's blocks, or bytes for a 16-bit tile, as they are, and they are
   // decoded as the tile reads them. The stage and its loader then deal in bytes.
   bool keeps_blocks;
-  bool realigns;         // its lines start before its slices; see tw_is_ragged
+  bool realigns;         // its lines start before its slices; see realign.h
   bool lasts_round;      // a buffer of one block serves all the stages of a round of the ring
   tw_dtype moved_dtype;  // what the loader takes from global memory
   tw_stage_memory_config stage;
 
   // The stage then holds codes. See scaling.h.
   bool sums_take_scales, sums_take_zero_points;
-  bool scales_at_end;   // in the epilogue
-  uint32_t scale_span;  // whole tiles' rows or columns that share a scale; else 1
+  bool fragments_take_zero_points;  // as lanes fetch them from codes that stay packed
+  bool scales_at_end;               // in the epilogue
+  uint32_t scale_span;              // whole tiles' rows or columns that share a scale; else 1
 
   tw_reads reads;
   uint32_t read;        // elements in one access
@@ -90,6 +91,7 @@ typedef struct tw_scaling_plan {
   const char *fragment;
   bool in_groups;    // scales change along k,
   uint32_t group_k;  // though not within so many elements of a stage
+  bool is_plain;     // the instruction cannot take them, and a plain loop stands in for it
 } tw_scaling_plan;
 
 typedef struct tw_writer_plan {

@@ -54,18 +54,11 @@ static inline bool tw_keeps_blocks(const tw_operand_class *operand, tw_side side
 // length.
 static inline uint32_t tw_greatest_skew(uint32_t bytes) { return 16 - tw_lowest_bit(bytes | 16); }
 
-// Slices of ggml's blocks may start anywhere between multiples of 16 bytes, which the copy engine
-// cannot follow. Lines of 16 bytes then start at the multiple before, and each lane that fetches
-// skips as much. Its slices are eight apart, so with an even pitch that is the same for all.
-static inline bool tw_is_ragged(const tw_operand_class *operand) {
-  return tw_dtype_info_of(operand->dtype)->ggml && operand->alignment >= 2 &&
-         operand->alignment < TW_MAX_ALIGNMENT;
-}
-
 // Whether scales or zero points meet the elements on their way to the stage.
 static inline bool tw_changes_elements(const tw_operand *operand) {
   return (operand->global.scale_dtype && !operand->sums_take_scales) ||
-         (operand->global.zero_point_dtype && !operand->sums_take_zero_points);
+         (operand->global.zero_point_dtype && !operand->sums_take_zero_points &&
+          !operand->fragments_take_zero_points);
 }
 
 tw_status tw_loader_validate_with_config(const tw_kernel *kernel, const tw_operand *operand,

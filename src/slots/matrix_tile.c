@@ -113,8 +113,6 @@ static const char *word_type(const tw_operand *operand) {
 void tw_matrix_compose(tw_outline *outline) {
   const tw_kernel *kernel = outline->kernel;
   const tw_tile *tile = kernel->tile.kind;
-  TW_DEFINE_NUMBERS(outline, "",
-                    {"MULTIPLIES_BF16", kernel->operands[TW_LHS].config.stage_dtype == TW_BF16});
   tw_use(outline, tile->layout_fragment);
   for (tw_side side = TW_LHS; side <= TW_RHS; side++) {
     const tw_operand *operand = &kernel->operands[side];

@@ -13,6 +13,7 @@ library_sources += files(
   'panels.c',
   'pipeline.c',
   'plane.c',
+  'realign.c',
   'scaling.c',
   'schedule.c',
   'stage_map.c',

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "slots/loader.h"
+#include "slots/realign.h"
 #include "slots/stage_map.h"
 #include "slots/tile.h"
 
@@ -201,7 +202,7 @@ static tw_status shape_stage_of_blocks(const tw_kernel *kernel, tw_operand *oper
   operand->stage_depth = tw_or_one(kernel->own.stage_k / type->block_elements) * type->block_bytes;
   uint32_t bytes = operand->stage_depth;
   // With a power of two of lines to a slice, each unit keeps its place in them.
-  if (operand->realigns) bytes = 1U << (uint32_t)ceil(log2(bytes + TW_MAX_ALIGNMENT - 2));
+  if (operand->realigns) bytes = 1U << (uint32_t)ceil(log2(bytes + TW_GREATEST_SKEW));
   tw_stage_memory_config *stage = &operand->stage;
   if (operand->lasts_round) stage->num_stages = 2;
   const bool is_lhs = operand->side == TW_LHS;

@@ -2,7 +2,11 @@
 
 #include <math.h>
 
+#include "slots/loader.h"
 #include "slots/tile.h"
+
+// Against so few, multiplying by ones costs less than subtracting zero points from each code.
+enum { FEW_COLS = 16 };
 
 // The type of the codes, where they and their scales come apart.
 static tw_dtype code_dtype_of(const tw_operand_class *operand) {
@@ -58,16 +62,26 @@ tw_status tw_derive_scaling(tw_kernel *kernel, tw_error *error) {
   tw_tile_plan *tile = &kernel->tile;
   *plan = (tw_scaling_plan){.fragment = "scaling/elements", .group_k = kernel->own.stage_k};
   uint32_t zero_points = 0;
+  bool takes_ones = tile->kind->works_in_steps;
   for (tw_side side = TW_LHS; side <= TW_RHS && tile->instruction; side++) {
     tw_operand *operand = &kernel->operands[side];
     const tw_dtype stage = operand->config.stage_dtype;
-    operand->sums_take_zero_points = tw_leaves_zero_points_to_sums(&operand->global, stage);
+    const bool is_decoded =
+        operand->is_fetched && tw_keeps_blocks(&operand->global, side, &operand->config);
+    const bool has_bare_codes = is_decoded && operand->global.zero_point_dtype &&
+                                tw_leaves_scales_to_sums(&operand->global, stage);
+    operand->sums_take_zero_points = tw_leaves_zero_points_to_sums(&operand->global, stage) ||
+                                     (has_bare_codes && tile->partition_n <= FEW_COLS);
     operand->sums_take_scales = sums_take_scales(&operand->global, stage);
-    if (!operand->sums_take_scales && !operand->sums_take_zero_points) continue;
+    operand->fragments_take_zero_points = has_bare_codes && !operand->sums_take_zero_points;
+    if (!operand->sums_take_scales && !operand->sums_take_zero_points &&
+        !operand->fragments_take_zero_points)
+      continue;
+    takes_ones |= is_decoded && operand->sums_take_zero_points;
     operand->scales_at_end = operand->sums_take_scales && !tw_scale_depth(&operand->global, side);
     operand->scale_span = span_of(tile, operand, kernel->own.tile_m);
     zero_points += operand->sums_take_zero_points;
-    plan->in_groups |= tw_scales_sums_in_groups(&operand->global, side, stage);
+    plan->in_groups |= tw_scales_sums_in_groups(&operand->global, side, stage) || has_bare_codes;
     plan->group_k = tw_common_divisor(plan->group_k, tw_scale_depth(&operand->global, side));
   }
   if (!plan->in_groups) return TW_OK;
@@ -78,7 +92,8 @@ tw_status tw_derive_scaling(tw_kernel *kernel, tw_error *error) {
   plan->fragment = "scaling/groups";
   tile->is_async = false;
   // Only a tile that loads its fragments can put ones in their place, and only on one side.
-  if (plan->group_k % kernel->own.tile_k || zero_points > tile->kind->works_in_steps) {
+  plan->is_plain = plan->group_k % kernel->own.tile_k || zero_points > takes_ones;
+  if (plan->is_plain) {
     plan->fragment = "scaling/plainly";
     plan->group_k = kernel->own.stage_k;
   }

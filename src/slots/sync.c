@@ -26,6 +26,9 @@ static void trade_registers(tw_kernel *kernel) {
   } else if (config->load_planes == 4 && !tw_kernel_uses_transfer(kernel, &tw_transfer_registers)) {
     sync->load_registers = only_engine ? 40 : 72;
     sync->multiply_registers = only_engine ? 232 : 216;
+    // Two sets of sums and a group's fragments take all that there is.
+    if (only_engine && tw_shares_fragments(kernel))
+      sync->load_registers = 24, sync->multiply_registers = 240;
   }
 }
 
@@ -89,5 +92,11 @@ tw_status tw_derive_sync(tw_kernel *kernel, tw_error *error) {
       "consumers=%u take turns at gates, so they need pipeline=specialized, persistent=on and "
       "plane=nvidia, on a device with tma",
       kernel->own.consumers);
+  TW_REQUIRE(
+      kernel->own.partitions_k == 1 || !kernel->pipeline->has_roles ||
+          (kernel->sync.kind == &GATES && !kernel->own.persistent),
+      "partitions_k=%u add up their sums where the stages lie, so beside load_planes they need "
+      "persistent=off and plane=nvidia, on a device with tma",
+      kernel->own.partitions_k);
   return TW_OK;
 }

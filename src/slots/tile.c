@@ -1,5 +1,4 @@
 #include "slots/tile.h"
-
 enum { MAX_UNIT_SUMS = 256, MAX_UNROLLED_MULTIPLIES = 16384 };
 
 #define ROW(name, NAME) &tw_tile_##name,
@@ -64,10 +63,9 @@ static tw_status derive_partitions(tw_kernel *kernel, const tw_tile *kind, tw_er
              given->tile_n, given->partitions_n);
   TW_REQUIRE(given->stage_k % given->tile_k == 0, "stage_k=%u is not whole tiles of %u",
              given->stage_k, given->tile_k);
-  TW_REQUIRE(
-      given->partitions_k == 1 || (kind->works_in_steps && !given->load_planes),
-      "partitions_k=%u needs a tile that one plane loads into its registers, and no load_planes",
-      given->partitions_k);
+  TW_REQUIRE(given->partitions_k == 1 || kind->works_in_steps,
+             "partitions_k=%u needs a tile that one plane loads into its registers",
+             given->partitions_k);
   TW_REQUIRE(given->stage_k % (given->partitions_k * given->tile_k) == 0,
              "stage_k=%u is not whole tiles of %u for each of %u partitions", given->stage_k,
              given->tile_k, given->partitions_k);
@@ -111,11 +109,16 @@ tw_status tw_derive_tile(tw_kernel *kernel, tw_error *error) {
   return TW_OK;
 }
 
+bool tw_shares_fragments(const tw_kernel *kernel) {
+  return kernel->operands[TW_LHS].is_fetched && kernel->tile.partition_n > kernel->own.tile_n;
+}
+
 bool tw_multiplies_by_planes(const tw_kernel *kernel) {
   const tw_operand *lhs = &kernel->operands[TW_LHS];
   const uint32_t most_cols = kernel->scaling.in_groups && kernel->scaling.group_k <= 32 ? 32 : 8;
   return lhs->is_fetched && lhs->keeps_blocks && !lhs->lasts_round &&
-         kernel->own.tile_n <= most_cols && tw_element_bytes(lhs->config.stage_dtype) == 2 &&
+         !tw_shares_fragments(kernel) && kernel->own.tile_n <= most_cols &&
+         tw_element_bytes(lhs->config.stage_dtype) == 2 &&
          tw_stage_runs_along_k(&kernel->operands[TW_RHS]) &&
          kernel->scaling.group_k % (2 * kernel->own.tile_k) == 0;
 }

@@ -118,6 +118,8 @@ const tw_feature_trial *tw_feature_trial_of(tw_feature feature);
 void tw_read_runs(tw_operand *operand, uint32_t run, bool along_k, uint32_t outer, uint32_t depth);
 
 tw_status tw_derive_tile(tw_kernel *kernel, tw_error *error);
+// Whether lanes fetch Lhs once for several tiles side by side.
+bool tw_shares_fragments(const tw_kernel *kernel);
 // Whether the planes of a tile that they would share each multiply by themselves, and read both
 // stages.
 bool tw_multiplies_by_planes(const tw_kernel *kernel);

@@ -21,9 +21,17 @@ INLINE bool operand_find_line(uint unit, uint task, place *base, place *delta) {
 INLINE void operand_execute_task(uint unit, operand_transit *transit, window view,
     operand_stage stage, uint task, bool guarded) {
   place base, delta;
-  if (operand_find_line(unit, task, &base, &delta))
-    operand_issue_line(transit, task, operand_move(operand_move(view, base), delta), stage, base,
-                       delta, guarded);
+  if (!operand_find_line(unit, task, &base, &delta)) return;
+#if OPERAND_REALIGNS
+  // The line starts at the multiple of 16 bytes before, in memory and in the stage. Every eighth
+  // slice has the same skew, so tasks share this work.
+  const uint slice = slice_of(place_add(base, delta), OPERAND_COL_MAJOR) % 8, skew = operand_skew_of(view, slice);
+  if (along_of(place_add(base, delta), OPERAND_COL_MAJOR) >= OPERAND_STAGE_DEPTH + OPERAND_GREATEST_SKEW) return;
+  stage += operand_shift_of(view, slice) - (int)skew;
+  view.address -= skew;
+  view.along_left += skew;
+#endif
+  operand_issue_line(transit, task, operand_move(operand_move(view, base), delta), stage, base, delta, guarded);
 }
 
 // Structs stay in a GPU's registers only if unrolled loops have literal bounds.
@@ -33,7 +41,11 @@ INLINE void operand_issue(const worker *self, operand_transit *transit, window v
   // The round's first stage has brought the blocks.
   if (slot.buffer) return;
 #endif
+#if OPERAND_REALIGNS
+  const operand_stage stage = operand_stage_of(self, view, slot) - operand_shift_of(view, self->lane / 4);
+#else
   const operand_stage stage = operand_stage_of(self, view, slot);
+#endif
   const uint first = OPERAND_TASKS * tasks.part / tasks.parts;
   const uint end = OPERAND_TASKS * (tasks.part + 1) / tasks.parts;
 #if OPERAND_IS_COMPLEX && OPERAND_MASKS_LINES || OPERAND_REALIGNS

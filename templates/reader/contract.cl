@@ -45,6 +45,10 @@ INLINE void operand_prefetch_next(window line, uint along);
 INLINE uint operand_locate(place at);
 INLINE local uchar *operand_address(operand_stage stage, place base, place delta);
 
+// Where it realigns, it says where each of eight slices starts.
+INLINE uint operand_skew_of(window at, uint slice);
+INLINE int operand_shift_of(window at, uint slice);
+
 // `run` builds these on any variant: a run as it is stored, and in the type of the sums.
 INLINE OPERAND_RUN_CODEC(line) operand_read_bits(
     operand_stage stage, place base, place delta, bool guarded);

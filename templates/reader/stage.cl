@@ -1,14 +1,27 @@
 // An operand's stage in local memory.
 typedef local uchar *operand_stage;
 
+#if OPERAND_REALIGNS
+// How far one of the first eight slices starts past a multiple of 16 bytes, here as in memory.
+INLINE uint operand_skew_of(window at, uint slice) { return ((uint)(ulong)at.address + slice * (uint)at.pitch) % 16; }
+
+// They lie at equal steps, forwards or backwards, so that their lanes meet in no bank. This is how
+// far that moves one from its own place.
+INLINE int operand_shift_of(window at, uint slice) {
+  const bool is_backwards = at.pitch % 16 < 8;
+  const uint nth = is_backwards ? 7 - slice : slice, room = OPERAND_SLICE_LENGTH + OPERAND_SHAPE.padding;
+  const uint step = is_backwards ? room - at.pitch % 16 : room - 16 + at.pitch % 16;
+  return operand_skew_of(at, is_backwards ? 7 : 0) + nth * step - slice * room;
+}
+
+#endif
 INLINE operand_stage operand_stage_of(const worker *self, window at, ring_slot slot) {
 #if OPERAND_LASTS_ROUND
   slot.buffer = slot.phase;
 #endif
 #if OPERAND_REALIGNS
-  // The lane's slices start so far into their first lines.
   return self->memory + OPERAND_STAGE_AT + (OPERAND_BUFFERS > 1) * slot.buffer * OPERAND_BUFFER_BYTES +
-         ((uint)(ulong)at.address + self->lane / 4 * (uint)at.pitch) % 16;
+         operand_shift_of(at, self->lane / 4);
 #elif OPERAND_IS_SKEWED
   // A box starts at a multiple of 16 bytes, and the stage's blocks so far into it.
   return self->memory + OPERAND_STAGE_AT + (OPERAND_BUFFERS > 1) * slot.buffer * OPERAND_BUFFER_BYTES +

@@ -12,6 +12,7 @@
 #define OPERAND_SCALE_SPAN 1             // whole tiles' rows or columns that share one; or 16
 #define OPERAND_LEAVES_BLOCK_SCALES 0    // those are in its blocks
 #define OPERAND_SUMS_TAKE_ZERO_POINTS 1  // as well, since the stage could not hold the differences
+#define OPERAND_FRAGMENTS_TAKE_ZERO_POINTS 0  // or it could, and lanes subtract them as they fetch
 
 // A variant defines what pipelines call in place of the tile's own function.
 INLINE void multiply_stages(const worker *self, tile_sums *sums, stage_pair from);

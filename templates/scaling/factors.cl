@@ -50,7 +50,7 @@ INLINE sum_run operand_run_scales(const worker *self, region part, operand_stage
 
 INLINE sum_run operand_run_zero_points(const worker *self, region part, uint run, uint k) {
   sum_run zero_points = 0;
-#if OPERAND_SUMS_TAKE_ZERO_POINTS
+#if OPERAND_SUMS_TAKE_ZERO_POINTS || OPERAND_FRAGMENTS_TAKE_ZERO_POINTS
   UNROLL for (uint i = 0; i < SUM_RUN; i++) {
     const place at = operand_place_in_matrix(self, part, operand_place_of_scale(self, run, i, k));
     PART(float, zero_points, i) = operand_zero_point_at(self, part.matrix, at);

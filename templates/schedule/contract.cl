@@ -11,7 +11,7 @@
 #define OPERAND_COUNT_AT 0  // among the extras
 #define PARTIAL_BYTES 16384  // that one part of a split block takes of the workspace
 #define REDUCE_UNITS 64
-#define REDUCE_ROWS 4  // that each of them takes, since finding its block costs more than a run
+#define REDUCE_SLICES 4  // that each of them takes, since finding its block costs more than a run
 
 #include "job.cl"
 
@@ -33,6 +33,7 @@ INLINE uint2 out_matrix(const worker *self, uint2 product);
 INLINE job nth_job(const worker *self, uint nth);
 INLINE ulong schedule_workspace_bytes(const worker *self);
 INLINE global SUM *partial_sums(const worker *self, uint slot, place at);  // if it splits
+#define partial_offset(at) 0  // from a part's first sum to the run at this place
 
 // Pipelines see only this. Every unit of a work-group gets the same answer.
 INLINE bool next_job(const worker *self, uint *rounds, job *work);

@@ -17,9 +17,14 @@ INLINE job nth_job(const worker *self, uint nth) {
   return work;
 }
 
-// The sums of a part wait in the workspace, as a row-major block.
+// The sums of a part wait in the workspace, as a block of runs that lies like the output.
+#if OUT_COL_MAJOR
+#define partial_offset(at) ((at).col * STAGE_M + (at).row * SUM_RUN)
+#else
+#define partial_offset(at) ((at).row * STAGE_N + (at).col)
+#endif
 INLINE global SUM *partial_sums(const worker *self, uint slot, place at) {
-  return (global SUM *)(self->workspace + (ulong)slot * PARTIAL_BYTES) + at.row * STAGE_N + at.col;
+  return (global SUM *)(self->workspace + (ulong)slot * PARTIAL_BYTES) + partial_offset(at);
 }
 
 INLINE ulong schedule_workspace_bytes(const worker *self) {

@@ -19,6 +19,6 @@ INLINE void prepare_gates(const worker *self) {
   if (slot.buffer == 0) INIT_GATE(output_gate(self), PLANE_DIM);
 #endif
   INIT_GATE(filled_gate(self, slot), FILL_ARRIVALS);
-  INIT_GATE(drained_gate(self, slot), BLOCK_PLANES);
+  INIT_GATE(drained_gate(self, slot), PLANES / CONSUMERS);
   fence_stores();
 }

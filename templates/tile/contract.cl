@@ -39,9 +39,10 @@ INLINE void tile_wait_for_earlier(void);  // for all multiplies but the last; on
 INLINE void tile_wait(tile_sums *sums);
 INLINE void tile_finish(const worker *self, tile_sums *sums);
 
-// For scales in groups of k: multiplies one group afresh, into so many of the runs.
+// For scales in groups of k: multiplies one group afresh, into so many of the runs. Pieces come in
+// order, and may keep what they share in `sums`.
 #define PIECE_RUNS 4
-INLINE void tile_multiply_piece(const worker *self, sum_run *runs, stage_pair from, uint piece);
+INLINE void tile_multiply_piece(const worker *self, tile_sums *sums, sum_run *runs, stage_pair from, uint piece);
 
 // A writer sees only runs. They count along a row of tiles, and the nth lies at the lane's place
 // plus its own.
@@ -108,11 +109,13 @@ INLINE spread_sums dot_lines(const spread_words *codes, const spread_words *byte
 #define DPAS_LHS short8          // dpas: the type of its first argument
 #define FETCHES_LHS 0            // wgmma: lanes load it into their registers,
 #define FETCHED_STEPS 2          // so many steps at a time
+#define SHARES_FRAGMENTS 0       // wgmma: or a group's at once, for a row of several tiles
 #define MULTIPLIES_BY_PLANES 0   // wgmma: and have so few columns that mma.sync does better
 #define OPERAND_BOX_DISTANCE 16  // wgmma: bytes between a tile's boxes
 INLINE void operand_prefetch(window source, uint nth);  // simd
 INLINE int operand_unguarded_depth(window source, int outer);
 INLINE ulong operand_descriptor(operand_stage stage, uint outer, place delta, uint part);
+INLINE void fetch_fragment(const worker *self, uint *words, stage_pair from, place at);  // wgmma
 // wgmma: multiplies so many tiles from the `top`th down, over this range of the stage's k.
 INLINE void multiply_fetched(const worker *self, MATRIX_SUM (*d)[TILE_N / 2], stage_pair from,
                              uint top, uint tiles, uint first_k, uint depth, bool adds);

@@ -28,7 +28,7 @@ INLINE void tile_multiply_stages(const worker *self, tile_sums *sums, stage_pair
 // All of its sums are one piece.
 #define PIECE_RUNS (UNIT_SUMS / SUM_RUN)
 
-INLINE void tile_multiply_piece(const worker *self, sum_run *runs, stage_pair from, uint piece) {
+INLINE void tile_multiply_piece(const worker *self, tile_sums *sums, sum_run *runs, stage_pair from, uint piece) {
   tile_sums fresh;
   tile_begin(&fresh);
   tile_multiply_stages(self, &fresh, from);

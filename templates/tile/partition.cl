@@ -24,6 +24,9 @@ typedef struct {
   uint first_k;               // of the GROUP_K that are to be multiplied
   bool is_of_ones;            // in place of the codes that have zero points
 #endif
+#if LHS_FRAGMENTS_TAKE_ZERO_POINTS
+  sum_run zero_points[2];  // of the lane's rows in the piece
+#endif
 #if LHS_LASTS_ROUND
   uint lhs_k;  // at which the stage starts in the blocks of Lhs
 #endif

@@ -4,6 +4,9 @@
 
 typedef struct {
   SUM tiles[TILES_M * TILES_N][TILE_SUMS];
+#if SHARES_FRAGMENTS
+  uint words[GROUP_K / TILE_K][LHS_WORDS];  // that the first of a row's pieces has fetched
+#endif
 } tile_sums;
 
 // A shuffle shows the compiler that the whole plane agrees, which the tiles' addresses must.
@@ -19,7 +22,7 @@ INLINE void tile_begin(tile_sums *sums) {
 }
 
 INLINE void tile_see_stores(void) {
-#if !LHS_USES_ENGINE || !RHS_USES_ENGINE
+#if !LHS_USES_ENGINE && !FETCHES_LHS || !RHS_USES_ENGINE
   fence_stores();
 #endif
 }
@@ -34,7 +37,7 @@ INLINE void multiply_tile(MATRIX_SUM *d, stage_pair from, place origin, uint til
 // A piece is one tile. While the hardware works on it, other planes take their last one's sums on.
 #define PIECE_RUNS (TILE_SUMS / 2)
 
-INLINE void tile_multiply_piece(const worker *self, sum_run *runs, stage_pair from, uint piece) {
+INLINE void tile_multiply_piece(const worker *self, tile_sums *sums, sum_run *runs, stage_pair from, uint piece) {
   const place origin = partition_origin(self);
 #if SCALES_IN_GROUPS
   const uint first = from.first_k, depth = GROUP_K;
@@ -42,7 +45,16 @@ INLINE void tile_multiply_piece(const worker *self, sum_run *runs, stage_pair fr
   const uint first = 0, depth = STAGE_K;
 #endif
   MATRIX_SUM fresh[TILE_SUMS];
-#if FETCHES_LHS
+#if FETCHES_LHS && SHARES_FRAGMENTS
+  UNROLL for (uint step = 0; step < depth / TILE_K && piece % TILES_N == 0; step++)
+    fetch_fragment(self, sums->words[step], from, lhs_place(piece / TILES_N * TILE_M, first + step * TILE_K));
+  WGMMA_DO("fence.sync.aligned");
+  UNROLL for (uint step = 0; step < depth / TILE_K; step++) {
+    const place at = rhs_place(piece % TILES_N * TILE_N, first + step * TILE_K);
+    wgmma_of_words(fresh, sums->words[step], rhs_descriptor(from.rhs, origin.col, at, 0), step > 0);
+  }
+  WGMMA_DO("commit_group.sync.aligned");
+#elif FETCHES_LHS
   multiply_fetched(self, &fresh, from, piece, 1, first, depth, false);
 #else
   WGMMA_DO("fence.sync.aligned");
@@ -74,7 +86,7 @@ INLINE void tile_wait(tile_sums *sums) {
 INLINE void tile_multiply_stages(const worker *self, tile_sums *sums, stage_pair from) {
   UNROLL for (uint tile = 0; tile < TILES_M * TILES_N; tile++) {
     sum_run runs[PIECE_RUNS];
-    tile_multiply_piece(self, runs, from, tile);
+    tile_multiply_piece(self, sums, runs, from, tile);
     UNROLL for (uint nth = 0; nth < TILE_SUMS; nth++)
       sums->tiles[tile][nth] += nth % 2 ? runs[nth / 2].y : runs[nth / 2].x;
     tile_wait(sums);

@@ -3,14 +3,13 @@
 INLINE void multiply_fetched(const worker *self, MATRIX_SUM (*d)[TILE_N / 2], stage_pair from,
                              uint top, uint tiles, uint first_k, uint depth, bool adds) {
   const place origin = partition_origin(self);
-  const place mine = lhs_place(plane_origin(self).row, 0);
   const place slice = rhs_place(origin.col + self->lane % 8, self->lane / 8 * 8);
   UNROLL for (uint nth = 0; nth < tiles * TILE_N / 2 && !adds; nth++) d[nth % tiles][nth / tiles] = 0;
   UNROLL for (uint k = first_k; k < first_k + depth; k += 2 * TILE_K) {
     uint lhs[2 * TILES_M][LHS_WORDS];
     UNROLL for (uint nth = 0; nth < 2 * tiles; nth++) {
       const place at = lhs_place((top + nth / 2) * TILE_M, k + nth % 2 * TILE_K);
-      lhs_load_fragment(self, lhs[nth], from.lhs, 0, mine, at, false);
+      fetch_fragment(self, lhs[nth], from, at);
     }
     UNROLL for (uint col = 0; col < TILE_N; col += 8) {
       uint rhs[4];

@@ -2,15 +2,11 @@
 INLINE void multiply_fetched(const worker *self, MATRIX_SUM (*d)[TILE_N / 2], stage_pair from,
                              uint top, uint tiles, uint first_k, uint depth, bool adds) {
   const place origin = partition_origin(self);
-  const place mine = lhs_place(plane_origin(self).row, 0);
   UNROLL for (uint k = 0; k < depth; k += FETCHED_STEPS * TILE_K) {
     uint words[FETCHED_STEPS * TILES_M][LHS_WORDS];
     UNROLL for (uint nth = 0; nth < FETCHED_STEPS * tiles; nth++) {
-      place at = lhs_place((top + nth % tiles) * TILE_M, first_k + k + nth / tiles * TILE_K);
-#if LHS_LASTS_ROUND
-      at.col += from.lhs_k;
-#endif
-      lhs_load_fragment(self, words[nth], from.lhs, 0, mine, at, false);
+      const place at = lhs_place((top + nth % tiles) * TILE_M, first_k + k + nth / tiles * TILE_K);
+      fetch_fragment(self, words[nth], from, at);
     }
     WGMMA_DO_IN_STAGE("fence.sync.aligned");
     UNROLL for (uint nth = 0; nth < FETCHED_STEPS * tiles; nth++) {

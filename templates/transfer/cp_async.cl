@@ -4,14 +4,6 @@ typedef uint operand_transit;
 
 INLINE void operand_issue_line(operand_transit *transit, uint task, window line,
     operand_stage stage, place base, place delta, bool guarded) {
-#if OPERAND_REALIGNS
-  // The line starts at the multiple of 16 bytes before, in memory and in the stage.
-  if (along_of(place_add(base, delta), OPERAND_COL_MAJOR) >= OPERAND_STAGE_DEPTH + 14) return;
-  const uint skew = (ulong)line.address % 16;
-  line.address -= skew;
-  line.along_left += skew;
-  stage -= shared_address(stage) % 16;
-#endif
   const uint bytes = line_count(line, OPERAND_LINE, guarded) * OPERAND_ELEMENT_BYTES;
   const uint to = shared_address(operand_address(stage, base, delta));
 #if OPERAND_IS_COMPLEX

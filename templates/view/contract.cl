@@ -19,7 +19,8 @@
 #define OPERAND_BLOCK_ELEMENTS 2                // of a packed type; else 1
 #define OPERAND_BLOCK_BYTES 1
 #define OPERAND_KEEPS_BLOCKS 1                  // the loader moves them as bytes
-#define OPERAND_REALIGNS 0                      // lines start up to 14 bytes before each slice
+#define OPERAND_REALIGNS 0                      // lines start before each slice,
+#define OPERAND_GREATEST_SKEW 14                // by up to so many bytes
 #define OPERAND_LASTS_ROUND 1                   // a buffer serves a whole round of the ring
 #define OPERAND_STAGES_START_BLOCKS 1           // no stage starts within a block
 #define OPERAND_CONVERTS 1                      // the stage has another type

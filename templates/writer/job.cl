@@ -62,8 +62,7 @@ INLINE void write_partial_patch(const worker *self, job work, place at, const ti
     const place run = tile_run_place(nth);
     if ((int)(mine.row + run.row) < (int)work.out.size.row &&
         (int)(mine.col + run.col) < (int)work.out.size.col)
-      *(global sum_run *)(to + run.row * STAGE_N + run.col) =
-          parked(tile_run(sums, nth_patch * PATCH_RUNS + nth));
+      *(global sum_run *)(to + partial_offset(run)) = parked(tile_run(sums, nth_patch * PATCH_RUNS + nth));
   }
 }
 

@@ -30,6 +30,7 @@ DEMANDS = {
     "tile/dot": BLOCK,
     "tile/wgmma_fetched": dict(FETCHES_LHS=1),
     "tile/dpas_holders": dict(PLANE_DIM=16),
+    "tile/wgmma_fragment": dict(CODEC_STORAGE="ushort", CODEC_WIDTH=2, SUM_RUN=2),
     "ptx/mma.*|tile/wgmma": dict(SUM_RUN=2),
     "tile/matrix_(words|emulated)": ONE_WIDE,
     "tile/dpas": dict(SUM_RUN=1, LHS_WORD="ushort", RHS_WORD="uint4", TARGET="-target spir64"),

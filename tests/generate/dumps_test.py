@@ -57,6 +57,9 @@ PROBLEMS = [
     "--shape 4x4096x4096 --layout nt --dtype f16 --rhs-format q6_k",
     "--shape 512x5120x13824 --layout nt --dtype f16 --rhs-format q6_k",
     "--shape 64x4096x4096 --layout nt --dtype f16 --rhs-format i4 --scale-block 128",
+    "--shape 512x14336x4096 --layout nt --dtype f16 --rhs-format u4 --scale-block 128"
+    " --zero-points u8",
+    "--shape 1x4096x4096 --layout nt --dtype f16 --rhs-format u4 --zero-points f16",
     "--shape 64x64x65536 --config split_k=8,swap=on",
     f"{SHAPE} --config pipeline=naive",
     f"{SHAPE} --config pipeline=double,persistent=on,schedule=col,writer=staged",

@@ -62,6 +62,8 @@ static void what_cannot_share_k_is_refused_with_the_way_out(void **state) {
   ASSERT_FAILS(run_case(*state, &spec, &failure), TW_INVALID_CONFIG, "use partitions_k=1");
   spec.problem.config = REGISTERS "partitions_k=3,tile_k=1,stage_k=16";
   ASSERT_FAILS(run_case(*state, &spec, &failure), TW_INVALID_CONFIG, "each of 3 partitions");
+  spec.problem.config = REGISTERS "partitions_k=2,load_planes=1,persistent=on";
+  ASSERT_FAILS(run_case(*state, &spec, &failure), TW_INVALID_CONFIG, "need persistent=off");
 }
 
 // There are more blocks than work-groups, so that both consumers have several turns.

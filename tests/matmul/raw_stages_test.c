@@ -83,6 +83,48 @@ static void rows_of_blocks_may_start_between_lines(void **state) {
   }
 }
 
+// Each even remainder of the pitch lays the rows out in a way of its own.
+static void such_rows_may_have_any_even_pitch(void **state) {
+  for (size_t blocks = 9; blocks < 16; blocks++) {
+    if (!is_hopper(*state) && !is_sampled(blocks, 7)) continue;
+    const tw_problem problem = {.m = 3,
+                                .n = 150,
+                                .k = blocks * 256,
+                                .alpha = 1,
+                                .dtype = TW_F16,
+                                .b = {.layout = TW_COL_MAJOR, .dtype = TW_Q6_K},
+                                .c.dtype = TW_F32,
+                                .config = is_hopper(*state)
+                                              ? "tile=wgmma,swap=on,stage_m=8,rhs.loader=async-"
+                                                "partial-strided,lhs.loader=async-partial-tma"
+                                              : NULL};
+    ASSERT_MATMUL(*state, problem, .pitch = PITCH_GAPLESS, .data = DATA_RANDOM, .tight = true);
+  }
+}
+
+// The ring goes round more than once, and the last stage is cut short.
+static void planes_that_share_k_may_leave_the_loading_to_others(void **state) {
+  for (tw_dtype format = TW_Q8_0; tw_dtype_has_scales(format); format++) {
+    if (!is_hopper(*state) && !is_sampled(format + 3, 13)) continue;
+    char config[256];
+    (void)snprintf(
+        config, sizeof config,
+        "tile=mma,swap=off,stage_m=16,stage_n=32,stage_k=512,planes=4,partitions_k=2,stages=2,"
+        "load_planes=%d,split_k=%d,loader=async-partial-strided%s",
+        is_hopper(*state) ? 4 : 0, format % 3 ? 1 : 2,
+        is_hopper(*state) ? ",rhs.vector_size=16,rhs.padding=16" : "");
+    const tw_problem problem = {.m = 11,
+                                .n = 70,
+                                .k = format_block_elements(format) == 256 ? 9 * 256 : 70 * 32,
+                                .alpha = 1,
+                                .dtype = format == TW_MXFP4 ? TW_BF16 : TW_F16,
+                                .b = {.layout = TW_COL_MAJOR, .dtype = format},
+                                .c.dtype = TW_F32,
+                                .config = config};
+    ASSERT_MATMUL(*state, problem, .pitch = PITCH_GAPLESS, .data = DATA_RANDOM, .tight = true);
+  }
+}
+
 // Hopper's planes then multiply by themselves, and the weights stream past the cache.
 static void ggml_blocks_are_right_against_eight_rows_or_fewer(void **state) {
   for (tw_dtype format = TW_Q8_0; tw_dtype_has_scales(format); format++) {
@@ -132,6 +174,58 @@ static void codes_of_a_byte_or_less_are_widened_exactly(void **state) {
   }
 }
 
+// Lanes subtract those whose differences the stage's type holds, and the sums take the others.
+static void codes_that_stay_packed_may_have_zero_points(void **state) {
+  static const struct {
+    tw_dtype codes, activations, scales, zero_points;
+    uint32_t group;
+  } CASES[] = {{TW_U4, TW_F16, TW_F16, TW_U8, 128},  {TW_U4, TW_BF16, TW_BF16, TW_U8, 64},
+               {TW_I4, TW_F16, TW_F32, TW_I8, 32},   {TW_U4, TW_F16, TW_F16, TW_F16, 64},
+               {TW_U8, TW_F16, TW_F32, TW_U8, 0},    {TW_I8, TW_BF16, TW_F32, TW_U8, 128},
+               {TW_E4M3, TW_F16, TW_F32, TW_F32, 0}, {TW_U2, TW_F16, 0, TW_U8, 16},
+               {TW_U8, TW_BF16, TW_F32, TW_U8, 8}};
+  static const char *const BLOCKS[] = {"stage_m=8,stage_k=128", "stage_m=64,stage_k=64",
+                                       "stage_m=64,tile_m=32,stage_k=128,split_k=2"};
+  for (size_t turn = 0; turn < TW_COUNT(BLOCKS) * TW_COUNT(CASES); turn++) {
+    const size_t nth = turn % TW_COUNT(CASES), block = turn / TW_COUNT(CASES);
+    if (is_hopper(*state) ? block == 2 && (!CASES[nth].group || !CASES[nth].scales)
+                          : block || !is_sampled(nth, 5))
+      continue;
+    char config[192];
+    (void)snprintf(config, sizeof config, "tile=wgmma,swap=on,loader=async-partial-tma,%s",
+                   BLOCKS[block]);
+    const tw_problem problem = {.m = block ? 70 : 5,
+                                .n = 150,
+                                .k = 640,
+                                .alpha = 1,
+                                .dtype = CASES[nth].activations,
+                                .b = {.layout = TW_COL_MAJOR, .dtype = CASES[nth].codes},
+                                .c.dtype = TW_F32,
+                                .b_scaling = {.scales.dtype = CASES[nth].scales,
+                                              .zero_points.dtype = CASES[nth].zero_points,
+                                              .block_rows = CASES[nth].group,
+                                              .block_cols = 1},
+                                .config = is_hopper(*state) ? config : NULL};
+    ASSERT_MATMUL(*state, problem, .pitch = PITCH_ALIGNED, .data = DATA_RANDOM);
+  }
+}
+
+static void tiles_side_by_side_may_share_what_lanes_decode(void **state) {
+  static const tw_dtype FORMATS[] = {TW_I4, TW_MXFP4, TW_E4M3};
+  for (size_t nth = 0; nth < TW_COUNT(FORMATS); nth++) {
+    if (!is_hopper(*state) && !is_sampled(nth, 3)) continue;
+    tw_problem problem = {.m = is_hopper(*state) ? 300 : 20,
+                          .n = 150,
+                          .k = 640,
+                          .dtype = TW_F16,
+                          .b = {.layout = TW_COL_MAJOR, .dtype = FORMATS[nth]}};
+    if (FORMATS[nth] != TW_MXFP4)
+      problem.b_scaling = (tw_scaling){.scales.dtype = TW_F32, .block_rows = 128, .block_cols = 1};
+    assert_right(*state, problem,
+                 is_hopper(*state) ? "stage_m=256,tile_m=128,stage_k=128" : "stage_k=128");
+  }
+}
+
 static void words_and_bytes_may_lie_across_k(void **state) {
   static const tw_problem KINDS[] = {
       {.precision = TW_PRECISION_TF32}, {.dtype = TW_I8}, {.dtype = TW_E4M3}};
@@ -167,9 +261,13 @@ int main(void) {
       cmocka_unit_test(ggml_blocks_are_right_wherever_a_stage_starts),
       cmocka_unit_test(a_long_block_may_serve_several_stages),
       cmocka_unit_test(rows_of_blocks_may_start_between_lines),
+      cmocka_unit_test(such_rows_may_have_any_even_pitch),
+      cmocka_unit_test(planes_that_share_k_may_leave_the_loading_to_others),
       cmocka_unit_test(ggml_blocks_are_right_against_eight_rows_or_fewer),
       cmocka_unit_test(codes_that_name_levels_are_right_in_bf16),
       cmocka_unit_test(codes_of_a_byte_or_less_are_widened_exactly),
+      cmocka_unit_test(codes_that_stay_packed_may_have_zero_points),
+      cmocka_unit_test(tiles_side_by_side_may_share_what_lanes_decode),
       cmocka_unit_test(words_and_bytes_may_lie_across_k),
       cmocka_unit_test(a_job_may_be_shallower_than_the_early_stages),
   };

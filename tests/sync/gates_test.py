@@ -26,6 +26,8 @@ TILES = {
 }
 # The same for weights whose blocks last for a round of four stages.
 DECODING = "q6_k", f"tile=wgmma,{SMALL},stage_k=64,swap=on"
+# And for planes that share k.
+SHARING = "f16", f"tile=mma,{SMALL},partitions_k=2"
 LOADERS = {
     "engine": "async-partial-tma",
     "registers": "sync-partial-cyclic",
@@ -74,7 +76,7 @@ def includes_of(composed):
 
 
 def compose(tile, lhs, rhs, load_planes=4, stages=2, persistent="on", consumers=1, writer="direct"):
-    dtype, keys = DECODING if tile == "decoding" else TILES[tile]
+    dtype, keys = (TILES | {"decoding": DECODING, "sharing": SHARING})[tile]
     rhs_loader, layout = ("async-partial-strided", "t+") if rhs == "ragged" else (LOADERS[rhs], "t")
     keys += f",lhs.loader={LOADERS[lhs]},rhs.loader={rhs_loader},load_planes={load_planes}"
     keys += f",writer={writer}"
@@ -117,11 +119,13 @@ def kernels():
                     yield *kernel, 2
     yield from (IN_ROUNDS, (*IN_ROUNDS, "off"), (*IN_ROUNDS, "on", 2))
     yield "decoding", "engine", "ragged", 4, 4
+    yield ALONG_K
 
 
 ENGINE_ONLY = "asynchronous", "engine", "engine"
 ENGINE_WRITES = *ENGINE_ONLY, 4, 2, "on", 1, "tma"
 IN_ROUNDS = "decoding", "engine", "engine", 4, 4
+ALONG_K = "sharing", "cp_async", "engine", 4, 2, "off"
 IN_TURNS = *ENGINE_ONLY, 4, 2, "on", 2
 # Each has a kernel, the text to change in it, the change, and what the model must then say.
 BREAKAGES = [
@@ -148,6 +152,7 @@ BREAKAGES = [
     (("asynchronous", "engine", "registers"), "#else\n  tile_see_stores();", "", "no fence"),
     (IN_ROUNDS, "  if (slot.buffer) return;", "", "written|arrivals|deadlock"),
     (IN_ROUNDS, "ISSUER && slot.buffer) gate", "ISSUER && 0) gate", "deadlock"),
+    (ALONG_K, "PLANES / CONSUMERS);", "BLOCK_PLANES);", "written|arrivals|deadlock"),
     (IN_TURNS, "if (multiplies) sync_take_turn(self, round);", "", "before it is (whole|read)"),
     (IN_TURNS, "if (multiplies) sync_pass_turn(self, round);", "", "deadlock"),
     (IN_TURNS, "(round + 3) / 2 % 2", "round / 2 % 2", "deadlock"),

@@ -117,7 +117,7 @@ typedef struct {
 
 // The first job from this one on that is the consumer's.
 INLINE uint own_job(const worker *self, uint nth) {
-  while (nth % CONSUMERS != self->plane / BLOCK_PLANES) nth++;
+  while (nth % CONSUMERS != self->plane / BLOCK_PLANES % CONSUMERS) nth++;
   return nth;
 }
 

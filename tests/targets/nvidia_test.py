@@ -33,7 +33,10 @@ class Nvidia(TargetTest):
                 self.assertTrue(re.search(rf"(?m)^[^/]*{instruction}", ptx), f"no {instruction}")
             log = compilers.ptxas_log(source, ptx, device, self.folder)
             self.assertNotRegex(log, "serialized|ignored")
-            self.assertLessEqual(compilers.nvidia_scratch_bytes(log), compilers.STRAY_BYTES, log)
+            # Blocks in halves fill the registers on purpose, and a job's addresses wait in memory.
+            parked = 48 if "MULTIPLY_REGISTERS 240" in source else 0
+            most = compilers.STRAY_BYTES + parked
+            self.assertLessEqual(compilers.nvidia_scratch_bytes(log), most, log)
 
     def test_hopper_uses_wgmma_and_tma(self):
         copy = "cp.async.bulk.tensor"
@@ -129,13 +132,25 @@ class Nvidia(TargetTest):
             words = f"--shape {rows}x5120x13824 --dtype f16 --layout nt --rhs-format q6_k"
             self.check("h100", words, multiply, "cp.async.cg")
 
+    def test_zero_points_keep_the_fast_path(self):
+        weights = "x14336x4096 --layout nt --rhs-format u4 --scale-block 128 --zero-points"
+        for dtype, zero_points in ("f16", "u8"), ("bf16", "u8"), ("f16", "f16"):
+            for rows, multiply in (1, "mma.sync"), (512, r"wgmma.mma_async.*\}, \{"):
+                words = f"--shape {rows}{weights} {zero_points} --dtype {dtype}"
+                self.check("h100", words, multiply, "cp.async.bulk.tensor")
+
+    def test_few_columns_of_weights_share_k_among_planes(self):
+        for name in "q4_k", "q6_k":
+            words = f"--shape 1x4096x4096 --dtype f16 --layout nt --rhs-format {name}"
+            self.check("h100", words, "mma.sync", "bar.sync 3")
+
     def test_only_cp_async_realigns_such_rows(self):
         words = "--shape 8x5120x13824 --dtype f16 --layout nt --rhs-format q6_k"
         profile = (Path(__file__).parents[2] / "profiles/h100.profile").read_text()
         for feature, realigns in ("cp-async, ", True), ("", False):
             (self.folder / "made.profile").write_text(profile.replace("cp-async, ", feature))
             source = dump(self.folder / "made.profile", words)
-            self.assertEqual("at.pitch) % 16" in source, realigns)
+            self.assertEqual("shift_of" in source, realigns)
 
     def test_f32_activations_reach_the_instructions_that_their_precision_allows(self):
         weights = "x14336x4096 --layout nt --rhs-format q4_k --precision"

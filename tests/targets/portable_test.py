@@ -9,9 +9,7 @@ from dumps import CLANG, COMMAND, TargetTest, dump, main, run
 VENDORS_OWN = r"""ptx/.*|sync/(gate.*|copy_groups)|plane/(nvidia|sum_shuffles)|(loader|writer)/tma
     |scaling/prefetch|loader/boxes|transfer/cp_async|view/.*coordinates|common/prepare|dtype/block_halves
     |reader/\w+_pairs|writer/array_stage|tile/(matrix_quarters|wgmma.*|mfma|wmma_rdna.|dpas)"""
-# The command cannot ask for the zero points that these need. The matmul tests run them.
-FOR_ZERO_POINTS = r"epilogue/(mend_integers|reach)|tile/matrix_amend"
-# Nor for an epilogue's arguments, or a complex alpha.
+# The command cannot ask for an epilogue's arguments, or a complex alpha.
 FOR_ARGUMENTS = r"epilogue/(array|scalars|finish_pairs)"
 # These have only aliases and functions that do nothing, or no code at all.
 NOT_IN_DUMPS = r"tile/synchronous|sync/barriers|scaling/elements|.*/contract"
@@ -37,6 +35,8 @@ KERNELS = [
     ("apple", "--dtype i8 --config tile=dpas"),
     ("apple", "--dtype f16 --rhs-format mxfp4 --config tile=mma"),
     ("apple", "--dtype f16 --rhs-format i8 --config tile=mma"),
+    ("mali", "--dtype i8 --out-dtype i32 --zero-points i8"),
+    ("apple", "--dtype f16 --rhs-format u4 --zero-points f16 --config tile=mma"),
     ("apple", "--dtype f16 --rhs-format i4 --scale-block 8 --config tile=mma"),
     ("apple", "--rhs-format q4_0 --config tile=vecmat,rhs.loader=async-partial-strided"),
     ("apple", "--dtype f16 --rhs-format i8 --config tile=mma,rhs.loader=async-partial-strided"),
@@ -78,7 +78,7 @@ class Portable(TargetTest):
     def test_the_kernels_cover_every_portable_fragment(self):
         paths = Path("templates").glob("*/*.cl")
         names = {f"{path.parent.name}/{path.stem}" for path in paths}
-        left_out = f"{VENDORS_OWN}|{NOT_IN_DUMPS}|{FOR_ZERO_POINTS}|{FOR_ARGUMENTS}"
+        left_out = f"{VENDORS_OWN}|{NOT_IN_DUMPS}|{FOR_ARGUMENTS}"
         portable = {name for name in names if not re.fullmatch(left_out, name, re.VERBOSE)}
         used = set(re.findall(r"(?m)^// ---- (\w+/\w+)", "".join(self.sources.values())))
         self.assertEqual(used, portable)

@@ -2,6 +2,7 @@
 #include "slots/loader.h"
 #include "slots/matrix_tile.h"
 #include "slots/pipeline.h"
+#include "slots/scaling.h"
 #include "slots/stage_map.h"
 
 enum { ROWS = 64, MAX_COLS = 256 };
@@ -43,6 +44,10 @@ static const tw_seed SEEDS[] = {
    BLOCK(2, 1, 128, 128), RING(2, 512), .load_planes = 4, FITTED(wgmma_packed_256)},
   {"wide blocks by wgmma, whose lanes decode a shallow Lhs", WGMMA(TW_LHS_CAN_STAY_PACKED, TW_SCALES_SUMS), .mirrors = true,
    BLOCK(2, 1, 64, 256), OR(192), RING(5, 128), .load_planes = 4, FITTED(wgmma_packed_wide)},
+  {"wide blocks by wgmma, in halves that share a decoded Lhs", WGMMA(TW_LHS_CAN_STAY_PACKED | TW_SCALES_SUMS, 0), .mirrors = true,
+   EACH(1, 128, 1), BLOCK(2, 1, 64, 256), RING(2, 256), .load_planes = 4, FITTED(wgmma_packed_halves)},
+  {"few columns and 64 rows by wgmma, whose lanes decode Lhs", WGMMA(TW_LHS_CAN_STAY_PACKED, 0), .mirrors = true,
+   BLOCK(1, 1, 64, 64), OR(8, 16, 32), RING(6, 512), .load_planes = 4, FITTED(wgmma_packed_64)},
   {"wide blocks by wgmma, in halves whose sums move on", WGMMA(TW_CAN_BE_COPIED | TW_PROMOTES, TW_SCALES_COLUMNS), .mirrors = true,
    EACH(1, 128, 1), BLOCK(2, 1, 64, 256), RING(4, 128), .load_planes = 4, FITTED(wgmma_promoted)},
   {"tall blocks by wgmma, whose sums move on", WGMMA(TW_CAN_BE_COPIED | TW_PROMOTES, TW_SCALES_COLUMNS), .mirrors = true,
@@ -106,6 +111,18 @@ static uint32_t fetched_steps(const tw_kernel *kernel) {
   return tw_common_divisor(depth / kernel->own.tile_k, tw_dtype_is_packed(lhs->dtype) ? most : 2);
 }
 
+// With the sums that start afresh. Fragments come in two sets, but one is enough where tiles share
+// them, unless ones take the other.
+static uint32_t fragment_bytes(const tw_kernel *kernel) {
+  const tw_operand *lhs = &kernel->operands[TW_LHS];
+  const bool shares = tw_shares_fragments(kernel);
+  const bool has_one_set =
+      shares && !tw_leaves_zero_points_to_sums(&lhs->global, lhs->config.stage_dtype);
+  const uint32_t sets = lhs->is_fetched * kernel->tile.partition_m / ROWS * (has_one_set ? 1 : 2);
+  return (kernel->tile.promotes_sums || shares) * kernel->own.tile_n * 2 +
+         sets * fetched_steps(kernel) * FRAGMENT_BYTES;
+}
+
 // Stages of a wide Rhs that were as deep as a long block would not fit in local memory.
 static bool is_round_of_one_block(const tw_kernel *kernel) {
   const tw_config *config = &kernel->own;
@@ -138,21 +155,14 @@ static tw_status derive(tw_kernel *kernel, tw_error *error) {
       !tw_stage_runs_along_k(lhs) && tw_tile_needs_k_contiguous(tile->kind, dtype);
   lhs->is_fetched =
       tw_keeps_blocks(&lhs->global, TW_LHS, &lhs->config) || (lies_across && !tile->splits_to_tf32);
-  TW_REQUIRE(!lhs->is_fetched || tile->partition_n == config->tile_n,
+  TW_REQUIRE(!tw_shares_fragments(kernel) || tw_scales_sums_in_groups(&lhs->global, TW_LHS, dtype),
              "%s.loader: tile=wgmma takes this stage through registers, for one tile across only; "
              "use a sync loader",
              lhs->name);
   const uint32_t run = lhs->is_fetched ? 4 / tw_element_bytes(dtype) : 1;
-  lhs->realigns = lhs->is_fetched && tw_is_ragged(&lhs->global) &&
-                  kernel->device_features & TW_FEATURE_CP_ASYNC &&
-                  tw_walk_of(&lhs->config) == TW_WALK_STRIDED &&
-                  lhs->config.vector_size == TW_MAX_ALIGNMENT &&
-                  lhs->config.padding % TW_MAX_ALIGNMENT == 0;
   lhs->lasts_round = lhs->is_fetched && is_round_of_one_block(kernel);
   tile->is_async = !tile->promotes_sums && (!lhs->is_fetched || lhs->lasts_round);
-  tile->fragment_bytes =
-      tile->promotes_sums * config->tile_n * 2 +
-      lhs->is_fetched * tile->partition_m / ROWS * 2 * fetched_steps(kernel) * FRAGMENT_BYTES;
+  tile->fragment_bytes = fragment_bytes(kernel);
   tw_read_runs(lhs, run, true, 1, run);
   tw_read_runs(&kernel->operands[TW_RHS], 1, true, 1, 1);
   return TW_OK;
@@ -192,6 +202,7 @@ static void compose(tw_outline *outline) {
     tw_define(outline, "LHS_", "WORD", "uint");
     tw_use(outline, "tile/wgmma_layout");
     tw_use_for(outline, "tile/matrix_words", "lhs");
+    tw_use(outline, "tile/wgmma_fragment");
   }
   tw_use(outline, "ptx/wgmma_lists");
   tw_use(outline, "ptx/wgmma");

@@ -21,7 +21,12 @@ INLINE void prepare_boxes(const worker *self, boxed_array of) {
   const uint last = of.box.is_along_k ? cut_box(of, true).slices : 0;
   UNROLL for (uint nth = 0; nth < 2; nth++) {
     const uint builder = (of.issuer + 2 * nth * PLANE_DIM) % (GROUP_UNITS - FIRST_LOAD_UNIT);
+#if IS_GROUPED
+    // A group's block may start at any slice, so it needs the first map even where all would fit the second.
+    if (load_unit(self) - self->lane == builder && (nth == 0 || last > 0))
+#else
     if (load_unit(self) - self->lane == builder && last != (nth ? 0 : slice_of(of.size, of.box.col_major)))
+#endif
       build_tensor_map(self, cut_box(of, nth), of.buffer, of.steps, of.size);
   }
 }

@@ -87,6 +87,30 @@ static void groups_may_end_in_any_partition(void **state) {
   ASSERT_OK(run_picked_case(device, &spec, &picked, &failure));
 }
 
+// The copy engine has a shorter box for the last rows, which a later group does not start with.
+static void all_groups_together_may_be_shorter_than_a_block(void **state) {
+  static const tw_problem HOPPERS[] = {
+      {.dtype = TW_BF16, WEIGHTS(TW_BF16), .config = "tile=wgmma,swap=off,stage_m=128"},
+      {.dtype = TW_BF16, WEIGHTS(TW_BF16), .config = "tile=wgmma,swap=on,stage_m=32"},
+      {.dtype = TW_F16, WEIGHTS(TW_Q4_K), .config = "tile=wgmma,swap=on,stage_m=8"},
+      {.dtype = TW_F16, WEIGHTS(TW_Q4_K), .config = "tile=wgmma,swap=on,stage_m=256,stage_k=64"},
+      {.dtype = TW_F16, WEIGHTS(TW_F16), .config = "tile=mma,loader=async-partial-tma"}};
+  const test_device *device = *state;
+  const bool is_hopper = tw_context_check_feature(device->context, "wgmma", NULL) == TW_OK;
+  const picks picked = {MATRICES, .ends = (const int32_t[]){1, 2, 2, 4, 6, 7}};
+  for (size_t nth = 0; nth < (is_hopper ? TW_COUNT(HOPPERS) : 1); nth++) {
+    matmul_case spec = {HOPPERS[nth], .pitch = PITCH_ALIGNED};
+    if (!is_hopper) spec.problem.config = NULL;
+    spec.problem.m = 7;
+    spec.problem.n = 150;
+    spec.problem.k = 512;
+    spec.problem.alpha = 1;
+    spec.problem.batch_rank = 1;
+    spec.problem.batch[0] = MATRICES;
+    ASSERT_OK(run_picked_case(device, &spec, &picked, &failure));
+  }
+}
+
 static void there_may_be_fewer_rows_than_groups(void **state) {
   const matmul_case spec = {{.m = 2, .n = 9, .k = 5, .alpha = 1, .batch_rank = 1, .batch = {5}}};
   const picks picked = {5, .ends = (const int32_t[]){0, 1, 1, 1, 2}};
@@ -149,6 +173,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_group_takes_its_own_matrix_whatever_the_ends),
       cmocka_unit_test(groups_may_end_in_any_partition),
+      cmocka_unit_test(all_groups_together_may_be_shorter_than_a_block),
       cmocka_unit_test(there_may_be_fewer_rows_than_groups),
       cmocka_unit_test(each_product_takes_the_matrices_that_its_indices_say),
       cmocka_unit_test(one_row_goes_through_the_experts_that_it_names),

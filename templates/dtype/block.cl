@@ -88,11 +88,20 @@ INLINE codec_bytes codec_field(codec_bytes bytes, uint shift, uint mask) {
 
 INLINE int codec_byte_of(uint word, uint nth) { return word >> 8 * nth & 255; }
 
-// A byte for each bit. The multiply moves four bits at once, by 0, 7, 14 and 21 places.
+// A byte for each bit.
 INLINE codec_bytes codec_bytes_of_bits(uint bits) {
+#if ON_CPU && CODEC_WIDTH == 16
+#ifdef __AVX512VL__
+  return as_uint4(__builtin_ia32_selectb_128(bits, (char16)1, (char16)0));
+#endif
+  const uchar16 own = as_uchar16((ulong2)0x8040201008040201UL);
+  return as_uint4((as_uchar16((ushort8)bits).s0000000011111111 & own) == own) & 0x01010101U;
+#else
+  // The multiply moves four bits at once, by 0, 7, 14 and 21 places.
   codec_bytes fours;
   UNROLL for (uint i = 0; i < CODEC_WORDS; i++) PART(uint, fours, i) = bits >> 4 * i & 15;
   return codec_field(fours * 0x00204081U, 0, 1);
+#endif
 }
 
 INLINE VECTOR(int, CODEC_WIDTH) codec_spread(codec_bytes bytes) {

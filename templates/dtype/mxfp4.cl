@@ -13,9 +13,15 @@ INLINE codec_line codec_load(CODEC_SPACE const uchar *block, uint nth, uint alig
   return line;
 }
 
-// Each code becomes the upper byte of its value in f16. None is subnormal: some devices flush those.
 INLINE codec_floats codec_unscaled(codec_line line) {
   const codec_bytes codes = codec_field(line.codes, line.shift, 15);
+#if ON_CPU && CODEC_WIDTH == 16
+#ifdef __AVX512F__
+  const float8 sizes = (float8)(0, 0.5f, 1, 1.5f, 2, 3, 4, 6);
+  return __builtin_ia32_permvarsf512((float16)(sizes, -sizes), codec_spread(codes));
+#endif
+#endif
+  // Each code becomes the upper byte of its value in f16. None is subnormal: some devices flush those.
   const codec_bytes size = codes & 0x07070707U;
   const codec_bytes from_one = (size + 0x06060606U) >> 3 & 0x01010101U;
   const codec_bytes above_zero = (size | from_one) & 0x01010101U;

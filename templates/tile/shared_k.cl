@@ -23,13 +23,28 @@ INLINE void tile_begin(tile_sums *sums) {
     UNROLL for (uint j = 0; j < LANE_COLS; j++) sums->running[i][j] = 0;
 }
 
+// By halves, so that the additions are of vectors too.
+INLINE SUM sum_of_places(spread all) {
+#if SPREAD > 8
+  all.lo += all.hi;
+#endif
+#if SPREAD > 4
+  all.s0123 += all.s4567;
+#endif
+#if SPREAD > 2
+  all.s01 += all.s23;
+#endif
+#if SPREAD > 1
+  all.s0 += all.s1;
+#endif
+  return PART(SUM, all, 0);
+}
+
 INLINE void tile_finish(const worker *self, tile_sums *sums) {
   UNROLL for (uint i = 0; i < PARTITION_M; i++) {
     UNROLL for (uint j = 0; j < LANE_COLS; j++) {
-      SUM total = PART(SUM, sums->running[i][j], 0);
-      UNROLL for (uint nth = 1; nth < SPREAD; nth++) total += PART(SUM, sums->running[i][j], nth);
       const uint run = (i / TILE_M * TILES_N + j / SUM_RUN) * TILE_M + i % TILE_M;
-      sums->totals[run * SUM_RUN + j % SUM_RUN] = total;
+      sums->totals[run * SUM_RUN + j % SUM_RUN] = sum_of_places(sums->running[i][j]);
     }
   }
   plane_sum(self, sums->totals);

@@ -44,6 +44,17 @@ class ExplainTest(CommandCase):
             self.assertRegex(text, rf"(?m)^\* .* us .*{words}")
             self.assertLess(max(map(len, text.splitlines())), 130)
 
+    def test_it_says_when_a_lower_estimate_was_passed_over_to_save_compiles(self):
+        seen = set()
+        for m in range(100, 1500, 100):
+            text = self.call("explain", "--target", "h100", "--shape", f"{m}x2176x640")
+            estimates = [float(us) for us in re.findall(r"(?m)^[* ] +([\d.]+) us ", text)]
+            says_so = "kept to save compiles" in text
+            if estimates[0] != min(estimates[1:]):
+                self.assertEqual(says_so, estimates[0] > min(estimates[1:]), text)
+                seen.add(says_so)
+        self.assertEqual(seen, {False, True})
+
     def test_a_pack_is_told_in_the_callers_terms(self):
         for swap in "on", "off":
             text = self.explain(f"lhs.pack=off,rhs.pack=on,rhs.stage_layout=col-major,swap={swap}")

@@ -22,6 +22,13 @@ short_text operand_setting(const tw_inspection *kernel, tw_side side, const char
   return setting;
 }
 
+// Only one that is outside the repertoire can follow with a lower estimate.
+static bool repertoire_decides(const tw_inspection *kernel) {
+  for (size_t nth = 1; nth < kernel->candidate_count; nth++)
+    if (kernel->candidates[nth].seconds < kernel->candidates[0].seconds) return true;
+  return false;
+}
+
 static void print_reason(const options *given, const tw_inspection *kernel) {
   const char *pinned = given->spec.configs[0];
   if (kernel->origin) {
@@ -30,7 +37,9 @@ static void print_reason(const options *given, const tw_inspection *kernel) {
     print_text("Why        the only candidate");
   } else {
     print_text("Why        the lowest estimate of %zu candidates%s", kernel->candidate_count,
-               kernel->candidates[0].is_chosen ? "" : ", among those that the driver accepts");
+               !kernel->candidates[0].is_chosen ? ", among those that the driver accepts"
+               : repertoire_decides(kernel)     ? ", among the few that are kept to save compiles"
+                                                : "");
   }
   putchar('\n');
   if (kernel->seconds > CLEAR_GAIN * kernel->candidates[0].seconds) {

@@ -17,14 +17,20 @@ static cl_mem create_buffer(const test_device *device, size_t bytes) {
   return buffer;
 }
 
+// NVIDIA's clEnqueueFillBuffer kills the context at an offset past 2 GiB.
 static void fill(const test_device *device, cl_mem buffer, tw_dtype dtype, size_t first,
                  size_t count, double value) {
-  uint32_t element = 0;
-  format_write(dtype, (uint8_t *)&element, 0, value);
-  const size_t size = format_bytes(dtype, 1);
-  assert_int_equal(clEnqueueFillBuffer(device->queue, buffer, &element, size, first * size,
-                                       count * size, 0, NULL, NULL),
-                   CL_SUCCESS);
+  enum { PIECE = 1 << 22 };
+  const size_t size = format_bytes(dtype, 1), piece = count < PIECE ? count : PIECE;
+  uint8_t *elements = test_allocate(piece * size);
+  for (size_t nth = 0; nth < piece; nth++) format_write(dtype, elements, nth, value);
+  for (size_t done = 0; done < count; done += piece) {
+    const size_t now = count - done < piece ? count - done : piece;
+    assert_int_equal(clEnqueueWriteBuffer(device->queue, buffer, CL_TRUE, (first + done) * size,
+                                          now * size, elements, 0, NULL, NULL),
+                     CL_SUCCESS);
+  }
+  free(elements);
 }
 
 static cl_mem create_ones(const test_device *device, tw_dtype dtype, size_t count) {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
+#include "base/numbers.h"
 #include "formats.h"
 #include "harness.h"
 #include "unit.h"
@@ -21,11 +22,11 @@ static cl_mem create_buffer(const test_device *device, size_t bytes) {
 static void fill(const test_device *device, cl_mem buffer, tw_dtype dtype, size_t first,
                  size_t count, double value) {
   enum { PIECE = 1 << 22 };
-  const size_t size = format_bytes(dtype, 1), piece = count < PIECE ? count : PIECE;
+  const size_t size = format_bytes(dtype, 1), piece = TW_MIN(count, (size_t)PIECE);
   uint8_t *elements = test_allocate(piece * size);
   for (size_t nth = 0; nth < piece; nth++) format_write(dtype, elements, nth, value);
   for (size_t done = 0; done < count; done += piece) {
-    const size_t now = count - done < piece ? count - done : piece;
+    const size_t now = TW_MIN(count - done, piece);
     assert_int_equal(clEnqueueWriteBuffer(device->queue, buffer, CL_TRUE, (first + done) * size,
                                           now * size, elements, 0, NULL, NULL),
                      CL_SUCCESS);
